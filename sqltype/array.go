@@ -1,0 +1,74 @@
+package sqltype
+
+import (
+	"database/sql/driver"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Array passes IDs to PostgreSQL as one bigint[] parameter, and reads such an
+// array back. Unlike a plain []ID it works with lib/pq, with GORM, and in
+// every query mode of pgx:
+//
+//	db.QueryContext(ctx, "SELECT name FROM users WHERE id = ANY($1)", sqltype.Array(ids))
+type Array []ID
+
+// Value returns PostgreSQL's text form of the array. A nil Array is an empty
+// one, not NULL, so that "<> ALL($1)" matches every row.
+func (a Array) Value() (driver.Value, error) {
+	b := make([]byte, 1, 2+len(a)*maxDigits)
+	b[0] = '{'
+	for i, id := range a {
+		if id == placeholder {
+			return nil, errPlaceholder
+		}
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = strconv.AppendInt(b, int64(id), 10)
+	}
+	return string(append(b, '}')), nil
+}
+
+// Scan reads a one-dimensional array with no NULL in it. A NULL array gives nil.
+func (a *Array) Scan(src any) error {
+	switch v := src.(type) {
+	case nil:
+		*a = nil
+		return nil
+	case []byte:
+		return a.scanLiteral(string(v))
+	case string:
+		return a.scanLiteral(v)
+	}
+	return invalid(fmt.Sprint(src), fmt.Sprintf("its type is %T; want a bigint[] column", src))
+}
+
+func (a *Array) scanLiteral(literal string) error {
+	list, opened := strings.CutPrefix(literal, "{")
+	list, closed := strings.CutSuffix(list, "}")
+	if !opened || !closed || strings.Contains(list, "{") {
+		return invalid(literal, "want a one-dimensional array, such as {1,2}")
+	}
+	if list == "" {
+		*a = Array{}
+		return nil
+	}
+	ids := make(Array, 0, strings.Count(list, ",")+1)
+	for element := range strings.SplitSeq(list, ",") {
+		if element == "NULL" {
+			return invalid(literal, "it holds a NULL; drop those with array_remove(..., NULL)")
+		}
+		n, err := strconv.ParseInt(element, 10, 64)
+		if err != nil {
+			return scanText(new(ID), element)
+		}
+		ids = append(ids, ID(n))
+	}
+	*a = ids
+	return nil
+}
+
+// GormDataType makes GORM declare the column as PostgreSQL's bigint[].
+func (Array) GormDataType() string { return "bigint[]" }
