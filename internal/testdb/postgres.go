@@ -1,0 +1,61 @@
+package testdb
+
+import (
+	"errors"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	_ "github.com/jackc/pgx/v5/stdlib" // registers "pgx"
+)
+
+var postgresEngine = engine{
+	name:     "PostgreSQL",
+	debian:   "postgresql",
+	driver:   "pgx",
+	env:      "SNOWKEY_TEST_POSTGRES",
+	programs: []string{"postgres"},
+	folders:  []string{"/usr/lib/postgresql/*/bin", "/usr/pgsql-*/bin", "/opt/homebrew/opt/postgresql*/bin"},
+
+	dsn:          "postgres://postgres@127.0.0.1:%d/postgres?sslmode=disable",
+	drop:         "DROP DATABASE IF EXISTS %s WITH (FORCE)",
+	withDatabase: postgresWithDatabase,
+	local:        postgresRecipe,
+	container:    postgresContainer,
+}
+
+func postgresWithDatabase(dsn, name string) (string, error) {
+	u, err := url.Parse(dsn)
+	if err != nil || (u.Scheme != "postgres" && u.Scheme != "postgresql") {
+		return "", errors.New("want a URL such as postgres://user:password@127.0.0.1:5432/postgres")
+	}
+	u.Path = "/" + name
+	return u.String(), nil
+}
+
+// postgresFlags turns settings into flags, after the defaults so that they win.
+func postgresFlags(settings []string) []string {
+	defaults := []string{"fsync=off", "full_page_writes=off", "max_connections=300", "wal_level=logical", "timezone=UTC"}
+	var flags []string
+	for _, setting := range slices.Concat(defaults, settings) {
+		flags = append(flags, "-c", setting)
+	}
+	return flags
+}
+
+func postgresRecipe(program, dir string, port int, settings []string) recipe {
+	data := filepath.Join(dir, "data")
+	return recipe{
+		setup: []string{
+			filepath.Join(filepath.Dir(program), "initdb"), "-D", data,
+			"--username=postgres", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync",
+		},
+		serve: append([]string{
+			program, "-D", data, "-h", "127.0.0.1", "-p", strconv.Itoa(port), "-c", "unix_socket_directories=",
+		}, postgresFlags(settings)...),
+		// An immediate shutdown writes nothing, as in a crash. Unlike KILL it
+		// also ends the backends and frees the shared memory.
+		signal: "QUIT",
+	}
+}
