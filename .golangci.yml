@@ -1,0 +1,133 @@
+version: "2"
+
+run:
+  build-tags: [outside]
+  allow-serial-runners: true
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errname
+    - errorlint
+    - forbidigo
+    - gocritic
+    - intrange
+    - misspell
+    - nilerr
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - unconvert
+    - usestdlibvars
+    - wastedassign
+
+  settings:
+    errcheck:
+      exclude-functions:
+        - (*database/sql.Tx).Rollback
+        - (github.com/jackc/pgx/v5.Tx).Rollback
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^(fmt\.Print.*|print|println|log\.(Print|Fatal|Panic).*|os\.(Exit|Stdout|Stderr))$
+          msg: a library never prints or exits
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+
+    # What each package may import. A trailing $ allows that one package and
+    # none below it.
+    depguard:
+      rules:
+        sqltype:
+          list-mode: strict
+          files: ["${base-path}/sqltype/**", "!$test"]
+          allow: [$gostd]
+        core:
+          list-mode: strict
+          files: ["${base-path}/core/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/snowkey-go/snowkey/internal/
+            - github.com/snowkey-go/snowkey/sqltype$
+        lease:
+          list-mode: strict
+          files: ["${base-path}/lease/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/snowkey-go/snowkey/core$
+            - github.com/snowkey-go/snowkey/internal/
+            - github.com/snowkey-go/snowkey/lease/internal/
+            - github.com/snowkey-go/snowkey/sqltype$
+        gormplugin:
+          list-mode: strict
+          files: ["${base-path}/gormplugin/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/snowkey-go/snowkey/sqltype$
+            - gorm.io/gorm
+        entmixin:
+          list-mode: strict
+          files: ["${base-path}/entmixin/**", "!$test"]
+          allow:
+            - $gostd
+            - ariga.io/atlas/sql/schema$ # ent's diff hooks take its types
+            - entgo.io/ent
+            - github.com/snowkey-go/snowkey/sqltype$
+        migrate:
+          list-mode: strict
+          files: ["${base-path}/migrate/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/jackc/pgx/v5
+            - github.com/snowkey-go/snowkey/core$
+            - github.com/snowkey-go/snowkey/migrate/internal/
+            - github.com/snowkey-go/snowkey/sqltype$
+        # A user's `go mod tidy` loads the tests of each package that they import.
+        public-packages-and-their-tests:
+          list-mode: lax
+          files: ["${base-path}/{sqltype,core,lease,gormplugin,entmixin,migrate}/**"]
+          deny:
+            - {pkg: github.com/go-sql-driver, desc: &integration tests that need it go in internal/integration}
+            - {pkg: github.com/lib/pq, desc: *integration}
+            - {pkg: github.com/libtnb/sqlite, desc: *integration}
+            - {pkg: github.com/snowkey-go/snowkey/internal/integration, desc: *integration}
+            - {pkg: github.com/snowkey-go/snowkey/internal/testdb, desc: *integration}
+            - {pkg: github.com/testcontainers, desc: *integration}
+            - {pkg: gorm.io/driver, desc: *integration}
+            - {pkg: modernc.org/sqlite, desc: *integration}
+            - {pkg: pgregory.net/rapid, desc: *integration}
+        ent-only-in-entmixin:
+          list-mode: lax
+          files: ["${base-path}/{sqltype,core,lease,gormplugin,migrate}/**"]
+          deny: [{pkg: entgo.io, desc: *integration}]
+        gorm-only-in-gormplugin:
+          list-mode: lax
+          files: ["${base-path}/{sqltype,core,lease,entmixin,migrate}/**"]
+          deny: [{pkg: gorm.io/gorm, desc: *integration}]
+        pgx-only-in-migrate:
+          list-mode: lax
+          files: ["${base-path}/{sqltype,core,lease,gormplugin,entmixin}/**"]
+          deny: [{pkg: github.com/jackc, desc: *integration}]
+
+  exclusions:
+    generated: strict
+    presets: [std-error-handling]
+    rules:
+      - linters: [forbidigo]
+        path: ^(cmd|examples|internal/(testdb|bench))/|_test\.go$
+      # The methods of a test's ent schemas are named by ent.
+      - linters: [revive]
+        path: ^internal/integration/.*/schema/
+        text: "^exported:"
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+formatters:
+  enable: [gofmt]

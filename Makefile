@@ -1,0 +1,61 @@
+# `make test` runs every test. `make check` runs the rest of what CI does.
+
+GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+APIDIFF       := golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
+
+PKGS      ?= ./...
+TESTFLAGS ?=
+
+# Tools are built once for each version, outside the checkout and its go.mod.
+TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/snowkey-tools
+tool   = $(TOOLS)/$(subst @,/,$(1))
+
+.PHONY: test databases check fmt vet lint tidy generate generated docs outside api api-baseline tools
+
+test: databases
+	go test -race -timeout 20m $(TESTFLAGS) $(PKGS)
+
+databases:
+	@sh .ci/databases.sh
+
+check: fmt vet lint tidy generated outside api
+
+fmt:
+	@files=$$(gofmt -l .) && test -z "$$files" || { echo "run gofmt -w on: $$files"; exit 1; }
+
+vet:
+	go vet -tags outside $(PKGS)
+
+lint: $(call tool,$(GOLANGCI_LINT))/golangci-lint
+	$< run $(PKGS)
+
+tidy:
+	go mod tidy -diff
+
+generate:
+	go generate ./...
+
+generated:
+	@sh .ci/generated.sh
+
+# Compiles the Go code in README.md and docs/; PAGE=gorm.md takes one page.
+docs:
+	go test -tags outside -count=1 -run 'TestDocs/$(PAGE)' ./internal/outside
+
+# Uses the module as others do: from the docs, from other modules, on other platforms.
+outside:
+	go test -tags outside -count=1 -timeout 20m $(TESTFLAGS) ./internal/outside
+
+api: $(call tool,$(APIDIFF))/apidiff
+	@sh .ci/api.sh $< check
+
+api-baseline: $(call tool,$(APIDIFF))/apidiff
+	@sh .ci/api.sh $< record
+
+tools: $(call tool,$(GOLANGCI_LINT))/golangci-lint $(call tool,$(APIDIFF))/apidiff
+
+$(call tool,$(GOLANGCI_LINT))/golangci-lint:
+	GOBIN=$(@D) go install $(GOLANGCI_LINT)
+
+$(call tool,$(APIDIFF))/apidiff:
+	GOBIN=$(@D) go install $(APIDIFF)
