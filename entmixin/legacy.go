@@ -1,0 +1,54 @@
+package entmixin
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"entgo.io/ent"
+	"entgo.io/ent/dialect"
+	"entgo.io/ent/dialect/sql"
+	"entgo.io/ent/schema/field"
+	"entgo.io/ent/schema/mixin"
+
+	"github.com/snowkey-go/snowkey/sqltype"
+)
+
+const legacyColumn = "legacy_uuid"
+
+// LegacyUUID declares the legacy_uuid column, in which `snowkey migrate
+// finalize` leaves each row's old key. The entity gains a LegacyUUID *string,
+// which is nil for newer rows and stays out of JSON.
+type LegacyUUID struct {
+	mixin.Schema
+
+	// PostgresType is the type that the key had before the migration, if it was
+	// not "uuid": "varchar" for ent's field.String, or "text", say.
+	PostgresType string
+}
+
+// Fields returns the legacy_uuid field.
+func (l LegacyUUID) Fields() []ent.Field {
+	return []ent.Field{
+		field.String(legacyColumn).
+			SchemaType(map[string]string{dialect.Postgres: cmp.Or(l.PostgresType, "uuid")}).
+			Optional().Nillable().Unique().Immutable().
+			StructTag(`json:"-"`),
+	}
+}
+
+// ByKey returns a predicate, for any entity's Where, that finds the row by its
+// "id" column when key is an ID, and by legacy_uuid when key is a UUID. The
+// zero Key matches no row.
+func ByKey(key sqltype.Key) func(*sql.Selector) {
+	if id, ok := key.ID(); ok {
+		return sql.FieldEQ(keyField, id)
+	}
+	uuid, ok := key.UUID()
+	if !ok {
+		return func(s *sql.Selector) { s.Where(sql.False()) }
+	}
+	// A text column keeps the letter case that it had. Listing the spellings
+	// uses its index, which lower(legacy_uuid) would not.
+	return sql.FieldIn(legacyColumn, slices.Compact([]string{key.String(), uuid, strings.ToUpper(uuid)})...)
+}
