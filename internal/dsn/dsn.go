@@ -1,0 +1,133 @@
+// Package dsn opens the database that a connection string names, and keeps its
+// password out of messages. It links every driver, so it is for the command,
+// examples and tests, never for a public package.
+package dsn
+
+import (
+	"cmp"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/go-sql-driver/mysql"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	_ "modernc.org/sqlite" // registers "sqlite"
+)
+
+// Parsers quote parts of what they refuse, and in a malformed DSN nobody can
+// tell which part is the password. So these errors quote nothing.
+var (
+	errMalformed = errors.New("the DSN is malformed, or names a file that cannot be read; check its options, and " +
+		"percent-encode any of @ : / ? # % in a URL's password (the DSN is not shown, as it may hold one)")
+	errUnknown = errors.New("the DSN names no known database; want postgres://user:password@host/db, " +
+		"mysql://user:password@host/db or sqlite:path/to/file.db")
+)
+
+var (
+	keywordForm = regexp.MustCompile(`^\s*[a-z_]+\s*=`)
+	mysqlForm   = regexp.MustCompile(`(^|@)(tcp[46]?|unix)\(.*\)/|@/`)
+	sqliteFile  = regexp.MustCompile(`^[^@]*\.(db|sqlite3?)(\?|$)`)
+)
+
+type kind int
+
+const (
+	unknown kind = iota
+	postgresKind
+	mysqlKind
+	sqliteKind
+)
+
+func kindOf(dsn string) kind {
+	switch scheme, _, _ := strings.Cut(dsn, ":"); {
+	case strings.HasPrefix(dsn, "postgres://"), strings.HasPrefix(dsn, "postgresql://"), keywordForm.MatchString(dsn):
+		return postgresKind
+	case isMySQLURL(dsn), mysqlForm.MatchString(dsn):
+		return mysqlKind
+	case scheme == "sqlite", scheme == "sqlite3", scheme == "file", sqliteFile.MatchString(dsn):
+		return sqliteKind
+	}
+	return unknown
+}
+
+func isMySQLURL(dsn string) bool {
+	return strings.HasPrefix(dsn, "mysql://") || strings.HasPrefix(dsn, "mariadb://")
+}
+
+// Open returns a pool for a PostgreSQL, MySQL or SQLite DSN. It does not connect.
+func Open(dsn string) (*sql.DB, error) {
+	switch kindOf(dsn) {
+	case postgresKind:
+		cfg, err := Postgres(dsn)
+		if err != nil {
+			return nil, err
+		}
+		return stdlib.OpenDB(*cfg), nil
+	case mysqlKind:
+		return openMySQL(dsn)
+	case sqliteKind:
+		for _, prefix := range []string{"sqlite://", "sqlite3://", "sqlite:", "sqlite3:"} {
+			dsn = strings.TrimPrefix(dsn, prefix)
+		}
+		db, err := sql.Open("sqlite", dsn)
+		if err != nil {
+			return nil, fmt.Errorf("opening SQLite: %w", err)
+		}
+		return db, nil
+	default:
+		return nil, errUnknown
+	}
+}
+
+// Postgres parses a DSN that has to be PostgreSQL's.
+func Postgres(dsn string) (*pgx.ConnConfig, error) {
+	if kindOf(dsn) != postgresKind {
+		return nil, errors.New("the DSN is not PostgreSQL's; want postgres://user:password@host/db")
+	}
+	if !keywordForm.MatchString(dsn) && passwordSpills(dsn) {
+		return nil, errMalformed
+	}
+	cfg, err := pgx.ParseConfig(dsn)
+	if err != nil {
+		return nil, errMalformed
+	}
+	return cfg, nil
+}
+
+// passwordSpills reports whether an unescaped character may have cut a URL's
+// password short, so that the rest would be taken for a host or a database.
+func passwordSpills(dsn string) bool {
+	_, rest, _ := strings.Cut(dsn, "://")
+	end := strings.IndexAny(rest+"/", "/?#")
+	beforeOptions, _, _ := strings.Cut(rest[end:], "=")
+	return strings.Count(rest[:end], "@") > 1 || strings.Contains(beforeOptions, "@")
+}
+
+func openMySQL(dsn string) (*sql.DB, error) {
+	var user *url.Userinfo
+	if isMySQLURL(dsn) {
+		u, err := url.Parse(dsn)
+		if err != nil || passwordSpills(dsn) {
+			return nil, errMalformed
+		}
+		user = u.User
+		dsn = fmt.Sprintf("tcp(%s)%s?%s", u.Host, cmp.Or(u.EscapedPath(), "/"), u.RawQuery)
+	}
+	cfg, err := mysql.ParseDSN(dsn)
+	if err != nil {
+		return nil, errMalformed
+	}
+	if user != nil {
+		cfg.User = user.Username()
+		cfg.Passwd, _ = user.Password()
+	}
+	connector, err := mysql.NewConnector(cfg)
+	if err != nil {
+		return nil, errMalformed
+	}
+	return sql.OpenDB(connector), nil
+}
