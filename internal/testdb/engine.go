@@ -17,7 +17,7 @@ const patience = 2 * time.Minute
 // engine describes one kind of database server.
 type engine struct {
 	name   string
-	debian string // the package that holds its binaries
+	debian string // the packages that hold its binaries
 	driver string
 	env    string // holds a DSN; with _BIN after it, a folder of binaries
 
@@ -70,7 +70,7 @@ func (e engine) findProgram() (string, error) {
 	if e.binFolder() != "" {
 		return "", fmt.Errorf("%s_BIN is %q, which holds no %s", e.env, e.binFolder(), e.programs[0])
 	}
-	return "", fmt.Errorf("no %s server was found: run `make test`, start Docker, install the %s package, "+
+	return "", fmt.Errorf("no %s server was found: run `make test`, start Docker, install %s, "+
 		"or set %s to a DSN or %[3]s_BIN to a folder of binaries", e.name, e.debian, e.env)
 }
 

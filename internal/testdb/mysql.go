@@ -11,7 +11,7 @@ import (
 
 var mysqlEngine = engine{
 	name:     "MySQL or MariaDB",
-	debian:   "mariadb-server",
+	debian:   "mariadb-server-core mariadb-client-core", // these start no service
 	driver:   "mysql",
 	env:      "SNOWKEY_TEST_MYSQL",
 	programs: []string{"mariadbd", "mysqld"},
