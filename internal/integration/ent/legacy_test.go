@@ -62,7 +62,6 @@ func keptPlan(t *testing.T, driver *entsql.Driver) string {
 }
 
 func TestKeepMigrated(t *testing.T) {
-	t.Parallel()
 	for _, legacyType := range []string{"uuid", "text", "varchar", "varchar(36)", "char(36)"} {
 		t.Run(legacyType, func(t *testing.T) { equal(t, "plan", keptPlan(t, finalized(t, postgres, legacyType)), "") })
 	}
@@ -90,7 +89,6 @@ func TestKeepMigrated(t *testing.T) {
 
 // Versioned migrations read the declared type, and run no diff hook.
 func TestLegacyUUIDDeclaresTheOldType(t *testing.T) {
-	t.Parallel()
 	for _, legacyType := range []string{"text", "varchar", "varchar(36)", "char(36)"} {
 		driver := postgres.open(t)
 		exec(t, driver, "CREATE TABLE things (legacy_uuid "+legacyType+" UNIQUE)")
@@ -106,8 +104,7 @@ func TestLegacyUUIDDeclaresTheOldType(t *testing.T) {
 }
 
 func TestByKey(t *testing.T) {
-	t.Parallel()
-	for _, d := range []database{postgres, libpq, mysql, sqlite} {
+	for _, d := range databases {
 		t.Run(d.driver, func(t *testing.T) {
 			ctx, client := t.Context(), afterClient(d.open(t))
 			planned(t, client.Schema.Create, entmixin.KeepMigrated())
@@ -142,7 +139,6 @@ func TestByKey(t *testing.T) {
 }
 
 func TestByKeyFindsTextInAnyCase(t *testing.T) {
-	t.Parallel()
 	const mixed = "0190A6F2-7c1e-7abc-8def-0123456789AB"
 	ctx, client := t.Context(), afterClient(finalized(t, postgres, "text"))
 	for _, stored := range []string{oldUUID, strings.ToUpper(oldUUID), mixed} {

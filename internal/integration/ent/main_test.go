@@ -1,4 +1,5 @@
 // Package ent_test runs entmixin through generated clients on real databases.
+// No test is parallel, because Schema.Create writes to the generated tables.
 package ent_test
 
 import (
@@ -35,6 +36,8 @@ var (
 	// Without strict mode, MySQL stores a missing key as 0 and says nothing.
 	mysql  = database{"mysql", dialect.MySQL, func(tb testing.TB) string { return testdb.MySQL(tb) + "&sql_mode=%27%27" }}
 	sqlite = database{"sqlite", dialect.SQLite, testdb.SQLite}
+
+	databases = []database{postgres, libpq, mysql, sqlite}
 )
 
 func (d database) open(tb testing.TB) *entsql.Driver {
@@ -70,8 +73,7 @@ func (f fixture) clientWith(gen entmixin.Generator) *graph.Client {
 func (f fixture) user(name string) *graph.UserCreate { return f.User.Create().SetName(name) }
 
 func onEach(t *testing.T, test func(*testing.T, fixture)) {
-	t.Parallel()
-	for _, d := range []database{postgres, libpq, mysql, sqlite} {
+	for _, d := range databases {
 		t.Run(d.driver, func(t *testing.T) { test(t, newFixture(t, d)) })
 	}
 }
