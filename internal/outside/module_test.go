@@ -74,7 +74,7 @@ func TestEntStepsFromAnEmptyModule(t *testing.T) {
 			switch {
 			case b.section != "From an empty module":
 			case b.language == "sh":
-				output = w.run("sh", "-ec", strings.TrimPrefix(b.text, "go mod init example.com/app\n"))
+				output = w.run("sh", "-ec", b.text)
 			case b.isFile():
 				comment, _, _ := strings.Cut(b.text, "\n")
 				w.write(strings.TrimPrefix(comment, "// "), b.text)
