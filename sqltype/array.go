@@ -2,7 +2,9 @@ package sqltype
 
 import (
 	"database/sql/driver"
+	"encoding/binary"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -38,6 +40,9 @@ func (a *Array) Scan(src any) error {
 		*a = nil
 		return nil
 	case []byte:
+		if len(v) > 0 && v[0] == 0 {
+			return a.scanBinary(v)
+		}
 		return a.scanLiteral(string(v))
 	case string:
 		return a.scanLiteral(v)
@@ -65,6 +70,31 @@ func (a *Array) scanLiteral(literal string) error {
 			return scanText(new(ID), element)
 		}
 		ids = append(ids, ID(n))
+	}
+	*a = ids
+	return nil
+}
+
+// scanBinary reads PostgreSQL's binary form, which pgx's own interface hands
+// over: the number of dimensions, a flag for NULLs and the element type; for
+// each dimension a length and a lower bound; then each element behind its size.
+func (a *Array) scanBinary(data []byte) error {
+	const (
+		empty       = "\x00\x00\x00\x00" + "\x00\x00\x00\x00" + "\x00\x00\x00\x14"
+		flat        = "\x00\x00\x00\x01" + "\x00\x00\x00\x00" + "\x00\x00\x00\x14"
+		headerSize  = len(flat) + 8
+		elementSize = 4 + 8
+	)
+	if string(data) == empty {
+		*a = Array{}
+		return nil
+	}
+	if len(data) < headerSize || string(data[:len(flat)]) != flat || (len(data)-headerSize)%elementSize != 0 {
+		return invalid(string(data), "want a one-dimensional bigint[] with no NULL in it")
+	}
+	ids := make(Array, 0, len(data)/elementSize)
+	for element := range slices.Chunk(data[headerSize:], elementSize) {
+		ids = append(ids, ID(binary.BigEndian.Uint64(element[4:])))
 	}
 	*a = ids
 	return nil

@@ -17,6 +17,7 @@ func fuzzText(f *testing.F, check func(*testing.T, string)) {
 	for _, seed := range []string{
 		"", "0", "-1", "1e3", "null", sampleText, "9223372036854775808", "09223372036854775807",
 		`"12"`, `"\u0031"`, `"`, sampleUUID, "{" + sampleUUID + "}", "7ZZZZZZZZZZZZ", "{1,-2}",
+		"\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x14\x00\x00\x00\x01\x00\x00\x00\x01\x00\x00\x00\x08binaryID",
 	} {
 		f.Add(seed)
 	}
@@ -57,6 +58,12 @@ func FuzzJSON(f *testing.F) {
 		}
 		agree(t, text, id, err)
 	})
+}
+
+func FuzzMarshalJSON(f *testing.F) {
+	f.Add(int64(math.MaxInt64))
+	f.Add(int64(math.MinInt64))
+	f.Fuzz(wantQuotedDecimal)
 }
 
 func FuzzParseKey(f *testing.F) {
@@ -104,7 +111,7 @@ func FuzzBase32Order(f *testing.F) {
 func FuzzArrayScan(f *testing.F) {
 	fuzzText(f, func(t *testing.T, s string) {
 		var ids, again sqltype.Array
-		if err := ids.Scan(s); err != nil {
+		if err := ids.Scan([]byte(s)); err != nil {
 			wantInvalid(t, err)
 			return
 		}

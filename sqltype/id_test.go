@@ -74,7 +74,7 @@ func TestTextIsRefused(t *testing.T) {
 		"9223372036854775808":  "too large",
 		"18446744073709551617": "too large",
 		"+1":                   "not an integer",
-		" 1":                   "not an integer",
+		"1 0":                  "not an integer",
 		"1_000":                "not an integer",
 		"0x10":                 "not an integer",
 		"null":                 "not an integer",

@@ -3,6 +3,7 @@ package sqltype_test
 import (
 	"encoding/json"
 	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -33,6 +34,22 @@ func TestJSONRoundTrip(t *testing.T) {
 	var out document
 	if err := json.Unmarshal(got, &out); err != nil || !reflect.DeepEqual(in, out) {
 		t.Errorf("got %+v, %v\nwant %+v", out, err, in)
+	}
+}
+
+func wantQuotedDecimal(t *testing.T, n int64) {
+	if got, err := sqltype.ID(n).MarshalJSON(); err != nil || string(got) != `"`+strconv.FormatInt(n, 10)+`"` {
+		t.Fatalf("%d: got %s, %v", n, got, err)
+	}
+}
+
+// The encoder treats each group of four digits alone, so this covers them all.
+func TestJSONDigits(t *testing.T) {
+	for group := range int64(10_000) {
+		for _, n := range []int64{group, group * 1e4, group * 1e8, group * 1e12, group % 923 * 1e16, group * 1_0001_0001_0001} {
+			wantQuotedDecimal(t, n)
+			wantQuotedDecimal(t, n-1)
+		}
 	}
 }
 
