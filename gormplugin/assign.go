@@ -1,0 +1,138 @@
+package gormplugin
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/schema"
+
+	"github.com/snowkey-go/snowkey/sqltype"
+)
+
+// assignment records the IDs that one upsert was given.
+type assignment struct {
+	slots       []slot
+	association bool // GORM is saving another model's associations
+}
+
+type slot struct {
+	row   row
+	field *schema.Field
+}
+
+const (
+	assignmentKey = "snowkey:assignment"
+	// associationKey is among the settings of GORM's own association saves.
+	// Were it renamed, they would only cost a lookup more.
+	associationKey = "gorm:saved_association_map"
+)
+
+// assign fills the zero ID fields of the statement's rows.
+func (p *plugin) assign(db *gorm.DB, plan *plan) error {
+	stmt := db.Statement
+	fields, err := selectFields(stmt, plan)
+	if err != nil {
+		return err
+	}
+	if list, ok := stmt.Dest.([]map[string]any); ok && plan.readBack {
+		// GORM can scan RETURNING only into a pointer to such a slice.
+		stmt.Dest = new(slices.Clip(list))
+	}
+	// A plain create need not remember its IDs, and allocates nothing here.
+	var made *assignment
+	if _, isUpsert := conflictOf(stmt); isUpsert {
+		made = new(assignment)
+		_, made.association = stmt.Settings.Load(associationKey)
+		stmt.Settings.Store(assignmentKey, made)
+	}
+	return eachRow(stmt, func(r row) error {
+		for _, field := range fields {
+			if !r.isZero(field) {
+				continue
+			}
+			if err := r.checkSettable(field); err != nil {
+				return err
+			}
+			id, err := p.next(stmt.Context)
+			if err != nil {
+				return fmt.Errorf("generate %s: %w", field.Name, err)
+			}
+			r.set(field, id)
+			if made != nil {
+				made.slots = append(made.slots, slot{r, field})
+			}
+		}
+		return nil
+	})
+}
+
+func (p *plugin) next(ctx context.Context) (sqltype.ID, error) {
+	if p.gen == nil {
+		return 0, errNoGenerator
+	}
+	id, err := p.gen.Next(ctx)
+	if err == nil && id <= 0 {
+		err = fmt.Errorf("the generator returned %d; an ID must be positive", id)
+	}
+	return id, err
+}
+
+// selectFields adds the ID fields to a Select that lacks them, and returns
+// the generated ones that are not omitted.
+func selectFields(stmt *gorm.Statement, plan *plan) ([]*schema.Field, error) {
+	if len(stmt.Selects)+len(stmt.Omits) == 0 {
+		return plan.generated, nil
+	}
+	selected, restricted := stmt.SelectAndOmitColumns(true, false)
+	for _, field := range slices.Concat(plan.required, plan.generated) {
+		included, named := selected[field.DBName]
+		switch {
+		case named && !included && field.PrimaryKey:
+			return nil, fmt.Errorf("%w: Omit leaves out the primary key %s; remove it from Omit", gorm.ErrPrimaryKeyRequired, field.Name)
+		case !named:
+			selected[field.DBName] = true
+			if restricted {
+				// Clip, because sessions share the slice.
+				stmt.Selects = append(slices.Clip(stmt.Selects), field.DBName)
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(plan.generated), func(f *schema.Field) bool { return !selected[f.DBName] }), nil
+}
+
+// checkKeys refuses a zero key, once hooks and belongs-to associations have
+// had their turn to set it.
+func checkKeys(db *gorm.DB, plan *plan) error {
+	return eachRow(db.Statement, func(r row) error {
+		for _, field := range plan.required {
+			if !r.isZero(field) {
+				continue
+			}
+			advice := `set it or its association; if it is the row's own ID and no foreign key, tag it snowkey:"generate"`
+			if slices.Contains(plan.generated, field) {
+				advice = "a hook or a callback cleared it"
+			}
+			return fmt.Errorf("%w: %s is zero: %s", gorm.ErrPrimaryKeyRequired, field.Name, advice)
+		}
+		return nil
+	})
+}
+
+// assignmentOf returns nothing if the statement became an upsert only in a hook.
+func assignmentOf(stmt *gorm.Statement) assignment {
+	stored, _ := stmt.Settings.Load(assignmentKey)
+	if made, ok := stored.(*assignment); ok {
+		return *made
+	}
+	return assignment{}
+}
+
+// undo takes back the IDs of a failed upsert. A retry would otherwise trust
+// them as the keys of stored rows.
+func (a assignment) undo() {
+	for _, s := range a.slots {
+		s.row.set(s.field, 0)
+	}
+}

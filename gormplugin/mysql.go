@@ -1,0 +1,74 @@
+package gormplugin
+
+import (
+	"database/sql"
+	"fmt"
+	"strings"
+
+	"gorm.io/gorm"
+)
+
+// The second result only says whether there is a default that DEFAULT() can
+// give, as MySQL and MariaDB spell column_default differently.
+const mysqlColumns = `SELECT column_name,
+	IF(column_default IS NULL OR extra LIKE '%GENERATED%', '', 'yes'), COALESCE(generation_expression, '')
+FROM information_schema.columns WHERE table_schema = COALESCE(NULLIF(?, ''), DATABASE()) AND table_name = ?`
+
+// unescapeMySQL undoes the escaping that MySQL adds to the expressions in its catalog.
+var unescapeMySQL = strings.NewReplacer(`\'`, `'`, `\\`, `\`)
+
+func quoteMySQL(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
+
+func readMySQL(insert *gorm.Statement) ([]index, []column, error) {
+	var indexes []index
+	q := newQuery(insert)
+	err := q.with("SHOW INDEX FROM " + q.table).each(func(rows *sql.Rows) error {
+		part, err := scanByName(rows)
+		if err != nil || part["Non_unique"] != "0" {
+			return err
+		}
+		key := quoteMySQL(part["Column_name"])
+		if part["Expression"] != "" {
+			key = unescapeMySQL.Replace(part["Expression"])
+		} else if part["Sub_part"] != "" {
+			key = fmt.Sprintf("LEFT(%s, %s)", key, part["Sub_part"])
+		}
+		indexes = addKey(indexes, index{name: part["Key_name"], primary: part["Key_name"] == "PRIMARY", lock: true}, key)
+		return nil
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+
+	database, table, qualified := strings.Cut(strings.ReplaceAll(q.table, "`", ""), ".")
+	if !qualified {
+		database, table = "", database
+	}
+	columns, err := readColumns(newQuery(insert).with(mysqlColumns, database, table))
+	for i, c := range columns {
+		columns[i].computed = unescapeMySQL.Replace(c.computed)
+		if c.fallback != "" {
+			columns[i].fallback = fmt.Sprintf("SELECT DEFAULT(%s) FROM %s LIMIT 1", quoteMySQL(c.name), q.table)
+		}
+	}
+	return indexes, columns, err
+}
+
+// scanByName reads a row of SHOW INDEX, whose columns differ between servers.
+func scanByName(rows *sql.Rows) (map[string]string, error) {
+	names, err := rows.Columns()
+	if err != nil {
+		return nil, err
+	}
+	values := make([]sql.NullString, len(names))
+	dest := make([]any, len(names))
+	for i := range dest {
+		dest[i] = &values[i]
+	}
+	err = rows.Scan(dest...)
+	byName := make(map[string]string, len(names))
+	for i, name := range names {
+		byName[name] = values[i].String
+	}
+	return byName, err
+}

@@ -1,0 +1,123 @@
+package gormplugin
+
+import (
+	"fmt"
+	"reflect"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/schema"
+
+	"github.com/snowkey-go/snowkey/sqltype"
+)
+
+// row is one struct, or one map[string]any, of those being created.
+type row struct {
+	record  reflect.Value
+	columns map[string]any
+}
+
+// eachRow visits the rows in the order in which GORM inserts them.
+func eachRow(stmt *gorm.Statement, visit func(row) error) error {
+	list := stmt.ReflectValue
+	if list.Kind() != reflect.Slice && list.Kind() != reflect.Array {
+		return visitRow(stmt.Schema, list, visit)
+	}
+	for i := range list.Len() {
+		if err := visitRow(stmt.Schema, reflect.Indirect(list.Index(i)), visit); err != nil {
+			return fmt.Errorf("row %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+func visitRow(model *schema.Schema, v reflect.Value, visit func(row) error) error {
+	if !v.IsValid() || v.Kind() == reflect.Map && v.IsNil() {
+		return fmt.Errorf("%w: cannot create nil", gorm.ErrInvalidData)
+	}
+	if v.Type() == model.ModelType || v.Type().ConvertibleTo(model.ModelType) {
+		return visit(row{record: v})
+	}
+	if columns, ok := v.Interface().(map[string]any); ok && v.Kind() == reflect.Map {
+		return visit(row{columns: columns})
+	}
+	return fmt.Errorf("%w: cannot create a %s; pass the model or a map[string]any", gorm.ErrInvalidData, v.Type())
+}
+
+// locate finds a field of the struct. Behind a nil embedded pointer it
+// allocates if asked to, and gives the invalid Value otherwise.
+func (r row) locate(field *schema.Field, allocate bool) reflect.Value {
+	v := r.record
+	for _, index := range field.StructField.Index {
+		if index >= 0 {
+			v = v.Field(index)
+			continue
+		}
+		v = v.Field(-index - 1) // GORM's notation for an embedded pointer
+		if v.IsNil() {
+			if !allocate {
+				return reflect.Value{}
+			}
+			v.Set(reflect.New(v.Type().Elem()))
+		}
+		v = v.Elem()
+	}
+	return v
+}
+
+func (r row) isZero(field *schema.Field) bool {
+	if r.columns == nil {
+		return isZero(r.locate(field, false))
+	}
+	return isZero(reflect.ValueOf(r.columns[field.DBName])) && isZero(reflect.ValueOf(r.columns[field.Name]))
+}
+
+func isZero(v reflect.Value) bool {
+	v = reflect.Indirect(v)
+	if v.Kind() == reflect.Struct && v.Type() == nullIDType {
+		return !v.FieldByName("Valid").Bool() || v.FieldByName("ID").IsZero()
+	}
+	return !v.IsValid() || v.IsZero()
+}
+
+func (r row) checkSettable(field *schema.Field) error {
+	if r.columns == nil && !r.record.CanSet() {
+		return fmt.Errorf("%w: cannot set %s in a copy; pass a pointer to Create", gorm.ErrInvalidValue, field.Name)
+	}
+	return nil
+}
+
+// set stores id in a row that passed checkSettable. Zero clears the field.
+func (r row) set(field *schema.Field, id sqltype.ID) {
+	if r.columns == nil {
+		store(r.locate(field, true), id)
+		return
+	}
+	value := reflect.New(field.IndirectFieldType).Elem()
+	store(value, id)
+	// A map may name the field or the column, and GORM would insert both.
+	_, byName := r.columns[field.Name]
+	_, byColumn := r.columns[field.DBName]
+	if byName {
+		r.columns[field.Name] = value.Interface()
+	}
+	if byColumn || !byName {
+		r.columns[field.DBName] = value.Interface()
+	}
+}
+
+func store(v reflect.Value, id sqltype.ID) {
+	switch {
+	case id == 0:
+		v.SetZero()
+	case v.CanInt():
+		v.SetInt(int64(id))
+	case v.CanUint():
+		v.SetUint(uint64(id))
+	case v.Kind() == reflect.Pointer:
+		// Always a new pointer: rows may share the old one.
+		v.Set(reflect.New(v.Type().Elem()))
+		store(v.Elem(), id)
+	default:
+		v.Set(reflect.ValueOf(sqltype.NullID{ID: id, Valid: true}))
+	}
+}
