@@ -19,6 +19,10 @@ func newRootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 	})
 	// One line for each subcommand.
+	root.AddCommand(newNewCommand())
+	root.AddCommand(newInspectCommand())
+	root.AddCommand(newRangeCommand())
+	root.AddCommand(newNodesCommand())
 	return root
 }
 
