@@ -12,8 +12,10 @@ tool   = $(TOOLS)/$(subst @,/,$(1))
 
 .PHONY: test databases check fmt vet lint tidy generate generated docs outside api api-baseline tools
 
+# Naming only the packages with tests keeps generated ones out of the output.
 test: databases
-	go test -race -timeout 20m $(TESTFLAGS) $(PKGS)
+	@tested=$$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' $(PKGS)) && \
+		go test -race -timeout 20m $(TESTFLAGS) $$tested
 
 databases:
 	@sh .ci/databases.sh

@@ -84,6 +84,14 @@ func TestEntStepsFromAnEmptyModule(t *testing.T) {
 	})
 }
 
+// An example's own test runs it, on the databases that it supports.
+func TestEveryExampleHasATest(t *testing.T) {
+	const untested = `{{if and (eq .Name "main") (not .TestGoFiles) (not .XTestGoFiles)}}{{.ImportPath}}{{end}}`
+	if got := (workspace{t: t, dir: root}).run("go", "list", "-f", untested, "./examples/..."); got != "" {
+		t.Errorf("no test runs:\n%s", got)
+	}
+}
+
 func TestInstallTheCommand(t *testing.T) {
 	repo := clone(t)
 	w := viaGit(t, repo)
