@@ -1,14 +1,11 @@
 package gormplugin
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/schema"
-
-	"github.com/snowkey-go/snowkey/sqltype"
 )
 
 // assignment records the IDs that one upsert was given.
@@ -47,15 +44,17 @@ func (p *plugin) assign(db *gorm.DB, plan *plan) error {
 		_, made.association = stmt.Settings.Load(associationKey)
 		stmt.Settings.Store(assignmentKey, made)
 	}
+	ids := supply{gen: p.gen, wanted: countRows(stmt) * len(fields)}
 	return eachRow(stmt, func(r row) error {
 		for _, field := range fields {
 			if !r.isZero(field) {
+				ids.wanted--
 				continue
 			}
 			if err := r.checkSettable(field); err != nil {
 				return err
 			}
-			id, err := p.next(stmt.Context)
+			id, err := ids.next(stmt.Context)
 			if err != nil {
 				return fmt.Errorf("generate %s: %w", field.Name, err)
 			}
@@ -66,17 +65,6 @@ func (p *plugin) assign(db *gorm.DB, plan *plan) error {
 		}
 		return nil
 	})
-}
-
-func (p *plugin) next(ctx context.Context) (sqltype.ID, error) {
-	if p.gen == nil {
-		return 0, errNoGenerator
-	}
-	id, err := p.gen.Next(ctx)
-	if err == nil && id <= 0 {
-		err = fmt.Errorf("the generator returned %d; an ID must be positive", id)
-	}
-	return id, err
 }
 
 // selectFields adds the ID fields to a Select that lacks them, and returns

@@ -24,7 +24,8 @@ import (
 )
 
 // Generator makes IDs that are positive and never repeat. It must be safe for
-// concurrent use. A *core.Generator is one.
+// concurrent use. A *core.Generator is one. If it also has that type's Fill
+// method, batches use it in place of Next.
 type Generator interface {
 	Next(ctx context.Context) (sqltype.ID, error)
 }

@@ -3,6 +3,7 @@ package gormplugin_test
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,6 +45,36 @@ func TestBadGenerators(t *testing.T) {
 		if err := db.Create(&User{}).Error; err == nil || !strings.Contains(err.Error(), c.says) {
 			t.Errorf("%#v: Create gave %v", c.gen, err)
 		}
+	}
+}
+
+// batcher counts up, and only through Fill.
+type batcher struct {
+	fixed
+	last sqltype.ID
+	err  error
+}
+
+func (b *batcher) Fill(_ context.Context, dst []sqltype.ID) error {
+	for i := range dst {
+		b.last++
+		dst[i] = b.last
+	}
+	return b.err
+}
+
+func TestBatchesUseFill(t *testing.T) {
+	db, gen := dryRun(), new(batcher)
+	if err := db.Use(gormplugin.New(gen)); err != nil {
+		t.Fatal(err)
+	}
+	users := []User{{ID: 50}, {}, {ID: 60}, {}}
+	if err := db.Create(&users).Error; err != nil || gen.last != 3 || !slices.Equal(users, []User{{ID: 50}, {ID: 1}, {ID: 60}, {ID: 2}}) {
+		t.Errorf("got %v, %v after %d IDs", users, err, gen.last)
+	}
+	gen.err = errors.New("out of order")
+	if err := db.Create(make([]User, 2)).Error; !errors.Is(err, gen.err) {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -16,10 +16,19 @@ type row struct {
 	columns map[string]any
 }
 
+func isList(v reflect.Value) bool { return v.Kind() == reflect.Slice || v.Kind() == reflect.Array }
+
+func countRows(stmt *gorm.Statement) int {
+	if isList(stmt.ReflectValue) {
+		return stmt.ReflectValue.Len()
+	}
+	return 1
+}
+
 // eachRow visits the rows in the order in which GORM inserts them.
 func eachRow(stmt *gorm.Statement, visit func(row) error) error {
 	list := stmt.ReflectValue
-	if list.Kind() != reflect.Slice && list.Kind() != reflect.Array {
+	if !isList(list) {
 		return visitRow(stmt.Schema, list, visit)
 	}
 	for i := range list.Len() {
@@ -72,6 +81,9 @@ func (r row) isZero(field *schema.Field) bool {
 }
 
 func isZero(v reflect.Value) bool {
+	if v.Kind() == reflect.Int64 {
+		return v.Int() == 0
+	}
 	v = reflect.Indirect(v)
 	if v.Kind() == reflect.Struct && v.Type() == nullIDType {
 		return !v.FieldByName("Valid").Bool() || v.FieldByName("ID").IsZero()
