@@ -23,6 +23,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newInspectCommand())
 	root.AddCommand(newRangeCommand())
 	root.AddCommand(newNodesCommand())
+	root.AddCommand(newMigrateCommand())
 	return root
 }
 

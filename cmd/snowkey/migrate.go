@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/snowkey-go/snowkey/migrate"
+)
+
+func newMigrateCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "migrate",
+		Short: "Move a live PostgreSQL database from UUID keys to Snowflake keys",
+		Long: `Move a live PostgreSQL database (15 to 18) from UUID keys to Snowflake keys.
+
+The order is plan, prepare, start, cutover, finalize. Until finalize, rollback gives
+back the original schema with every row. Any command can be interrupted and run again.
+Connect as the tables' owner, and not through a pooler in transaction mode.`,
+		Example: "  snowkey migrate plan --dsn postgres://app@localhost/shop",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(newMigratePlanCommand(), newMigrateStatusCommand(), newMigrateVerifyCommand(), newMigrateMapCommand())
+	for _, step := range migrateSteps {
+		cmd.AddCommand(step.command())
+	}
+	return cmd
+}
+
+// migrateStep is a subcommand that changes the database.
+type migrateStep struct {
+	name, short, long, example string
+	run                        func(*migrate.Migrator, context.Context) error
+	flags                      migrateFlagSet
+}
+
+var migrateSteps = []migrateStep{
+	{
+		name: "prepare", short: "Publish views of today's tables, for the old application",
+		long: `An application with search_path=public_uuid,public notices neither the new columns nor
+the cutover. The decisions given here are stored, so start needs only the DSN.`,
+		example: "--skip sessions", run: (*migrate.Migrator).Prepare, flags: decisionFlags | lockFlags,
+	},
+	{
+		name: "start", short: "Add and fill the bigint columns, and publish views for the new application",
+		long: `This is the long step. When it ends, the old application and the new one, with
+search_path=public_bigint,public, can both read and write the same rows.`,
+		example: "--rows-per-second 20000", run: (*migrate.Migrator).Start, flags: decisionFlags | lockFlags | throttleFlag,
+	},
+	{
+		name: "cutover", short: "Verify, then swap the columns in one short transaction",
+		long:    "From then on an old application works only with search_path=public_uuid,public.",
+		example: "--lock-wait 5m", run: (*migrate.Migrator).Cutover, flags: lockFlags | sqlFlags,
+	},
+	{
+		name: "rollback", short: "Give back the original schema, with every row",
+		long: `Stop the new application first. The map stays unless you purge it, so that a second
+attempt gives each row the ID that it had.`,
+		example: "--purge", run: (*migrate.Migrator).Rollback, flags: lockFlags | sqlFlags | purgeFlag,
+	},
+	{
+		name: "finalize", short: "Drop the UUID references and the scaffolding; this cannot be undone",
+		long:    "Each old key stays as legacy_uuid, and the map stays in snowkey.map.",
+		example: "--yes", run: (*migrate.Migrator).Finalize, flags: lockFlags | yesFlag,
+	},
+	{
+		name: "run", short: "Start, cut over and finalize in one go; this cannot be undone",
+		long:    "For a maintenance window: stop the old application first, and start the new one afterwards.",
+		example: "--yes", run: (*migrate.Migrator).Run, flags: decisionFlags | lockFlags | throttleFlag | yesFlag,
+	},
+}
+
+func (step migrateStep) command() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: step.name, Short: step.short, Long: step.short + ".\n\n" + step.long,
+		Example: fmt.Sprintf("  snowkey migrate %[1]s\n  snowkey migrate %[1]s %[2]s", step.name, step.example),
+	}
+	return withMigrator(cmd, step.flags, func(m *migrate.Migrator, f *migrateFlags) error {
+		if step.flags&yesFlag != 0 && !f.yes {
+			if err := confirm(cmd, m, step.name); err != nil {
+				return err
+			}
+		}
+		run := step.run
+		if f.purge {
+			run = (*migrate.Migrator).Purge
+		}
+		if err := run(m, cmd.Context()); err != nil {
+			if cmd.Context().Err() != nil {
+				return fmt.Errorf(`interrupted; run "snowkey migrate %s" again to carry on`, step.name)
+			}
+			return err
+		}
+		f.progress.finish()
+		return printStatus(cmd, m, f)
+	})
+}

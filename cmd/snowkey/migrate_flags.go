@@ -1,0 +1,160 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/snowkey-go/snowkey/migrate"
+)
+
+// migrateFlagSet says which groups of flags a migrate subcommand takes.
+type migrateFlagSet int
+
+const (
+	decisionFlags migrateFlagSet = 1 << iota
+	sqlFlags
+	lockFlags
+	throttleFlag
+	yesFlag
+	purgeFlag
+)
+
+type migrateFlags struct {
+	opts             migrate.Options
+	json, yes, purge bool
+	progress         *progressPrinter
+}
+
+// withMigrator gives cmd its flags, and has it call run.
+func withMigrator(cmd *cobra.Command, set migrateFlagSet, run func(*migrate.Migrator, *migrateFlags) error) *cobra.Command {
+	f, flags := &migrateFlags{}, cmd.Flags()
+	getDSN, asJSON := addDSNFlag(flags), addJSONFlag(flags)
+	layout := &f.opts.Layout
+	if set&decisionFlags != 0 {
+		layout = addLayoutFlag(flags)
+	}
+	f.add(flags, set)
+	cmd.Args = cobra.NoArgs
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		dsn, err := getDSN()
+		if err != nil {
+			return err
+		}
+		f.progress = newProgressPrinter(cmd.ErrOrStderr())
+		defer f.progress.finish()
+		f.json, f.opts.Layout, f.opts.Progress = *asJSON, *layout, f.progress.report
+		m, err := migrate.New(dsn, f.opts)
+		if err != nil {
+			return err
+		}
+		return run(m, f)
+	}
+	return cmd
+}
+
+func (f *migrateFlags) add(flags *pflag.FlagSet, set migrateFlagSet) {
+	o := &f.opts
+	if set&decisionFlags != 0 {
+		flags.Var((*nameList)(&o.Tables), "tables", "migrate only these tables' keys: table, schema.table or schema.*")
+		flags.Var((*nameList)(&o.Skip), "skip", "leave these tables' keys as UUIDs")
+		flags.Var((*nameList)(&o.Refs), "ref", "migrate these columns, whatever their data suggests: table.column")
+		flags.Var((*nameList)(&o.Keep), "keep", "leave these columns as they are: table.column")
+		flags.Var((*nameList)(&o.CreatedAt), "created-at", "order old rows by these columns: table.column, or column for every table")
+		flags.Var((*nameList)(&o.AcceptFunctions), "accept-function", "these functions use a key and need no change")
+	}
+	if set&(decisionFlags|sqlFlags) != 0 {
+		flags.Var((*sqlFile)(&o.CutoverSQL), "cutover-sql", "SQL to run inside the cutover")
+		flags.Var((*sqlFile)(&o.RollbackSQL), "rollback-sql", "SQL that undoes --cutover-sql, to run inside a rollback")
+	}
+	if set&lockFlags != 0 {
+		flags.DurationVar(&o.LockTimeout, "lock-timeout", 100*time.Millisecond, "how long one attempt to take locks may hold up the application")
+		flags.DurationVar(&o.LockWait, "lock-wait", time.Minute, "how long to keep trying before naming the blocker and giving up")
+	}
+	if set&throttleFlag != 0 {
+		flags.IntVar(&o.RowsPerSecond, "rows-per-second", 0, "throttle the backfill (default no limit)")
+	}
+	if set&yesFlag != 0 {
+		flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask first")
+	}
+	if set&purgeFlag != 0 {
+		flags.BoolVar(&f.purge, "purge", false, "also drop the map, so that a second attempt may give other IDs")
+	}
+}
+
+// nameList is a flag that can be repeated, or split by commas outside quotes and parentheses.
+type nameList []string
+
+var listItem = regexp.MustCompile(`(?:"[^"]*"|\([^)]*\)|[^,])+`)
+
+func (l *nameList) Set(text string) error {
+	before := len(*l)
+	for _, name := range listItem.FindAllString(text, -1) {
+		if name = strings.TrimSpace(name); name != "" {
+			*l = append(*l, name)
+		}
+	}
+	// An unset shell variable must not turn --tables into every table.
+	if len(*l) == before {
+		return errors.New("give at least one name")
+	}
+	return nil
+}
+
+func (l *nameList) String() string { return strings.Join(*l, ",") }
+func (*nameList) Type() string     { return "names" }
+
+// sqlFile is a flag that holds the contents of the file that it names.
+type sqlFile string
+
+func (f *sqlFile) Set(path string) error {
+	data, err := os.ReadFile(path)
+	text := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
+	switch {
+	case err != nil:
+		return err
+	case text == "":
+		return errors.New("the file is empty")
+	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
+		return errors.New("the file is not UTF-8; save it as that")
+	}
+	*f = sqlFile(text)
+	return nil
+}
+
+func (*sqlFile) String() string { return "" }
+func (*sqlFile) Type() string   { return "file" }
+
+// confirm asks before a step that cannot be undone.
+func confirm(cmd *cobra.Command, m *migrate.Migrator, name string) error {
+	status, err := m.Status(cmd.Context())
+	if err != nil {
+		return err
+	}
+	if name == "finalize" && status.Phase == migrate.Finalized {
+		return nil
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "After %s there is no rollback, and applications that use UUID keys stop working.\nType yes to go on: ", name)
+	answer := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // no answer is a no
+		answer <- line
+	}()
+	select {
+	case line := <-answer:
+		if line = strings.ToLower(strings.TrimSpace(line)); line == "yes" || line == "y" {
+			return nil
+		}
+	case <-cmd.Context().Done():
+	}
+	fmt.Fprintln(cmd.ErrOrStderr())
+	return errors.New("not confirmed, and nothing was changed; pass --yes to go on without being asked")
+}

@@ -1,0 +1,81 @@
+package model
+
+import (
+	"strconv"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/sqltext"
+)
+
+// Shape says which kind of key an application sees. It is also the suffix of a view schema.
+type Shape string
+
+// The two shapes.
+const (
+	UUID   Shape = "uuid"
+	Bigint Shape = "bigint"
+)
+
+// Other returns the opposite shape.
+func (s Shape) Other() Shape {
+	if s == UUID {
+		return Bigint
+	}
+	return UUID
+}
+
+const (
+	// LegacyColumn is where an old key stays.
+	LegacyColumn = "legacy_uuid"
+	// FirstTrigger and LastTrigger sort around users' triggers, which fire in the order of their names.
+	FirstTrigger = "!snowkey"
+	LastTrigger  = "~snowkey"
+	// BackfillSetting is on in the session that fills the columns. It also marks a guarded trigger.
+	BackfillSetting = "snowkey.backfill"
+	// OursPattern matches the names of the indexes, constraints and triggers that a migration adds.
+	OursPattern = `_snowkey_(new|old|spare|legacy|filled)[0-9]+$|^[!~]snowkey`
+)
+
+// Name is a relation's schema and name.
+type Name struct {
+	Schema string `json:"schema"`
+	Rel    string `json:"rel"`
+}
+
+// SQL returns the quoted name.
+func (n Name) SQL() string { return sqltext.Ident(n.Schema) + "." + sqltext.Ident(n.Rel) }
+
+// String returns the name as a person would type it.
+func (n Name) String() string { return sqltext.Display(n.Schema) + "." + sqltext.Display(n.Rel) }
+
+// Dot returns the name of something inside the relation, as a person would type it.
+func (n Name) Dot(part string) string { return n.String() + "." + sqltext.Display(part) }
+
+// Sibling returns another name in the same schema.
+func (n Name) Sibling(rel string) Name { return Name{n.Schema, rel} }
+
+// In returns the name of the view that shows the relation in a shape.
+func (n Name) In(shape Shape) Name { return Name{n.Schema + "_" + string(shape), n.Rel} }
+
+// Interim returns a name for scaffolding that is unique by its kind and serial number.
+func Interim(name, kind string, serial int) string {
+	return sqltext.Suffixed(name, "_snowkey_"+kind+strconv.Itoa(serial))
+}
+
+// Twin returns the name of the bigint column before the cutover.
+func (c *Column) Twin() string { return Interim(c.Name, "new", c.Num) }
+
+// Parked returns the name of the UUID column after the cutover.
+func (c *Column) Parked() string {
+	if c.Legacy {
+		return LegacyColumn
+	}
+	return Interim(c.Name, "old", c.Num)
+}
+
+// Pair returns the names of the UUID and bigint columns while the tables have the given shape.
+func (c *Column) Pair(shape Shape) (uuid, bigint string) {
+	if shape == Bigint {
+		return c.Parked(), c.Name
+	}
+	return c.Name, c.Twin()
+}

@@ -1,0 +1,96 @@
+package script
+
+import (
+	"slices"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/model"
+)
+
+// Finalize returns the steps that remove the UUID shape. Each locks one table.
+func Finalize(p *model.Plan) []Step {
+	wrappers := Wrappers(p, model.UUID)
+	steps := []Step{{Name: "unwrap", Title: "withdraw the UUID shape of views", Views: wrappers, SQL: dropViews(wrappers...)}}
+	for _, t := range p.Tables {
+		views := []model.Name{t.In(model.UUID), t.In(model.Bigint)}
+		step := brief("finalize", "finalize ", t, slices.Concat(dropViews(views...), dropSync(t), restoreTriggers(t, model.Bigint), dropUUIDs(t)))
+		step.Views = views
+		steps = append(steps, step)
+	}
+	return append(steps, tidy(p))
+}
+
+func dropUUIDs(t *model.Table) []string {
+	var sql []string
+	for _, k := range t.Checks {
+		sql = append(sql, alter(t.Name, "DROP CONSTRAINT IF EXISTS %s", model.Interim(k.Name, "old", k.Serial)))
+	}
+	for _, x := range t.Indexes {
+		switch parked := model.Interim(x.Name, "old", x.Serial); {
+		case x.Primary && (t.Key() == nil || legacyIndex(t) != spare(x)):
+			sql = append(sql, dropIndex(t, spare(x)))
+		case x.Primary:
+		case x.Constraint:
+			sql = append(sql, alter(t.Name, "DROP CONSTRAINT IF EXISTS %s", parked))
+		default:
+			sql = append(sql, dropIndex(t, parked))
+		}
+	}
+	for _, c := range t.Columns {
+		if !c.Legacy {
+			sql = append(sql, alter(t.Name, "DROP %s", c.Parked()))
+			continue
+		}
+		sql = append(sql,
+			alter(t.Name, "ALTER %[1]s DROP NOT NULL, ALTER %[1]s DROP DEFAULT", model.LegacyColumn),
+			AddConstraint(t.Name, t.LegacyKey, "UNIQUE USING INDEX "+ident(legacyIndex(t))),
+			"COMMENT ON COLUMN "+t.SQL()+"."+model.LegacyColumn+" IS NULL")
+	}
+	return sql
+}
+
+func dropIndex(t *model.Table, name string) string {
+	return "DROP INDEX IF EXISTS " + t.Sibling(name).SQL()
+}
+
+// Rollback returns the steps that undo the finished ones.
+func Rollback(p *model.Plan, done func(step string) bool) []Step {
+	var steps []Step
+	if done(StepSwap) {
+		steps = append([]Step{SwapTo(p, model.UUID)}, afterSwap(p, "undo ")...)
+	} else if done(StepPublish) {
+		views := append(Wrappers(p, model.Bigint), TableViews(p, model.Bigint)...)
+		steps = []Step{{Name: "withdraw", Title: "withdraw the bigint views", Views: views, SQL: dropViews(views...)}}
+	}
+	for _, t := range p.Tables {
+		// The view goes in the same commit as the columns, so its users never see the table with them.
+		step := brief("restore", "restore ", t, dropViews(t.In(model.UUID)))
+		step.Views = []model.Name{t.In(model.UUID)}
+		if done(TableStep(StepSync, t)) {
+			step.SQL = slices.Concat(step.SQL, dropSync(t), restoreTriggers(t, model.UUID), dropTwins(t))
+		} else {
+			step.Tables = nil
+		}
+		steps = append(steps, step)
+	}
+	return append(steps, tidy(p))
+}
+
+// dropTwins drops the bigint columns, which take their indexes and constraints with them.
+func dropTwins(t *model.Table) []string {
+	var sql []string
+	if pk := t.PrimaryKey(); pk != nil {
+		sql = append(sql, dropIndex(t, spare(pk)), dropIndex(t, legacyIndex(t)))
+	}
+	for _, c := range t.Columns {
+		sql = append(sql, alter(t.Name, "DROP %s", c.Twin()))
+	}
+	return sql
+}
+
+func tidy(p *model.Plan) Step {
+	sql := []string{"DROP FUNCTION IF EXISTS " + pairFunction + ", " + claimFunction, "DROP TABLE IF EXISTS snowkey.claims"}
+	for _, schema := range p.OwnSchemas {
+		sql = append(sql, DropSchema(schema))
+	}
+	return Step{Name: "tidy", Title: "drop the view schemas", SQL: sql}
+}

@@ -1,0 +1,162 @@
+package script
+
+import (
+	"fmt"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/sqltext"
+)
+
+// ZeroUUID is what Go's UUID types write for a reference that is not set.
+const ZeroUUID = "00000000-0000-0000-0000-000000000000"
+
+// clockLag is how far next_id may fall behind the clock before it takes its slow path.
+const clockLag = 10_000_000 // nanoseconds
+
+// bits writes a layout as SQL. The layout's top node is for old rows, and the next for next_id.
+type bits model.Bits
+
+func (b bits) seedNode() int64 { return b.Node.Max() }
+func (b bits) sqlNode() int64  { return b.Node.Max() - 1 }
+
+// slot returns the first slot of the tick that holds a time in Unix microseconds.
+func (b bits) slot(micros string) string {
+	return fmt.Sprintf("((((%s)::bigint - (%d)) / %d) << %d)", micros, b.EpochMicros, b.TickNanos/1000, b.Seq.Width)
+}
+
+// id builds an ID from the variable slot.
+func (b bits) id(node int64) string {
+	return fmt.Sprintf("(((slot >> %d) << %d) | %d | ((slot & %d) << %d))", b.Seq.Width, b.Time.Shift, node<<b.Node.Shift, b.Seq.Max(), b.Seq.Shift)
+}
+
+func (b bits) slotOf(id string) string {
+	return fmt.Sprintf("(((%[1]s >> %d) << %d) | ((%[1]s >> %[4]d) & %d))", id, b.Time.Shift, b.Seq.Width, b.Seq.Shift, b.Seq.Max())
+}
+
+func (b bits) hasNode(id string, node int64) string {
+	return fmt.Sprintf("((%s >> %d) & %d) = %d", id, b.Node.Shift, b.Node.Max(), node)
+}
+
+func function(signature, attributes, body string) string {
+	return "CREATE OR REPLACE FUNCTION " + signature + " LANGUAGE plpgsql " + attributes + " AS " + sqltext.Dollar("\n"+body+"\n")
+}
+
+const (
+	definer = "SECURITY DEFINER SET search_path = pg_catalog, pg_temp"
+
+	pairFunction  = "snowkey.pair(text, bigint, boolean)"
+	claimFunction = "snowkey.claim(bigint)"
+)
+
+// machinery returns the statements that make the functions that all tables share.
+func machinery(p *model.Plan) []string {
+	b := bits(p.Bits)
+	nextID := render("next_id", struct {
+		Clock, ID     string
+		Lag, LastSlot int64
+	}{
+		b.slot("date_part('epoch', clock_timestamp()) * 1e6"), b.id(b.sqlNode()),
+		(clockLag / b.TickNanos) << b.Seq.Width, b.Time.Max()<<b.Seq.Width | b.Seq.Max(),
+	})
+	return []string{
+		"CREATE SEQUENCE IF NOT EXISTS snowkey.slots",
+		"CREATE SEQUENCE IF NOT EXISTS snowkey.slots_version START 2",
+		"SELECT nextval('snowkey.slots_version') WHERE pg_sequence_last_value('snowkey.slots_version') IS NULL",
+		function("snowkey.next_id() RETURNS bigint", definer, nextID),
+		"GRANT EXECUTE ON FUNCTION snowkey.next_id() TO PUBLIC",
+		"GRANT USAGE ON SCHEMA snowkey TO PUBLIC",
+		function("snowkey.pair(INOUT old_key text, INOUT new_key bigint, defaulted boolean)", "",
+			render("pair", struct{ FromSQL string }{b.hasNode("new_key", b.sqlNode())})),
+		// A row that is inserted and deleted makes the next inserter of its key wait for this
+		// transaction. Unlike advisory locks, any number of them fit.
+		"CREATE UNLOGGED TABLE IF NOT EXISTS snowkey.claims (hash bigint PRIMARY KEY)",
+		function("snowkey.claim(key bigint) RETURNS void", "",
+			"DECLARE place tid;\nBEGIN\n    INSERT INTO snowkey.claims VALUES (key) RETURNING ctid INTO place;\n    DELETE FROM snowkey.claims WHERE ctid = place;\nEND"),
+		"REVOKE ALL ON FUNCTION " + pairFunction + ", " + claimFunction + " FROM PUBLIC",
+	}
+}
+
+// Purge returns the statements that drop the map and the ID function.
+func Purge() []string {
+	return []string{
+		"DROP TABLE IF EXISTS snowkey.map",
+		"DROP FUNCTION IF EXISTS snowkey.next_id()",
+		"DROP SEQUENCE IF EXISTS snowkey.slots, snowkey.slots_version",
+	}
+}
+
+// IsBlank returns the test for a value that stands for no reference.
+func IsBlank(c *model.Column, value string) string {
+	if c.IsText() {
+		return fmt.Sprintf("%s IN ('', '%s')", value, ZeroUUID)
+	}
+	return fmt.Sprintf("%s = '%s'", value, ZeroUUID)
+}
+
+// asUUID casts a column's value, giving NULL for the empty string.
+func asUUID(c *model.Column, value string) string {
+	if c.IsText() {
+		return "nullif(" + value + ", '')::uuid"
+	}
+	return value
+}
+
+// spelling gives a text key's value if it differs from its UUID's usual text, as upper case does.
+func spelling(c *model.Column, value string) string {
+	if c.IsText() {
+		return fmt.Sprintf(`nullif(%[1]s::text COLLATE "C", %[1]s::uuid::text)`, value)
+	}
+	return `NULL::text COLLATE "C"`
+}
+
+// CreationMicros returns a row's creation time in Unix microseconds, as a float: that of the
+// table's time column, or else of its key if that is a UUIDv7. A time with no zone is read as UTC.
+func CreationMicros(t *model.Table, key *model.Column) string {
+	micros := "NULL::float8"
+	if column := ident(t.TimeColumn); t.TimeIsNumber {
+		// Seconds, milliseconds, microseconds or nanoseconds: each is believable only in its own range.
+		micros = fmt.Sprintf("%[1]s::float8 * CASE WHEN %[1]s < 1e11 THEN 1e6::float8 WHEN %[1]s < 1e14 THEN 1e3 WHEN %[1]s < 1e17 THEN 1 ELSE 1e-3 END", column)
+	} else if t.TimeColumn != "" {
+		micros = "date_part('epoch', " + column + ") * 1e6"
+	}
+	if key == nil || !key.Owns {
+		return micros
+	}
+	return fmt.Sprintf(`coalesce(%s, CASE WHEN %[2]s::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' `+
+		`THEN ('x' || substr(%[2]s::text, 1, 8) || substr(%[2]s::text, 10, 4))::bit(48)::bigint * 1e3::float8 END)`, micros, ident(key.Name))
+}
+
+// SeedMap returns the statements that give an ID to every key, and to every loose reference, that
+// has none. The first seeding makes the map, and indexes it once it is full.
+func SeedMap(p *model.Plan, first bool) []string {
+	var sources []string
+	for _, t := range p.Tables {
+		for _, c := range t.Columns {
+			name := ident(c.Name)
+			where := name + " IS NOT NULL"
+			if c.Blank {
+				where = "NOT " + IsBlank(c, name)
+			}
+			if c.Owns || c.Loose {
+				sources = append(sources, fmt.Sprintf("SELECT %s, %s, %s, %t FROM %s WHERE %s",
+					asUUID(c, name), spelling(c, name), CreationMicros(t, c), c.Owns, t.SQL(), where))
+			}
+		}
+	}
+	if len(sources) == 0 {
+		sources = []string{"SELECT NULL::uuid, NULL::text, NULL::float8, false WHERE false"}
+	}
+	b := bits(p.Bits)
+	clamped := fmt.Sprintf("greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, %d)", b.EpochMicros)
+	sql := []string{render("seed", struct {
+		First                        bool
+		Sources                      []string
+		Slot, ID, SlotOfID, IsSeeded string
+	}{first, sources, b.slot(clamped), b.id(b.seedNode()), b.slotOf("id"), b.hasNode("id", b.seedNode())})}
+	if first {
+		sql = append(sql,
+			"ALTER TABLE snowkey.map ALTER id SET NOT NULL, ADD PRIMARY KEY (uuid) INCLUDE (id), ADD UNIQUE (id)",
+			"COMMENT ON TABLE snowkey.map IS 'The ID of each UUID that snowkey migrate has seen.'")
+	}
+	return sql
+}

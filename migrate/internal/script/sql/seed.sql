@@ -1,0 +1,36 @@
+{{if .First}}CREATE TABLE snowkey.map AS{{else}}INSERT INTO snowkey.map{{end}}
+WITH wanted AS {{if not .First}}MATERIALIZED {{end}}(
+    SELECT uuid, spelling, t, {{.Slot}} AS slot FROM (
+        SELECT uuid, min(spelling) FILTER (WHERE own) AS spelling,
+            CASE WHEN bool_or(own) THEN min(t) FILTER (WHERE own) ELSE min(t) END AS t
+        FROM ({{range $i, $source := .Sources}}{{if $i}} UNION ALL{{end}}
+            {{$source}}{{end}}
+        ) found (uuid, spelling, t, own)
+        {{- if not .First}}
+        WHERE NOT EXISTS (SELECT FROM snowkey.map m WHERE m.uuid = found.uuid)
+        {{- end}}
+        GROUP BY uuid) born
+{{- if not .First}}
+), taken AS MATERIALIZED (
+    SELECT {{.SlotOfID}} AS slot FROM snowkey.map
+    WHERE id >= (SELECT min({{.ID}}) FROM wanted) AND {{.IsSeeded}}
+), free AS (
+    -- Count in free slots only, so that new IDs fall between those that the map already has.
+    SELECT uuid, spelling, t, slot - count(*) FILTER (WHERE uuid IS NULL) OVER (ORDER BY slot, uuid ROWS UNBOUNDED PRECEDING) AS slot
+    FROM (SELECT * FROM wanted UNION ALL SELECT NULL, NULL, NULL, slot FROM taken) merged
+{{- end}}
+), spaced AS (
+    -- Each row takes its own slot, or the one after the previous row's if that is later.
+    SELECT uuid, spelling, n + max(slot - n) OVER (ORDER BY t NULLS FIRST, uuid ROWS UNBOUNDED PRECEDING) AS slot
+    FROM (SELECT *, row_number() OVER (ORDER BY t NULLS FIRST, uuid ROWS UNBOUNDED PRECEDING) AS n
+        FROM {{if .First}}wanted{{else}}free WHERE uuid IS NOT NULL{{end}}) numbered
+)
+{{- if .First}}
+SELECT uuid, {{.ID}} AS id, spelling FROM spaced
+{{- else}}
+SELECT uuid, {{.ID}}, spelling FROM (
+    SELECT uuid, spelling, slot + count(*) FILTER (WHERE uuid IS NULL) OVER (ORDER BY slot, uuid NULLS FIRST ROWS UNBOUNDED PRECEDING) AS slot
+    FROM (SELECT * FROM spaced UNION ALL SELECT NULL, NULL, slot + 1 - row_number() OVER (ORDER BY slot) FROM taken) merged
+) placed WHERE uuid IS NOT NULL
+ON CONFLICT DO NOTHING
+{{- end}}

@@ -1,0 +1,121 @@
+// Package script turns a plan into SQL. It does no I/O.
+package script
+
+import (
+	"embed"
+	"fmt"
+	"strings"
+	"text/template"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/sqltext"
+)
+
+// Kind says how a step is run.
+type Kind int
+
+// The kinds of step.
+const (
+	// Brief is one transaction that takes exclusive locks on Views and then Tables.
+	Brief Kind = iota
+	// Slow is one transaction that may take long, and blocks no reader or writer of a table.
+	Slow
+	// Seed fills the map, and waits until every transaction can see it.
+	Seed
+	// CatchUp is a transaction that gives way to writers.
+	CatchUp
+	// Backfill fills Table's bigint columns in batches.
+	Backfill
+	// Build makes Index concurrently.
+	Build
+	// Verify checks every row.
+	Verify
+	// Swap is a Brief step that first makes sure that the schema has not changed.
+	Swap
+	// Record stores the fingerprint of the schema.
+	Record
+)
+
+// Step is a unit of work. A finished step's Name is stored, so names are part of the format.
+type Step struct {
+	Name   string
+	Title  string
+	Kind   Kind
+	SQL    []string
+	Views  []model.Name
+	Tables []model.Name
+	Table  *model.Table
+	Index  model.Name
+}
+
+// The steps that decide what a rollback has to undo.
+const (
+	StepPublish = "publish"
+	StepSwap    = "swap"
+	StepRecord  = "record"
+	StepUnswap  = "unswap"
+)
+
+// TableStep returns the name of a step that is done for each table.
+func TableStep(verb string, t *model.Table) string { return fmt.Sprint(verb, " ", t.Serial) }
+
+//go:embed sql/*.sql
+var files embed.FS
+
+var templates = template.Must(template.New("").ParseFS(files, "sql/*.sql"))
+
+// render fills a template with SQL that is already quoted.
+func render[T any](name string, data T) string {
+	var b strings.Builder
+	if err := templates.ExecuteTemplate(&b, name+".sql", data); err != nil {
+		// Only a fault in a template gets here. The server then refuses the statement, and says why.
+		return "SELECT " + sqltext.Literal(err.Error()) + "::integer"
+	}
+	return strings.TrimSuffix(strings.TrimSpace(b.String()), ";")
+}
+
+var ident = sqltext.Ident
+
+func alter(table model.Name, format string, names ...string) string {
+	quoted := make([]any, len(names))
+	for i, name := range names {
+		quoted[i] = ident(name)
+	}
+	return "ALTER TABLE " + table.SQL() + " " + fmt.Sprintf(format, quoted...)
+}
+
+func do(body string) string { return "DO " + sqltext.Dollar(" "+body+" ") }
+
+// comment returns the statement that sets a comment, if there is one.
+func comment(object, text string) []string {
+	if text == "" {
+		return nil
+	}
+	return []string{"COMMENT ON " + object + " IS " + sqltext.Literal(text)}
+}
+
+func on(name string, table model.Name) string { return ident(name) + " ON " + table.SQL() }
+
+// AddConstraint returns the statement that adds a constraint.
+func AddConstraint(table model.Name, name, def string) string {
+	return alter(table, "ADD CONSTRAINT %s ", name) + def
+}
+
+// RenameColumn returns the statement that renames a column.
+func RenameColumn(table model.Name, from, to string) string {
+	return alter(table, "RENAME %s TO %s", from, to)
+}
+
+// CreateIndex returns the statement that makes an index from the part of its definition after USING.
+func CreateIndex(table model.Name, name string, unique bool, how, tail string) string {
+	kind := "INDEX "
+	if unique {
+		kind = "UNIQUE INDEX "
+	}
+	return "CREATE " + kind + how + on(name, table) + " USING" + tail
+}
+
+// CreatePolicy returns the statement that makes a policy for a shape.
+func CreatePolicy(p *model.Policy, shape model.Shape) string {
+	return "CREATE POLICY " + on(p.Name, p.On) + " " + p.DefFor(shape)
+}

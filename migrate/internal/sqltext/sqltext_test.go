@@ -1,0 +1,69 @@
+package sqltext
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+func TestQuotingAndEditing(t *testing.T) {
+	keys := []string{"id", "Label Id"}
+	move := func(schema, name string) string {
+		if schema == "public" && name == "Order" {
+			return "scratch"
+		}
+		return ""
+	}
+	_, tail, _ := Cut(`CREATE INDEX "USING" ON t USING btree (f(' USING '))`, "USING")
+	for _, c := range []struct{ got, want string }{
+		{Ident(`a"b`), `"a""b"`},
+		{Literal(`it's`), `'it''s'`},
+		{Literal(`a\'`), `E'a\\'''`},
+		{Dollar("x $snowkey$ y"), "$snowkey_$x $snowkey$ y$snowkey_$"},
+		{Dollar("ends in $snowkey"), "$snowkey_$ends in $snowkey$snowkey_$"},
+		{Display("Order"), `"Order"`},
+		{Display("a b"), `"a b"`},
+		{Display("order_2"), "order_2"},
+		{tail, ` btree (f(' USING '))`},
+		{MoveRelations(`FROM public."Order", public.a, 'public."Order"'`, move), `FROM "scratch"."Order", public.a, 'public."Order"'`},
+		{Uncast(`(l.id = (x."Label Id")::text)`, keys), `(l.id = x."Label Id")`},
+		{Uncast(`((id)::text IN ( SELECT 1))`, keys), `(id IN ( SELECT 1))`},
+		{Uncast(`((name)::text = 'x'), (id)::text AS ref`, keys), `((name)::text = 'x'), (id)::text AS ref`},
+	} {
+		if c.got != c.want {
+			t.Errorf("got %s, want %s", c.got, c.want)
+		}
+	}
+}
+
+func TestSuffixedCutsBetweenCharacters(t *testing.T) {
+	got := Suffixed(strings.Repeat("한", 21), "_key")
+	if want := strings.Repeat("한", 19) + "_key"; got != want || !utf8.ValidString(got) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestPath(t *testing.T) {
+	if got, want := Path(` billing."a.""b".Order Id `), []string{"billing", `a."b`, "Order Id"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestQuestions(t *testing.T) {
+	keys := []string{"a"}
+	for i, c := range []struct{ got, want bool }{
+		{Mentions("SELECT * FROM Accounts;", "accounts"), true},
+		{Mentions("old_accounts, accounts2", "accounts"), false},
+		{Mentions("accounts_x, 'accounts'", "accounts"), true},
+		{Orders("(a < b)", keys), true},
+		{Orders("(b >= (t.a)::text)", keys), true},
+		{Orders("((a <> b) AND (n > 0))", keys), false},
+		{Casts("(t.a)::text AS x", keys), true},
+		{Casts("(t.b)::text AS a", keys), false},
+	} {
+		if c.got != c.want {
+			t.Errorf("case %d: got %v", i, c.got)
+		}
+	}
+}

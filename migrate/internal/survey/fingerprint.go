@@ -1,0 +1,113 @@
+package survey
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/model"
+)
+
+// Snapshot is the present state of everything that a swap of the columns touches.
+type Snapshot struct {
+	Fingerprint map[string]string
+	views       []*model.View
+}
+
+// Snap reads a Snapshot. The search path must be pg_catalog alone.
+func Snap(ctx context.Context, q Querier, plan *model.Plan, ours []model.Name) (*Snapshot, error) {
+	tables, err := readTables(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	d, err := queryDependents(ctx, q, plan, ours)
+	if err != nil {
+		return nil, err
+	}
+	return &Snapshot{fingerprint(plan, tables, d, true), d.Views}, nil
+}
+
+// Changes lists what differs from an earlier fingerprint.
+func (s *Snapshot) Changes(was map[string]string) []string {
+	var changes []string
+	for object, hash := range s.Fingerprint {
+		if old, known := was[object]; !known {
+			changes = append(changes, object+" is new")
+		} else if old != hash {
+			changes = append(changes, object+" has changed")
+		}
+	}
+	for object := range was {
+		if _, there := s.Fingerprint[object]; !there {
+			changes = append(changes, object+" is gone")
+		}
+	}
+	slices.Sort(changes)
+	return changes
+}
+
+// Refresh brings the grants, owners, options and comments of the plan's views up to date.
+func (s *Snapshot) Refresh(plan *model.Plan) {
+	for _, planned := range plan.Views {
+		for _, v := range s.views {
+			if v.On == planned.On {
+				planned.ViewExtras = v.ViewExtras
+			}
+		}
+	}
+}
+
+// fingerprint hashes each object. Hashes are stored, so what goes into them is part of the format.
+func fingerprint(plan *model.Plan, tables []*table, d *dependents, guarded bool) map[string]string {
+	prints := map[string]string{}
+	add := func(object string, facts ...string) {
+		sum := sha256.Sum256(fmt.Appendf(nil, "%q", facts))
+		prints[object] = hex.EncodeToString(sum[:8])
+	}
+	for _, t := range tables {
+		planned := plan.Table(t.Name)
+		if planned == nil {
+			continue
+		}
+		add("the list of BEFORE triggers and rules on "+t.String(), slices.Concat(t.BeforeTriggers, t.Rules)...)
+		for _, c := range t.Columns {
+			if planned.Column(c.Name) == nil {
+				continue
+			}
+			facts := []string{c.Type, fmt.Sprint(c.NotNull), c.Default, c.Comment}
+			for _, g := range c.Grants {
+				facts = append(facts, g.Role, g.Privilege, fmt.Sprint(g.Grantable))
+			}
+			add("column "+c.String(), facts...)
+		}
+	}
+	for _, x := range d.Indexes {
+		add(describe("index", &x.Object), x.Def, x.Comment, x.Deferral, fmt.Sprint(x.Unique, x.Primary, x.Constraint, x.ReplicaIdentity))
+	}
+	for _, k := range d.Checks {
+		add(describe("check", &k.Object), k.Def, k.Comment)
+	}
+	for _, g := range d.Triggers {
+		// The migration rewrites these itself. A user who replaces one removes its guard.
+		add(describe("trigger", &g.Object), g.Enabled, fmt.Sprint(!guarded || strings.Contains(g.Def, model.BackfillSetting)))
+	}
+	for _, k := range d.ForeignKeys {
+		add(describe("foreign key", &k.Object), k.Def, k.Comment)
+	}
+	for _, v := range d.Views {
+		add(describe("view", &v.Object), append([]string{v.Def}, v.Parts...)...)
+	}
+	for _, p := range d.Policies {
+		add(describe("policy", &p.Object), p.Def, p.Comment)
+	}
+	for _, x := range d.Statistics {
+		add(describe("statistics", &x.Object), x.Def)
+	}
+	for _, other := range slices.Concat(d.Functions, d.Others) {
+		add(other)
+	}
+	return prints
+}

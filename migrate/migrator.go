@@ -1,0 +1,104 @@
+package migrate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/snowkey-go/snowkey/core"
+	"github.com/snowkey-go/snowkey/migrate/internal/model"
+)
+
+// Options are a migration's settings. The zero value migrates every table with a UUID primary key.
+//
+// The fields down to RollbackSQL are decisions, which Prepare and Start store for the later steps.
+// A table is written table, schema.table or schema.*, and a column table.column or
+// schema.table.column. Double quotes keep a dot inside a name.
+type Options struct {
+	// Layout must be the one that the application's generators use. If it is the zero Layout and
+	// an earlier attempt left its map, that attempt's layout is used.
+	Layout core.Layout
+	// Tables, if set, lists the only tables whose keys migrate. Skip lists those whose keys stay.
+	// A column that refers to a migrating key follows it, whichever table it is in.
+	Tables, Skip []string
+	// Refs lists columns that migrate, and Keep columns that stay, whatever their data suggests.
+	Refs, Keep []string
+	// CreatedAt lists creation-time columns. A bare column name applies to every table that has it.
+	CreatedAt []string
+	// AcceptFunctions lists functions that use a migrating key and need no change.
+	AcceptFunctions []string
+	// CutoverSQL runs inside the cutover, once the keys are bigints, and RollbackSQL inside its
+	// rollback. Given to Cutover or Rollback, they replace the stored ones.
+	CutoverSQL, RollbackSQL string
+
+	// LockTimeout is the longest that one attempt to take locks may hold up the application.
+	// The default is 100 ms.
+	LockTimeout time.Duration
+	// LockWait is how long a step keeps trying before it fails with a *LockError. The default is a minute.
+	LockWait time.Duration
+	// RowsPerSecond throttles the backfill. Zero means no limit.
+	RowsPerSecond int
+	// Progress, if set, is called on the caller's goroutine as work goes on.
+	Progress func(Progress)
+}
+
+// Progress reports that a step has begun, or how far it has come.
+type Progress struct {
+	// Step counts from 1 to Steps. Steps that an earlier run finished are left out of the calls.
+	Step, Steps int
+	Title       string
+	// Done and Total count rows, in the backfill; Total is an estimate. Elsewhere both are zero.
+	Done, Total int64
+	// Waiting, if set, describes the session that holds the step up.
+	Waiting string
+}
+
+// Migrator migrates one database. Each method opens a connection of its own, and can be called
+// again to carry on after any failure. A step that is already finished does nothing.
+type Migrator struct {
+	config *pgx.ConnConfig
+	opts   Options
+}
+
+// New returns a Migrator for the database at dsn, which must not be behind a pooler in transaction
+// mode. It does not connect.
+func New(dsn string, opts Options) (*Migrator, error) {
+	config, err := pgx.ParseConfig(dsn)
+	if err != nil {
+		// The parser's own error can quote part of a malformed password.
+		return nil, errors.New("migrate: cannot parse the DSN: write it as postgres://user:password@host:5432/database")
+	}
+	if opts.LockTimeout < 0 || opts.LockWait < 0 || opts.RowsPerSecond < 0 {
+		return nil, fmt.Errorf("migrate: the lock timeout (%v), lock wait (%v) and rows per second (%d) cannot be negative",
+			opts.LockTimeout, opts.LockWait, opts.RowsPerSecond)
+	}
+	opts.LockTimeout = cmp.Or(opts.LockTimeout, 100*time.Millisecond)
+	opts.LockWait = cmp.Or(opts.LockWait, time.Minute)
+	if opts.Progress == nil {
+		opts.Progress = func(Progress) {}
+	}
+	return &Migrator{config, opts}, nil
+}
+
+func (o Options) choices() model.Choices {
+	set := func(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+	c := model.Choices{
+		Tables: set(o.Tables), Skip: set(o.Skip), Refs: set(o.Refs), Keep: set(o.Keep), Accept: set(o.AcceptFunctions),
+		CreatedAt: append([]string(nil), o.CreatedAt...), CutoverSQL: o.CutoverSQL, RollbackSQL: o.RollbackSQL,
+	}
+	if o.Layout != (core.Layout{}) {
+		c.Layout = o.Layout.String()
+	}
+	return c
+}
+
+// differs reports whether the options make decisions, and other ones than a stored plan's.
+func (o Options) differs(p *model.Plan) bool {
+	c := o.choices()
+	return !reflect.DeepEqual(c, model.Choices{}) && !reflect.DeepEqual(c, p.Choices)
+}

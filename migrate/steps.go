@@ -1,0 +1,92 @@
+package migrate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/script"
+)
+
+// runSteps runs the steps that are not finished yet, and then moves to the given phase.
+func (s *session) runSteps(ctx context.Context, steps []script.Step, then Phase) error {
+	for i, step := range steps {
+		// New rows may have come since an interrupted seeding, and get their place in time only from it.
+		reseed := step.Kind == script.Seed && !s.done(script.TableStep(script.StepSync, s.plan.Tables[0]))
+		if s.done(step.Name) && !reseed {
+			continue
+		}
+		s.progress = Progress{Step: i + 1, Steps: len(steps), Title: step.Title}
+		s.opts.Progress(s.progress)
+		if err := s.runStep(ctx, step); err != nil {
+			return stepError(step, err)
+		}
+		s.finished[step.Name] = true
+	}
+	return s.setPhase(ctx, then)
+}
+
+func stepError(step script.Step, err error) error {
+	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok && pgErr.Detail != "" {
+		err = fmt.Errorf("%w: %s", err, pgErr.Detail)
+	}
+	return fmt.Errorf("%s: %w", step.Title, err)
+}
+
+func (s *session) runStep(ctx context.Context, step script.Step) error {
+	if err := s.stillDirect(ctx); err != nil {
+		return err
+	}
+	var err error
+	switch step.Kind {
+	case script.Brief:
+		return s.underLocks(ctx, step, nil, finishSQL(step.Name))
+	case script.Swap:
+		return s.swap(ctx, step)
+	case script.Record:
+		return s.record(ctx, step)
+	case script.Slow:
+		return s.patiently(ctx, append(step.SQL, finishSQL(step.Name))...)
+	case script.CatchUp:
+		err = s.yielding(ctx, func() error { return s.exec(ctx, append([]string{s.briefTimeout()}, step.SQL...)...) })
+	case script.Seed:
+		err = s.seed(ctx)
+	case script.Backfill:
+		err = s.backfill(ctx, step)
+	case script.Build:
+		err = s.build(ctx, step)
+	case script.Verify:
+		err = s.mustVerify(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return s.exec(ctx, finishSQL(step.Name))
+}
+
+// exec sends statements in one message. Outside a transaction, they form one.
+func (s *session) exec(ctx context.Context, sql ...string) error {
+	_, err := s.conn.Exec(ctx, strings.Join(sql, ";\n"))
+	return err
+}
+
+// build makes an index without blocking writers, replacing one that an interrupted build left.
+func (s *session) build(ctx context.Context, step script.Step) error {
+	var valid *bool
+	if err := s.conn.QueryRow(ctx, "SELECT (SELECT indisvalid FROM pg_index WHERE indexrelid = to_regclass($1))", step.Index.SQL()).Scan(&valid); err != nil {
+		return err
+	}
+	switch {
+	case valid == nil:
+	case *valid:
+		return nil
+	default:
+		if err := s.patiently(ctx, "DROP INDEX CONCURRENTLY "+step.Index.SQL()); err != nil {
+			return err
+		}
+	}
+	return s.patiently(ctx, step.SQL...)
+}

@@ -1,0 +1,103 @@
+package migrate
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/script"
+)
+
+// Verification is the result of checking every row and every reference.
+type Verification struct {
+	Tables int       `json:"tables"`
+	Rows   int64     `json:"rows"`
+	Faults []Finding `json:"faults"`
+}
+
+// Verify checks that every row has the ID of its UUID, that every reference leads to the same row
+// in both shapes, and that the triggers are on. It changes nothing, and works from the end of Start
+// until Finalize. If it finds faults, it returns the result together with a *VerifyError.
+func (m *Migrator) Verify(ctx context.Context) (*Verification, error) {
+	var v *Verification
+	err := m.read(ctx, func(s *session) (err error) {
+		if s.phase != Started && s.phase != CuttingOver && s.phase != CutOver {
+			return s.wrongPhase("verify")
+		}
+		v, err = s.verify(ctx, true)
+		return err
+	})
+	return v, err
+}
+
+func (s *session) mustVerify(ctx context.Context) error {
+	if s.verified {
+		return nil
+	}
+	_, err := s.verify(ctx, false)
+	s.verified = err == nil
+	return err
+}
+
+// verifyFirst verifies ahead of a command's own steps.
+func (s *session) verifyFirst(ctx context.Context) error {
+	if !s.verified {
+		s.opts.Progress(Progress{Step: 1, Steps: 1, Title: "verify"})
+	}
+	return s.mustVerify(ctx)
+}
+
+func (s *session) verify(ctx context.Context, count bool) (*Verification, error) {
+	v := &Verification{Tables: len(s.plan.Tables), Faults: []Finding{}}
+	for i, t := range s.plan.Tables {
+		if count {
+			s.opts.Progress(Progress{Step: i + 1, Steps: v.Tables, Title: "verify " + t.String()})
+			var rows int64
+			if err := s.conn.QueryRow(ctx, "SELECT count(*) FROM "+t.SQL()).Scan(&rows); err != nil {
+				return nil, fmt.Errorf("count the rows of %s: %w", t.Name, err)
+			}
+			v.Rows += rows
+		}
+		if err := s.verifyTable(ctx, t, v); err != nil {
+			return nil, fmt.Errorf("verify %s: %w", t.Name, err)
+		}
+	}
+	if len(v.Faults) > 0 {
+		return v, &VerifyError{v.Faults}
+	}
+	return v, nil
+}
+
+func (s *session) verifyTable(ctx context.Context, t *model.Table, v *Verification) error {
+	triggers := []string{model.FirstTrigger}
+	if t.BeforeTriggers {
+		triggers = append(triggers, model.LastTrigger)
+	}
+	for _, name := range triggers {
+		var on bool
+		err := s.conn.QueryRow(ctx, "SELECT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = $1::text::regclass AND tgname = $2 AND tgenabled IN ('A', 'O'))", t.SQL(), name).Scan(&on)
+		if err != nil {
+			return err
+		}
+		if !on {
+			v.Faults = append(v.Faults, Finding{
+				Object: "trigger " + name + " on " + t.String(), Problem: "is off or gone, so writes reach only one shape",
+				Fix: fmt.Sprintf("Run ALTER TABLE %s ENABLE ALWAYS TRIGGER %q, or roll back.", t.SQL(), name),
+			})
+		}
+	}
+	for _, check := range script.Checks(s.plan, t, s.shape()) {
+		var rows int64
+		var example *string
+		if err := s.conn.QueryRow(ctx, check.SQL).Scan(&rows, &example); err != nil {
+			return err
+		}
+		if rows > 0 {
+			v.Faults = append(v.Faults, Finding{
+				Object: check.Object, Problem: fmt.Sprintf("has %d rows that %s, such as %s", rows, check.Problem, *example),
+				Fix: "They were written with triggers off. Delete them, or set the column to another value and then to the right one, and run the command again.",
+			})
+		}
+	}
+	return nil
+}
