@@ -1,0 +1,124 @@
+package migrate_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/snowkey-go/snowkey/migrate"
+)
+
+var none migrate.Options
+
+func is(t *testing.T, err, want error) {
+	t.Helper()
+	if !errors.Is(err, want) {
+		t.Errorf("got %v, want %v", err, want)
+	}
+}
+
+func TestStepsOutOfOrder(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, file(t, "shop.sql"))
+	db.do(rollback, purge)
+	is(t, db.fails(none, cutover, "not_started", "snowkey migrate plan"), migrate.ErrWrongPhase)
+	db.killAt(start, func(title string) bool { return title[:2] == "9/" })
+	for _, s := range []step{verify, cutover, finalize} {
+		is(t, db.fails(none, s, "snowkey migrate start"), migrate.ErrWrongPhase)
+	}
+	is(t, db.fails(migrate.Options{Keep: names("notes.subject")}, start, "other options"), migrate.ErrWrongPhase)
+	db.do(start)
+	is(t, db.fails(none, finalize, "snowkey migrate cutover"), migrate.ErrWrongPhase)
+	db.do(cutover, finalize)
+	is(t, db.fails(none, rollback, "finalized"), migrate.ErrWrongPhase)
+	is(t, db.fails(none, purge, "finalized"), migrate.ErrWrongPhase)
+	db.exec("UPDATE snowkey.migration SET format = 2")
+	is(t, db.fails(none, start, "format 2", "upgrade"), migrate.ErrNewerFormat)
+}
+
+func TestVerifyFindsWhatTriggersMissed(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ table, damage, says string }{
+		"key":               {"users", "INSERT INTO users (name, id_snowkey_new1) VALUES ('x', 5)", "public.users.id has 1 rows"},
+		"reference":         {"orders", "UPDATE orders SET user_id = md5('u9')::uuid WHERE name = 'o1'", "orders_user_id_fkey on public.orders has 1 rows"},
+		"nullable":          {"users", "UPDATE users SET best_order = md5('o1')::uuid", "users_best_order_fkey on public.users has 20 rows"},
+		"loose reference":   {"notes", "INSERT INTO notes VALUES (gen_random_uuid())", "public.notes.subject has 1 rows"},
+		"deleted parent":    {"users", "DELETE FROM users WHERE name = 'u1'", "orders_user_id_fkey on public.orders has 3 rows"},
+		"trigger left away": {"notes", `DROP TRIGGER "!snowkey" ON notes`, "is off or gone"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			db := newDatabase(t, file(t, "shop.sql"))
+			db.do(start)
+			db.admin.exec("ALTER TABLE " + c.table + " DISABLE TRIGGER ALL; " + c.damage + "; ALTER TABLE " + c.table + " ENABLE TRIGGER ALL")
+			for _, s := range []step{verify, cutover, run} {
+				if _, ok := errors.AsType[*migrate.VerifyError](db.fails(none, s, c.says)); !ok {
+					t.Error("not a VerifyError")
+				}
+			}
+			db.do(rollback)
+		})
+	}
+}
+
+func TestSchemaChangesAreNeverLost(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, file(t, "shop.sql"))
+	changes := []struct{ make, undo, says string }{
+		{"CREATE INDEX extra ON orders (user_id, name)", "DROP INDEX extra", "extra"},
+		{"CREATE TABLE extra AS SELECT id FROM users; ALTER TABLE extra ADD FOREIGN KEY (id) REFERENCES users", "DROP TABLE extra", "extra_id_fkey"},
+		{"CREATE VIEW extra AS SELECT name FROM order_counts", "DROP VIEW extra", "public.extra"},
+		{"ALTER TABLE tallies ADD CONSTRAINT extra CHECK (user_id IS NOT NULL)", "ALTER TABLE tallies DROP CONSTRAINT extra", "extra"},
+		{"ALTER TABLE notes ALTER subject SET NOT NULL", "ALTER TABLE notes ALTER subject DROP NOT NULL", "public.notes.subject"},
+		{"ALTER TABLE users DISABLE TRIGGER touch", "ALTER TABLE users ENABLE TRIGGER touch", "touch"},
+	}
+	for _, s := range [][2]step{{start, cutover}, {cutover, rollback}} {
+		db.do(s[0])
+		for _, c := range changes {
+			db.exec(c.make)
+			is(t, db.fails(none, s[1], c.says), migrate.ErrSchemaChanged)
+			db.exec(c.undo)
+		}
+	}
+	db.exec("CREATE INDEX extra ON orders (user_id_snowkey_old2)")
+	is(t, db.fails(none, finalize, "index extra"), migrate.ErrSchemaChanged)
+	db.exec("DROP INDEX extra; CREATE VIEW extra AS SELECT * FROM public_bigint.users")
+	is(t, db.fails(none, finalize, "view extra"), migrate.ErrSchemaChanged)
+	db.exec("DROP VIEW extra")
+
+	// Changes that the swap cannot harm go through.
+	db.exec("GRANT SELECT ON order_counts TO PUBLIC; CREATE INDEX extra ON orders (created_at); ALTER TABLE orders ADD extra int")
+	db.do(rollback)
+	db.want("SELECT has_table_privilege('public', 'order_counts', 'SELECT') AND to_regclass('extra') IS NOT NULL", "t")
+}
+
+func TestOnlyItsOwnObjectsAreDropped(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, file(t, "shop.sql"))
+	gen := db.lease()
+	db.do(start)
+	db.app(newPath).exec("CREATE TABLE made_by_app AS SELECT 1 AS n")
+	db.do(purge)
+	db.want("SELECT n FROM public_bigint.made_by_app", "1")
+	db.want("SELECT count(*) FROM snowkey.lease_namespaces", "1")
+	db.do(run)
+	db.want("SELECT n FROM public_bigint.made_by_app", "1")
+	db.want("SELECT nspname FROM pg_namespace WHERE nspname ~ '^public_'", "public_bigint")
+	check(t, gen.Close(t.Context()))
+}
+
+func TestPrepareCanBeRevised(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, twoTables)
+	db.doWith(migrate.Options{Tables: names("labels")}, prepare)
+	db.exec("ALTER TABLE accounts ADD added int")
+	db.doWith(migrate.Options{Tables: names("accounts")}, prepare)
+	db.exec("ALTER TABLE accounts ADD added_later int")
+	was := db.schema()
+	db.do(start)
+	db.want("SELECT viewname FROM pg_views WHERE schemaname = 'public_uuid'", "accounts")
+	db.app(oldPath).want("SELECT count(added_later) FROM accounts", "0")
+	db.do(rollback)
+	if got := len(db.schema()); got >= len(was) {
+		t.Errorf("%d facts after rollback, and %d with the views", got, len(was))
+	}
+}

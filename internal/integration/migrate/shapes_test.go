@@ -1,0 +1,178 @@
+package migrate_test
+
+import (
+	"fmt"
+	"sync"
+	"testing"
+
+	"github.com/snowkey-go/snowkey/migrate"
+)
+
+// shape is an application of one kind.
+type shape struct {
+	*client
+	path string
+	key  func(n int) string // a new key, as SQL
+}
+
+// inBothShapes runs a test for the old and the new application, before and after the cutover.
+func inBothShapes(t *testing.T, setup string, opts migrate.Options, test func(db *database, app, other shape)) {
+	t.Parallel()
+	for _, cut := range []bool{false, true} {
+		for _, path := range []string{oldPath, newPath} {
+			t.Run(fmt.Sprintf("%s cut=%v", path, cut), func(t *testing.T) {
+				t.Parallel()
+				db := newDatabase(t, file(t, "shop.sql"), setup)
+				if db.doWith(opts, start); cut {
+					db.do(cutover)
+				}
+				app := shape{db.app(oldPath), oldPath, func(n int) string { return fmt.Sprintf("md5('%d')::uuid", n) }}
+				other := shape{db.app(newPath), newPath, func(n int) string { return fmt.Sprint(1<<50 + n<<22) }}
+				if path == newPath {
+					app, other = other, app
+				}
+				test(db, app, other)
+				db.do(verify)
+			})
+		}
+	}
+}
+
+func ownerOf(order string) string {
+	return "SELECT u.name FROM orders o JOIN users u ON u.id = o.user_id WHERE o.name = '" + order + "'"
+}
+
+func idOf(user string) string { return "(SELECT id FROM users WHERE name = '" + user + "')" }
+
+func TestWritesReachBothShapes(t *testing.T) {
+	inBothShapes(t, "", migrate.Options{}, func(_ *database, app, other shape) {
+		app.exec("BEGIN; SET CONSTRAINTS ALL DEFERRED; INSERT INTO orders (user_id, name) VALUES (" + app.key(1) + ", 'early'); " +
+			"INSERT INTO users (id, name) VALUES (" + app.key(1) + ", 'late'); COMMIT")
+		other.want(ownerOf("early"), "late")
+		app.want("SELECT id = "+app.key(1)+" FROM users WHERE name = 'late'", "t")
+
+		app.exec("WITH u AS (INSERT INTO users (id, name) VALUES (" + app.key(2) + ", 'cte')) INSERT INTO orders (user_id, name) VALUES (" + app.key(2) + ", 'of cte')")
+		other.want(ownerOf("of cte"), "cte")
+		app.exec("WITH u AS (INSERT INTO users (name) VALUES ('default') RETURNING id) INSERT INTO orders (user_id, name) SELECT id, 'of default' FROM u")
+		other.want(ownerOf("of default"), "default")
+
+		app.exec("UPDATE orders SET user_id = " + idOf("u9") + " WHERE name = 'o1'")
+		other.want(ownerOf("o1"), "u9")
+		app.exec("UPDATE users SET id = " + app.key(3) + " WHERE name = 'u9'")
+		other.want(ownerOf("o1"), "u9")
+
+		const best = "SELECT o.name FROM users u LEFT JOIN orders o ON o.id = best_order WHERE best_order IS NOT NULL"
+		app.exec("UPDATE users SET best_order = (SELECT id FROM orders WHERE name = 'o1') WHERE name IN ('u3', 'u4')")
+		other.want(best, "o1,o1")
+		app.exec("UPDATE users SET best_order = NULL WHERE name = 'u3'")
+		other.want(best, "o1")
+		app.exec("DELETE FROM users WHERE name = 'u9'")
+		other.want(best, "")
+		other.want("SELECT count(*) FROM orders WHERE name = 'o1'", "0")
+
+		app.exec("INSERT INTO users (id, name) VALUES (" + idOf("u5") + ", 'upserted') ON CONFLICT (id) DO UPDATE SET name = excluded.name")
+		other.want(ownerOf("o4"), "upserted")
+		app.exec("INSERT INTO orders (user_id, name) VALUES (" + idOf("u7") + ", 'o4') ON CONFLICT (name) DO UPDATE SET user_id = excluded.user_id")
+		other.want(ownerOf("o4"), "u7")
+		other.want("SELECT n FROM order_counts WHERE id = "+idOf("u7"), "4")
+
+		app.refuses("INSERT INTO orders (user_id, name) VALUES ("+app.key(4)+", 'orphan')", "23503")
+		app.refuses("INSERT INTO orders (name) VALUES ('nobody''s')", "23502")
+		app.refuses("INSERT INTO users (id, name) VALUES ("+idOf("u1")+", 'twin')", "23505")
+	})
+}
+
+// An ORM that saves a whole struct may write legacy_uuid too. That must never change a row's ID.
+func TestWritingLegacyUUID(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, file(t, "shop.sql"))
+	for _, s := range []step{start, cutover} {
+		db.do(s)
+		app := db.app(newPath)
+		const row = "SELECT id || ' ' || legacy_uuid FROM orders WHERE name = 'o1'"
+		before := app.text(row)
+		app.exec("UPDATE orders SET legacy_uuid = NULL WHERE name = 'o1'")
+		app.want(row, before)
+		app.refuses("INSERT INTO orders (id, legacy_uuid, user_id, name) SELECT 77, legacy_uuid, user_id, 'copy' FROM orders WHERE name = 'o1'", "23505")
+	}
+}
+
+func TestConcurrentUpserts(t *testing.T) {
+	const clients, keys = 8, 60
+	inBothShapes(t, "", migrate.Options{}, func(db *database, app, other shape) {
+		var running sync.WaitGroup
+		for i := range clients {
+			c := db.app([]string{app.path, other.path}[i%2])
+			running.Go(func() {
+				for n := 1; n <= keys; n++ {
+					sql := fmt.Sprintf("INSERT INTO tallies (user_id, day) VALUES (%s, %d) ON CONFLICT (user_id, day) DO UPDATE SET n = tallies.n + 1", idOf("u1"), n)
+					if i%2 == 0 {
+						sql += fmt.Sprintf("; INSERT INTO users (id, name) VALUES (%s, 'n%d') ON CONFLICT DO NOTHING", app.key(n), n)
+					}
+					if _, err := c.conn.Exec(db.t.Context(), sql); err != nil {
+						db.t.Error(err)
+						return
+					}
+				}
+			})
+		}
+		running.Wait()
+		other.want("SELECT count(*) || ' ' || sum(n) FROM tallies WHERE day > 0", fmt.Sprint(keys, clients*keys))
+	})
+}
+
+// The race of two upserts is narrow, so this holds one of them inside it.
+func TestAnUpsertWaitsForOneInFlight(t *testing.T) {
+	const pause = `CREATE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RETURN NEW; END $$`
+	inBothShapes(t, pause, migrate.Options{}, func(db *database, app, other shape) {
+		// This trigger fires after the migration's, and before the row reaches any index.
+		db.exec(`CREATE OR REPLACE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_advisory_xact_lock_shared(7) WHERE NEW.n = 10; RETURN NEW; END $$;
+			CREATE TRIGGER "~~pause" BEFORE INSERT ON tallies FOR EACH ROW EXECUTE FUNCTION pause(); SELECT pg_advisory_lock(7)`)
+		var running sync.WaitGroup
+		for i, c := range []shape{app, other} {
+			running.Go(func() {
+				_, err := c.conn.Exec(db.t.Context(), fmt.Sprintf("INSERT INTO tallies (user_id, day, n) VALUES (%s, 1, %d) ON CONFLICT (user_id, day) DO UPDATE SET n = tallies.n + excluded.n", idOf("u1"), 10+i))
+				if err != nil {
+					db.t.Error(err)
+				}
+			})
+			db.await(fmt.Sprintf("SELECT count(*) = %d FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'", i+1))
+		}
+		db.exec("SELECT pg_advisory_unlock(7)")
+		running.Wait()
+		db.want("SELECT n FROM tallies WHERE day = 1", "21")
+	})
+}
+
+func TestLargeAndIdleUpsertsTakeNoLocks(t *testing.T) {
+	inBothShapes(t, "", migrate.Options{}, func(_ *database, app, other shape) {
+		app.exec("BEGIN; INSERT INTO tallies (user_id, day) SELECT " + idOf("u1") + ", n FROM generate_series(1, 500) n")
+		app.want("SELECT count(*) < 100 FROM pg_locks WHERE pid = pg_backend_pid()", "t")
+		const idle = "INSERT INTO tallies (user_id, day) SELECT id, 0 FROM users ON CONFLICT DO NOTHING"
+		app.exec(idle)
+		other.exec("SET lock_timeout = '5s'; " + idle)
+		app.exec("COMMIT")
+	})
+}
+
+func TestUsersTriggersSeeBothShapes(t *testing.T) {
+	const setup = `CREATE TABLE fired (what text);
+		CREATE FUNCTION reassign() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+			IF NEW.name = 'house' THEN SELECT id INTO NEW.user_id FROM public.users WHERE name = 'u1'; END IF; RETURN NEW; END $$;
+		CREATE TRIGGER reassign BEFORE INSERT OR UPDATE ON orders FOR EACH ROW EXECUTE FUNCTION reassign();
+		CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN INSERT INTO public.fired (what) VALUES (NEW.name); RETURN NULL; END $$;
+		CREATE TRIGGER moved AFTER UPDATE OF user_id ON orders FOR EACH ROW WHEN (OLD.user_id <> NEW.user_id) EXECUTE FUNCTION note()`
+	inBothShapes(t, setup, migrate.Options{AcceptFunctions: names("reassign")}, func(db *database, app, other shape) {
+		app.exec("INSERT INTO orders (user_id, name) VALUES (" + idOf("u2") + ", 'house')")
+		app.want(ownerOf("house"), "u1")
+		other.want(ownerOf("house"), "u1")
+		app.exec("UPDATE orders SET user_id = " + idOf("u3") + " WHERE name IN ('house', 'o1')")
+		other.want(ownerOf("house"), "u1")
+		db.want("SELECT what FROM fired", "o1")
+
+		// Only the owner can use the backfill's setting to silence a trigger.
+		role, dsn := db.newRole()
+		db.exec("GRANT ALL ON public.users TO " + role)
+		connect(db.t, dsn).want("SET snowkey.backfill = on; UPDATE users SET name = name WHERE name = 'u8' RETURNING updated_at > '2021-01-01'", "t")
+	})
+}
