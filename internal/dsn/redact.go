@@ -5,7 +5,7 @@ import "regexp"
 // Each pattern's first group comes before a password, and its second after.
 var passwordPatterns = []*regexp.Regexp{
 	regexp.MustCompile(`(://[^:/@\s]*:)[^\n]*(@)`),
-	regexp.MustCompile(`(?:^|\b)(\w*:)(?:[^\s/][^\n]*)(@(?:tcp[46]?\(|unix\(|/))`),
+	regexp.MustCompile(`(\w:)\S[^\n]*(@(?:tcp[46]?\(|unix\(|/))`),
 	regexp.MustCompile(`(?i)(password\s*=\s*)(?:'(?:\\.|[^'\\])*'|[^\s&]+)()`),
 }
 

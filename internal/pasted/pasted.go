@@ -65,7 +65,7 @@ type Line struct {
 const maxLine = 4096
 
 // Scan calls visit for each line of r as soon as it has been read, except for
-// blank ones and table borders. The text is UTF-8, or UTF-16 with a byte-order mark.
+// blank ones, table borders and code fences. The text is UTF-8, or UTF-16 with a byte-order mark.
 func Scan(r io.Reader, visit func(Line)) error {
 	lines := lineReader{r: bufio.NewReader(transform.NewReader(r, xunicode.BOMOverride(transform.Nop)))}
 	first := true
@@ -76,7 +76,7 @@ func Scan(r io.Reader, visit func(Line)) error {
 		}
 		if text := trim(raw); len(raw) > maxLine {
 			visit(Line{Number: number, Err: fmt.Errorf("it is longer than %d bytes; want one ID a line", maxLine)})
-		} else if text != "" && !decoration.MatchString(text) {
+		} else if text != "" && !decoration.MatchString(text) && !strings.HasPrefix(raw, "```") {
 			visit(parseLine(number, text, first))
 			first = false
 		}
