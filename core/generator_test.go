@@ -107,9 +107,8 @@ func TestEquivalentLayoutsShareANode(t *testing.T) {
 
 // A sleep that overshoots must not cost the ticks slept through.
 func TestSaturatedGeneratorUsesEveryTick(t *testing.T) {
-	clock := &oversleeper{fakeClock{wall: start.Add(-time.Millisecond)}}
-	gen := newGenerator(t, 5, core.WithClock(clock))
-	clock.pass(time.Millisecond)
+	gen, clock := onFakeClock(t)
+	clock.late = 3500 * time.Microsecond
 	ids := fill(t, gen, 50*4096)
 	if got := gen.Layout().Decode(ids[len(ids)-1]).Time.Sub(start); got != 49*time.Millisecond {
 		t.Errorf("50 ticks of IDs end after %v", got)
@@ -120,10 +119,16 @@ func TestSaturatedGeneratorUsesEveryTick(t *testing.T) {
 	}
 }
 
-type oversleeper struct{ fakeClock }
-
-func (c *oversleeper) Sleep(ctx context.Context, d time.Duration) error {
-	return c.fakeClock.Sleep(ctx, d+3500*time.Microsecond)
+// Nor must a tick be left half used because it was entered late.
+func TestSaturatedGeneratorFinishesALateTick(t *testing.T) {
+	gen, clock := onFakeClock(t)
+	fill(t, gen, 4096)
+	clock.late = 900 * time.Microsecond
+	first := next(t, gen)
+	clock.pass(200 * time.Microsecond)
+	if second := next(t, gen); second != first+1 {
+		t.Errorf("%+v came after %+v", gen.Layout().Decode(second), gen.Layout().Decode(first))
+	}
 }
 
 func TestRefusals(t *testing.T) {

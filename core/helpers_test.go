@@ -19,6 +19,7 @@ type fakeClock struct {
 	mu   sync.Mutex
 	wall time.Time
 	mono time.Duration
+	late time.Duration // by which each sleep overshoots
 }
 
 func (c *fakeClock) Now() time.Time {
@@ -34,7 +35,7 @@ func (c *fakeClock) Monotonic() time.Duration {
 }
 
 func (c *fakeClock) Sleep(_ context.Context, d time.Duration) error {
-	c.pass(d)
+	c.pass(d + c.late)
 	return nil
 }
 

@@ -76,7 +76,9 @@ func (e *Engine) reserve(ctx context.Context, want int64) (first sqltype.ID, n i
 			paced = e.pace.at(now, high*tickLen)
 		}
 		last := state >> e.seqBits
-		next := e.following(t, state, now, w.sleptForTick)
+		// Demand has not let up since the last ID.
+		saturated := (w.sleptForTick || int64(now.mono) < e.until.Load()) && last > t.floor && !now.stepped
+		next := e.following(state, now, saturated)
 		tick := next >> e.seqBits
 		early := (tick-e.runAhead)*tickLen - paced
 
@@ -97,7 +99,7 @@ func (e *Engine) reserve(ctx context.Context, want int64) (first sqltype.ID, n i
 			}
 			n = min(want, e.seqMask-next&e.seqMask+1)
 			if t.state.CompareAndSwap(state, next+n-1) {
-				e.openFastPath(now, tick, tick > last)
+				e.openFastPath(now, tick, saturated && next == state+1 && tick > last)
 				return e.id(t, next), n, nil
 			}
 		}
@@ -107,24 +109,21 @@ func (e *Engine) reserve(ctx context.Context, want int64) (first sqltype.ID, n i
 
 // following returns the state of the ID that comes after state. While the clock
 // is behind, that is simply the next one, which lets the clock catch up.
-func (e *Engine) following(t *term, state int64, now reading, slept bool) int64 {
+func (e *Engine) following(state int64, now reading, saturated bool) int64 {
 	last := state >> e.seqBits
-	if now.tick <= last {
-		return state + 1
-	}
-	saturated := (slept || int64(now.mono) < e.until.Load()) && last > t.floor && !now.stepped
-	if saturated && now.tick-last <= int64(maxLag/e.cfg.Spec.Tick) {
+	if now.tick <= last || saturated && now.tick-last <= int64(maxLag/e.cfg.Spec.Tick) {
 		return state + 1
 	}
 	return min(now.tick, e.cfg.Spec.MaxTick()) << e.seqBits
 }
 
 // openFastPath lets Next use the rest of a tick without reading the wall clock.
-func (e *Engine) openFastPath(now reading, tick int64, isNew bool) {
-	switch length := e.cfg.Spec.Tick; {
-	case tick >= now.tick:
-		e.until.Store(int64(now.mono + micros((now.tick+1)*length.Microseconds()-now.wall)))
-	case isNew: // a tick slept through gets one tick's time to be used up
-		e.until.Store(int64(now.mono + length))
+// A tick entered because the one before was used up gets a whole tick's time,
+// however late it starts, so that it can be used up too.
+func (e *Engine) openFastPath(now reading, tick int64, overflowed bool) {
+	if length := e.cfg.Spec.Tick; overflowed && length <= maxLag {
+		raise(&e.until, int64(now.mono+length))
+	} else if tick >= now.tick {
+		raise(&e.until, int64(now.mono+micros((now.tick+1)*length.Microseconds()-now.wall)))
 	}
 }
