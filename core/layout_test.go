@@ -125,7 +125,7 @@ func FuzzParseLayout(f *testing.F) {
 		if at.Before(l.Epoch()) || at.After(l.End()) {
 			t.Fatalf("%d decodes to %v, outside the layout", id, at)
 		}
-		if first, last := l.Bounds(at, at.Add(1)); at.Year() < 10000 && (id < first || id > last) {
+		if first, last := l.Bounds(at, at.Add(1)); at.Unix() < 1<<40 && (id < first || id > last) {
 			t.Fatalf("%d is outside %d to %d, the bounds of its own time", id, first, last)
 		}
 	})

@@ -85,8 +85,8 @@ func (h *holder) noFreeNode(v view) error {
 		ErrNoFreeNode, h.namespace, h.first, h.last, soonest.Node, freeIn(soonest).Round(time.Millisecond))
 }
 
-// random returns a number below n. It draws on crypto/rand, as tokens do, so
-// that one seed reproduces a whole simulated run.
+// random returns a number below n. It draws on crypto/rand, as tokens do, which
+// a simulation can seed.
 func random(n int) int {
 	var b [8]byte
 	_, _ = rand.Read(b[:]) // never fails

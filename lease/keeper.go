@@ -47,6 +47,10 @@ func (k *keeper) run(ctx context.Context) {
 		case <-timer.C:
 		case <-k.wake:
 		}
+		select {
+		case <-k.wake: // this renewal answers it too
+		default:
+		}
 		timer.Reset(interval)
 		err := k.h.refresh(ctx)
 		if ctx.Err() != nil {

@@ -137,7 +137,7 @@ func parseEpoch(value string) (int64, error) {
 	switch {
 	case err != nil:
 		return 0, fmt.Errorf("epoch=%.40q: want a date, an RFC 3339 time or Unix milliseconds", value)
-	case t.Unix() < 0 || t.UTC().Year() > 9999:
+	case t.Unix() < 0 || !t.Before(time.Date(10000, 1, 1, 0, 0, 0, 0, time.UTC)):
 		return 0, fmt.Errorf("epoch=%.40q: want a time from 1970 to 9999", value)
 	case t.Nanosecond()%1e6 != 0:
 		return 0, fmt.Errorf("epoch=%.40q: want whole milliseconds", value)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"math/rand/v2"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -22,7 +21,8 @@ func withDefaults(t *testing.T, test func(*testing.T, *process, *core.Generator)
 		if err != nil {
 			t.Fatal(err)
 		}
-		w := &world{t: t, layout: layout, ttl: time.Minute, rng: rand.New(rand.NewPCG(1, 0)), calm: true}
+		w := &world{t: t, layout: layout, ttl: time.Minute}
+		w.calm.Store(true)
 		w.db.open(t)
 		defer w.db.close()
 		p := newProcess(w)

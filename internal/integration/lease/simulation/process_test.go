@@ -44,7 +44,11 @@ func (p *process) suffer() {
 	}
 }
 
-func (p *process) thaw() { time.Sleep(time.Duration(p.frozenUntil.Load()) - time.Since(p.born)) }
+func (p *process) thaw() {
+	if left := time.Duration(p.frozenUntil.Load()) - time.Since(p.born); left > 0 {
+		time.Sleep(left + p.w.upTo(time.Millisecond))
+	}
+}
 
 // Now may stall after it has read the time, which holds a call between its
 // look at the generator's state and its swap.
@@ -67,7 +71,10 @@ func (p *process) Sleep(_ context.Context, d time.Duration) error {
 var errNetwork = errors.New("simulated network failure")
 
 // send carries a statement to the database, and its answer back, or fails to.
-func (p *process) send(statement string) (*answer, error) {
+func (p *process) send(ctx context.Context, statement string) (*answer, error) {
+	if err := ctx.Err(); err != nil { // once sent, it is beyond recall
+		return nil, err
+	}
 	w := p.w
 	p.thaw()
 	time.Sleep(w.upTo(10 * time.Millisecond))
@@ -94,16 +101,16 @@ func (p *process) send(statement string) (*answer, error) {
 	return result, err
 }
 
-func (p *process) ExecContext(_ context.Context, statement string, _ []driver.NamedValue) (driver.Result, error) {
-	result, err := p.send(statement)
+func (p *process) ExecContext(ctx context.Context, statement string, _ []driver.NamedValue) (driver.Result, error) {
+	result, err := p.send(ctx, statement)
 	if err != nil {
 		return nil, err
 	}
 	return driver.RowsAffected(len(result.rows)), nil
 }
 
-func (p *process) QueryContext(_ context.Context, statement string, _ []driver.NamedValue) (driver.Rows, error) {
-	return p.send(statement)
+func (p *process) QueryContext(ctx context.Context, statement string, _ []driver.NamedValue) (driver.Rows, error) {
+	return p.send(ctx, statement)
 }
 
 func (p *process) Connect(context.Context) (driver.Conn, error) { return p, nil }

@@ -1,5 +1,8 @@
 // Package simulation_test runs lease.Open, its goroutines and its SQL on SQLite,
-// in virtual time, among seeded faults.
+// in virtual time, among seeded faults. Go's scheduler still orders goroutines
+// that wake together, so to see a failure again run its seed several times:
+//
+//	go test -first-seed 17 -seeds 1 -count 20
 package simulation_test
 
 import (
@@ -8,7 +11,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"math/rand/v2"
 	"sync"
 	"testing"
 	"testing/cryptotest"
@@ -44,7 +46,7 @@ func TestSimulation(t *testing.T) {
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
 			cryptotest.SetGlobalRandom(t, uint64(seed))
 			synctest.Test(t, func(t *testing.T) {
-				w := &world{t: t, layout: layout, ttl: ttl, rng: rand.New(rand.NewPCG(uint64(seed), 0)), issued: map[sqltype.ID]bool{}}
+				w := &world{t: t, layout: layout, ttl: ttl, dice: dice{seed: uint64(seed)}, issued: map[sqltype.ID]bool{}}
 				w.run()
 				ran, ids, claims = ran+1, ids+len(w.issued), claims+w.claims
 			})
@@ -62,11 +64,10 @@ type world struct {
 	layout core.Layout
 	ttl    time.Duration
 	tasks  sync.WaitGroup
-	db     database
+	dice
+	db database
 
 	mu       sync.Mutex
-	rng      *rand.Rand
-	calm     bool // no more faults
 	issued   map[sqltype.ID]bool
 	highest  [2]int64 // the highest tick issued on each node
 	marks    [2]int64 // the mark stored for each node
@@ -98,9 +99,7 @@ func (w *world) run() {
 	w.tasks.Wait()
 
 	// Whatever happened, the nodes must come back into use.
-	w.mu.Lock()
-	w.calm = true
-	w.mu.Unlock()
+	w.calm.Store(true)
 	w.db.offset.Store(0)
 	time.Sleep(15 * time.Second) // late statements land, and leases expire
 	if w.live(w.t.Context(), "last") == 0 {
@@ -152,13 +151,14 @@ func (w *world) live(ctx context.Context, name string) sqltype.ID {
 }
 
 func (w *world) work(p *process, gen *core.Generator, greedy bool) {
-	for ctx := context.Background(); ; time.Sleep(w.upTo(150 * time.Millisecond)) {
+	ctx := context.Background()
+	for time.Sleep(w.upTo(time.Millisecond)); ; time.Sleep(w.upTo(150 * time.Millisecond)) {
+		ids := make([]sqltype.ID, 1)
+		if greedy && w.chance(0.5) {
+			ids = make([]sqltype.ID, w.upTo(60))
+		}
 		w.mu.Lock()
 		before := p.last
-		ids := make([]sqltype.ID, 1)
-		if greedy {
-			ids = make([]sqltype.ID, 1+w.rng.IntN(2)*w.rng.IntN(60))
-		}
 		w.mu.Unlock()
 		var err error
 		if len(ids) == 1 {
@@ -214,22 +214,4 @@ func (w *world) fail(kind, format string, args ...any) {
 		w.failures[kind] = true
 		w.t.Errorf(kind+": "+format, args...)
 	}
-}
-
-// chance decides whether a fault happens.
-func (w *world) chance(p float64) bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.rng.Float64() < p && !w.calm
-}
-
-// upTo returns a random duration. Being to the nanosecond, these keep goroutines
-// from waking together, which is what makes a seed repeatable.
-func (w *world) upTo(d time.Duration) time.Duration {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.calm {
-		return d
-	}
-	return 1 + time.Duration(w.rng.Int64N(int64(d)))
 }
