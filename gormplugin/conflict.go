@@ -55,7 +55,8 @@ func (c conflict) plainColumns() []string {
 func (c conflict) covers(idx index, columns []column) bool {
 	switch {
 	case c.OnConstraint != "":
-		return strings.EqualFold(strings.Trim(c.OnConstraint, `"`), idx.name)
+		name, _, _ := strings.Cut(idx.name, "_snowkey_new") // until a migration is finalized
+		return strings.EqualFold(strings.Trim(c.OnConstraint, `"`), name)
 	case len(c.Columns) == 0:
 		return true
 	case len(c.Columns) != len(idx.keys), idx.where != "" && len(c.TargetWhere.Exprs) == 0:

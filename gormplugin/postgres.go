@@ -6,23 +6,36 @@ import (
 	"gorm.io/gorm"
 )
 
+// During a migration the model's table is a view in <schema>_bigint. The table
+// beneath has the indexes and defaults, under the names that the view shows.
+const postgresTable = `WITH t AS (SELECT v.oid AS shown, coalesce((
+	SELECT b.oid FROM pg_class b JOIN pg_namespace bn ON bn.oid = b.relnamespace
+	WHERE v.relkind = 'v' AND b.relname = v.relname AND bn.nspname || '_bigint' = vn.nspname), v.oid) AS stored
+	FROM pg_class v JOIN pg_namespace vn ON vn.oid = v.relnamespace WHERE v.oid = $1::text::regclass)
+`
+
 // A unique constraint and its index have one name. Before PostgreSQL 15 there
-// is no indnullsnotdistinct, hence to_jsonb.
-const postgresIndexes = `SELECT c.relname, i.indisprimary,
+// is no indnullsnotdistinct, hence to_jsonb. A migration's indexes on its hidden
+// columns only repeat the others, and a text key that it shows as a bigint has
+// no collation.
+const postgresIndexes = postgresTable + `SELECT c.relname, i.indisprimary,
 	coalesce(to_jsonb(i) ->> 'indnullsnotdistinct', '') = 'true',
 	coalesce(pg_get_expr(i.indpred, i.indrelid), ''),
 	'(' || pg_get_indexdef(i.indexrelid, k, true) || ')' || coalesce((
 		SELECT format(' COLLATE %s.%I', collnamespace::regnamespace, collname)
-		FROM pg_collation WHERE oid = i.indcollation[k - 1]), '')
-FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid, generate_series(1, i.indnkeyatts) k
-WHERE i.indrelid = $1::text::regclass AND i.indisunique AND i.indisready
+		FROM pg_collation WHERE oid = i.indcollation[k - 1] AND NOT EXISTS (SELECT FROM pg_attribute
+			WHERE attrelid = shown AND quote_ident(attname) = pg_get_indexdef(i.indexrelid, k, true) AND attcollation = 0)), '')
+FROM t, pg_index i JOIN pg_class c ON c.oid = i.indexrelid, generate_series(1, i.indnkeyatts) k
+WHERE i.indrelid = stored AND i.indisunique AND i.indisready
+	AND c.relname !~ '_snowkey_(spare|legacy)[0-9]+$' AND pg_get_indexdef(i.indexrelid) !~ ' USING .*_snowkey_(new|old)[0-9]'
 ORDER BY c.relname, k`
 
-const postgresColumns = `SELECT attname,
-	CASE WHEN attgenerated = '' THEN coalesce(pg_get_expr(adbin, adrelid), '') ELSE '' END,
-	CASE WHEN attgenerated = '' THEN '' ELSE pg_get_expr(adbin, adrelid) END
-FROM pg_attribute LEFT JOIN pg_attrdef ON (adrelid, adnum) = (attrelid, attnum)
-WHERE attrelid = $1::text::regclass AND attnum > 0 AND NOT attisdropped`
+const postgresColumns = postgresTable + `SELECT v.attname,
+	CASE WHEN a.attgenerated = '' THEN coalesce(pg_get_expr(adbin, adrelid), '') ELSE '' END,
+	CASE WHEN a.attgenerated <> '' THEN pg_get_expr(adbin, adrelid) ELSE '' END
+FROM t JOIN pg_attribute v ON v.attrelid = shown AND v.attnum > 0 AND NOT v.attisdropped
+LEFT JOIN pg_attribute a ON (a.attrelid, a.attname, a.atttypid) = (stored, v.attname, v.atttypid)
+LEFT JOIN pg_attrdef ON (adrelid, adnum) = (a.attrelid, a.attnum)`
 
 func readPostgres(insert *gorm.Statement) ([]index, []column, error) {
 	var indexes []index

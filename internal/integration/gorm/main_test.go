@@ -154,7 +154,7 @@ func (e env) during(action func(), words ...string) []string {
 	})
 }
 
-func (e env) lookups(action func()) int { return len(e.during(action, "SELECT", "SHOW")) }
+func (e env) lookups(action func()) int { return len(e.during(action, "SELECT", "WITH", "SHOW")) }
 
 func (e env) migratesNothing(models ...any) {
 	e.Helper()
