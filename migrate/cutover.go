@@ -1,13 +1,13 @@
 package migrate
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/snowkey-go/snowkey/migrate/internal/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/script"
 	"github.com/snowkey-go/snowkey/migrate/internal/survey"
 )
@@ -23,13 +23,17 @@ func (s *session) cutover(ctx context.Context) error {
 	switch s.phase {
 	case CutOver, Finalizing, Finalized:
 		return nil
-	case Started:
-		if err := s.verifyFirst(ctx); err != nil {
-			return err
-		}
-	case CuttingOver:
+	case Started, CuttingOver:
 	default:
 		return s.wrongPhase("cutover")
+	}
+	if err := s.catchUpWithSchema(ctx); err != nil {
+		return err
+	}
+	if s.phase == Started {
+		if err := s.checkBeforeLeaving(ctx, model.UUID); err != nil {
+			return err
+		}
 	}
 	return s.runSteps(ctx, script.Cutover(s.plan), CutOver)
 }
@@ -40,23 +44,21 @@ func (s *session) swap(ctx context.Context, step script.Step) error {
 	if step.Name == script.StepUnswap {
 		phase = RollingBack
 	}
-	choices := &s.plan.Choices
-	choices.CutoverSQL, choices.RollbackSQL = cmp.Or(s.opts.CutoverSQL, choices.CutoverSQL), cmp.Or(s.opts.RollbackSQL, choices.RollbackSQL)
 	return s.underLocks(ctx, step, func(tx pgx.Tx) ([]string, error) {
 		now, err := survey.Snap(ctx, tx, s.plan, s.ourViews())
 		if err != nil {
 			return nil, err
 		}
 		// A cutover that was killed just after its commit has left nothing to compare with.
-		comparable := phase == CuttingOver || s.done(script.StepRecord)
+		comparable := phase == CuttingOver || s.done(script.StepRecord) && !s.opts.Force
 		if changes := now.Changes(s.plan.Fingerprint); comparable && len(changes) > 0 {
-			advice := "undo those changes and run the command again; they can be made again afterwards"
+			advice := "undo those changes and run the command again; they can be made again afterwards; --force goes on without them"
 			if phase == CuttingOver {
 				advice = "undo those changes; or roll back and start again, which keeps every row and every ID"
 			}
 			return nil, fmt.Errorf("%w, and the swap would lose that: %s; %s", ErrSchemaChanged, strings.Join(changes, "; "), advice)
 		}
-		now.Refresh(s.plan)
+		now.Refresh(s.plan, true)
 		return script.SwapTo(s.plan, s.shape().Other()).SQL, s.storePlan(ctx)
 	}, finishSQL(step.Name), phaseSQL(phase))
 }

@@ -27,6 +27,7 @@ type Options struct {
 	// A column that refers to a migrating key follows it, whichever table it is in.
 	Tables, Skip []string
 	// Refs lists columns that migrate, and Keep columns that stay, whatever their data suggests.
+	// Later steps take Keep, and Cutover takes AcceptFunctions, for what has appeared since Start.
 	Refs, Keep []string
 	// CreatedAt lists creation-time columns. A bare column name applies to every table that has it.
 	CreatedAt []string
@@ -36,6 +37,8 @@ type Options struct {
 	// rollback. Given to Cutover or Rollback, they replace the stored ones.
 	CutoverSQL, RollbackSQL string
 
+	// Force lets Rollback and Finalize go on although verification fails or the schema has changed.
+	Force bool
 	// LockTimeout is the longest that one attempt to take locks may hold up the application.
 	// The default is 100 ms.
 	LockTimeout time.Duration

@@ -23,14 +23,22 @@ func (s *session) rollback(ctx context.Context) error {
 		return s.wrongPhase("rollback")
 	default:
 	}
+	if err := s.catchUpWithSchema(ctx); err != nil {
+		return err
+	}
 	if err := s.checkNothingElseGoes(ctx, model.Bigint); err != nil {
 		return err
 	}
 	var err error
-	if s.shape() == model.Bigint {
-		// The UUIDs are about to be all there is. The swap records the phase when it commits.
-		err = s.verifyFirst(ctx)
-	} else {
+	switch {
+	case s.opts.Force:
+	case s.shape() == model.Bigint:
+		err = s.checkBeforeLeaving(ctx, model.Bigint)
+	case s.phase == Started:
+		// The UUID columns have led all along, so faults in their twins are no reason to stay.
+		err = s.checkLatecomers(ctx, model.Bigint)
+	}
+	if err == nil && s.shape() == model.UUID { // otherwise the swap records the phase as it commits
 		err = s.setPhase(ctx, RollingBack)
 	}
 	if err != nil {
@@ -55,7 +63,7 @@ func (m *Migrator) Purge(ctx context.Context) error {
 			sql = append(sql, script.DropSchema("snowkey"))
 		}
 		if err := s.patiently(ctx, sql...); err != nil {
-			return stepError(script.Step{Title: "purge the map"}, err)
+			return s.stepError(script.Step{Title: "purge the map"}, err)
 		}
 		return nil
 	})

@@ -44,6 +44,9 @@ func (s *session) start(ctx context.Context) error {
 	if err := s.begin(ctx, Starting); err != nil || s.phase != Starting {
 		return err
 	}
+	if err := s.catchUpWithSchema(ctx); err != nil {
+		return err
+	}
 	return s.runSteps(ctx, script.Start(s.plan), Started)
 }
 
@@ -82,7 +85,7 @@ func (s *session) begin(ctx context.Context, phase Phase) error {
 	}
 	step := script.Prepare(result.Plan, earlier)
 	if err := s.underLocks(ctx, step, nil, bookkeeping...); err != nil {
-		return stepError(step, err)
+		return s.stepError(step, err)
 	}
 	s.state, err = loadState(ctx, s.conn)
 	return err

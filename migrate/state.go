@@ -71,6 +71,12 @@ func loadState(ctx context.Context, conn *pgx.Conn) (*state, error) {
 
 func (st *state) done(step string) bool { return st.finished[step] }
 
+// hasPairs reports whether a table now has both columns of each pair.
+func (st *state) hasPairs(t *model.Table) bool {
+	done := func(verb string) bool { return st.done(script.TableStep(verb, t)) }
+	return done(script.StepSync) && !done(script.StepRestore) && !done(script.StepFinalize)
+}
+
 // shape returns the kind of key that the tables have under the original names.
 func (st *state) shape() model.Shape {
 	if st.done(script.StepSwap) && !st.done(script.StepUnswap) {

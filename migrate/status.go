@@ -119,7 +119,7 @@ func (st *state) next() string {
 	case NotStarted:
 		return `review "snowkey migrate plan", then run "snowkey migrate prepare"`
 	case Prepared:
-		return fmt.Sprintf(`deploy the old application with search_path=%s, then run "snowkey migrate start"`, uuid)
+		return fmt.Sprintf(`deploy the old application with search_path=%s, then run "snowkey migrate start"; make no schema changes until the migration is over`, uuid)
 	case Starting:
 		return `run "snowkey migrate start" to carry on, or "snowkey migrate rollback"`
 	case Started:
@@ -131,6 +131,9 @@ func (st *state) next() string {
 	case Finalizing:
 		return `run "snowkey migrate finalize" to carry on`
 	case Finalized:
+		if c := st.plan.Choices; len(c.Tables)+len(c.Skip) > 0 {
+			return "the chosen tables are migrated; to migrate others, name them with --tables"
+		}
 		return "the migration is complete; take the _bigint schemas out of the application's search_path at its next deploy"
 	case RollingBack:
 		return `run "snowkey migrate rollback" to carry on`

@@ -1,9 +1,11 @@
 package migrate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -15,23 +17,28 @@ import (
 func (s *session) runSteps(ctx context.Context, steps []script.Step, then Phase) error {
 	for i, step := range steps {
 		// New rows may have come since an interrupted seeding, and get their place in time only from it.
-		reseed := step.Kind == script.Seed && !s.done(script.TableStep(script.StepSync, s.plan.Tables[0]))
+		reseed := step.Kind == script.Seed && !slices.ContainsFunc(s.plan.Tables, s.hasPairs)
 		if s.done(step.Name) && !reseed {
 			continue
 		}
 		s.progress = Progress{Step: i + 1, Steps: len(steps), Title: step.Title}
 		s.opts.Progress(s.progress)
 		if err := s.runStep(ctx, step); err != nil {
-			return stepError(step, err)
+			return s.stepError(step, err)
 		}
 		s.finished[step.Name] = true
 	}
 	return s.setPhase(ctx, then)
 }
 
-func stepError(step script.Step, err error) error {
-	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok && pgErr.Detail != "" {
-		err = fmt.Errorf("%w: %s", err, pgErr.Detail)
+func (s *session) stepError(step script.Step, err error) error {
+	pgErr, refused := errors.AsType[*pgconn.PgError](err)
+	switch {
+	case refused && pgErr.Severity == "ERROR":
+		advice := cmp.Or(step.Advice, "correct the cause and run the command again, which carries on from here")
+		err = fmt.Errorf("%w%s; %s", err, strings.TrimRight(": "+pgErr.Detail, ":. "), advice)
+	case refused || s.conn.IsClosed():
+		err = fmt.Errorf("%w; run the command again to carry on", err)
 	}
 	return fmt.Errorf("%s: %w", step.Title, err)
 }

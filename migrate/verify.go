@@ -24,6 +24,9 @@ func (m *Migrator) Verify(ctx context.Context) (*Verification, error) {
 		if s.phase != Started && s.phase != CuttingOver && s.phase != CutOver {
 			return s.wrongPhase("verify")
 		}
+		if err := s.catchUpWithSchema(ctx); err != nil {
+			return err
+		}
 		v, err = s.verify(ctx, true)
 		return err
 	})
@@ -39,8 +42,11 @@ func (s *session) mustVerify(ctx context.Context) error {
 	return err
 }
 
-// verifyFirst verifies ahead of a command's own steps.
-func (s *session) verifyFirst(ctx context.Context) error {
+// checkBeforeLeaving makes sure that nothing is lost if a shape goes.
+func (s *session) checkBeforeLeaving(ctx context.Context, shape model.Shape) error {
+	if err := s.checkLatecomers(ctx, shape); err != nil {
+		return err
+	}
 	if !s.verified {
 		s.opts.Progress(Progress{Step: 1, Steps: 1, Title: "verify"})
 	}
@@ -82,14 +88,26 @@ func (s *session) verifyTable(ctx context.Context, t *model.Table, v *Verificati
 		if !on {
 			v.Faults = append(v.Faults, Finding{
 				Object: "trigger " + name + " on " + t.String(), Problem: "is off or gone, so writes reach only one shape",
-				Fix: fmt.Sprintf("Run ALTER TABLE %s ENABLE ALWAYS TRIGGER %q, or roll back.", t.SQL(), name),
+				Fix: fmt.Sprintf("Run ALTER TABLE %s ENABLE ALWAYS TRIGGER %q. If it is gone, roll back or finalize with --force.", t.SQL(), name),
 			})
+		}
+	}
+	if s.phase == Started {
+		var shown bool
+		err := s.conn.QueryRow(ctx, "SELECT to_regclass($1) IS NOT NULL AND to_regclass($2) IS NOT NULL", t.In(model.UUID).SQL(), t.In(model.Bigint).SQL()).Scan(&shown)
+		if err != nil {
+			return err
+		}
+		if !shown {
+			v.Faults = append(v.Faults, Finding{Object: t.String(), Problem: "has lost its views, so one application sees the wrong keys", Fix: "Roll back and start again."})
 		}
 	}
 	for _, check := range script.Checks(s.plan, t, s.shape()) {
 		var rows int64
 		var example *string
-		if err := s.conn.QueryRow(ctx, check.SQL).Scan(&rows, &example); err != nil {
+		if err := s.conn.QueryRow(ctx, check.SQL).Scan(&rows, &example); hasCode(err, "42703") {
+			return fmt.Errorf("%w: %w; rename the column back, or pass --force to finalize or rollback", ErrSchemaChanged, err)
+		} else if err != nil {
 			return err
 		}
 		if rows > 0 {

@@ -52,18 +52,18 @@ search_path=public_bigint,public, can both read and write the same rows.`,
 	{
 		name: "cutover", short: "Verify, then swap the columns in one short transaction",
 		long:    "From then on an old application works only with search_path=public_uuid,public.",
-		example: "--lock-wait 5m", run: (*migrate.Migrator).Cutover, flags: lockFlags | sqlFlags,
+		example: "--lock-wait 5m", run: (*migrate.Migrator).Cutover, flags: lockFlags | sqlFlags | keepFlag | acceptFlag,
 	},
 	{
 		name: "rollback", short: "Give back the original schema, with every row",
 		long: `Stop the new application first. The map stays unless you purge it, so that a second
 attempt gives each row the ID that it had.`,
-		example: "--purge", run: (*migrate.Migrator).Rollback, flags: lockFlags | sqlFlags | purgeFlag,
+		example: "--purge", run: (*migrate.Migrator).Rollback, flags: lockFlags | sqlFlags | keepFlag | forceFlag | purgeFlag,
 	},
 	{
 		name: "finalize", short: "Drop the UUID references and the scaffolding; this cannot be undone",
 		long:    "Each old key stays as legacy_uuid, and the map stays in snowkey.map.",
-		example: "--yes", run: (*migrate.Migrator).Finalize, flags: lockFlags | yesFlag,
+		example: "--yes", run: (*migrate.Migrator).Finalize, flags: lockFlags | keepFlag | forceFlag | yesFlag,
 	},
 	{
 		name: "run", short: "Start, cut over and finalize in one go; this cannot be undone",

@@ -26,6 +26,9 @@ const (
 	throttleFlag
 	yesFlag
 	purgeFlag
+	forceFlag
+	keepFlag
+	acceptFlag
 )
 
 type migrateFlags struct {
@@ -67,8 +70,12 @@ func (f *migrateFlags) add(flags *pflag.FlagSet, set migrateFlagSet) {
 		flags.Var((*nameList)(&o.Tables), "tables", "migrate only these tables' keys: table, schema.table or schema.*")
 		flags.Var((*nameList)(&o.Skip), "skip", "leave these tables' keys as UUIDs")
 		flags.Var((*nameList)(&o.Refs), "ref", "migrate these columns, whatever their data suggests: table.column")
-		flags.Var((*nameList)(&o.Keep), "keep", "leave these columns as they are: table.column")
 		flags.Var((*nameList)(&o.CreatedAt), "created-at", "order old rows by these columns: table.column, or column for every table")
+	}
+	if set&(decisionFlags|keepFlag) != 0 {
+		flags.Var((*nameList)(&o.Keep), "keep", "leave these columns as they are: table.column")
+	}
+	if set&(decisionFlags|acceptFlag) != 0 {
 		flags.Var((*nameList)(&o.AcceptFunctions), "accept-function", "these functions use a key and need no change")
 	}
 	if set&(decisionFlags|sqlFlags) != 0 {
@@ -84,6 +91,9 @@ func (f *migrateFlags) add(flags *pflag.FlagSet, set migrateFlagSet) {
 	}
 	if set&yesFlag != 0 {
 		flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask first")
+	}
+	if set&forceFlag != 0 {
+		flags.BoolVar(&o.Force, "force", false, "go on although verification fails or the schema has changed")
 	}
 	if set&purgeFlag != 0 {
 		flags.BoolVar(&f.purge, "purge", false, "also drop the map, so that a second attempt may give other IDs")

@@ -73,6 +73,7 @@ func TestEverythingOnAKeyFollowsIt(t *testing.T) {
 		r.refuses("DELETE FROM members", "42501")
 		r.refuses("SELECT * FROM secret", "42501")
 		r.refuses("SELECT * FROM snowkey.map", "42501")
+		r.refuses("DELETE FROM snowkey.map", "42501")
 		n.want("SELECT count(id) FROM teams", "2")
 		n.refuses("SELECT name FROM teams", "42501")
 		n.refuses("SELECT * FROM members", "42501")

@@ -60,37 +60,6 @@ func TestVerifyFindsWhatTriggersMissed(t *testing.T) {
 	}
 }
 
-func TestSchemaChangesAreNeverLost(t *testing.T) {
-	t.Parallel()
-	db := newDatabase(t, file(t, "shop.sql"))
-	changes := []struct{ make, undo, says string }{
-		{"CREATE INDEX extra ON orders (user_id, name)", "DROP INDEX extra", "extra"},
-		{"CREATE TABLE extra AS SELECT id FROM users; ALTER TABLE extra ADD FOREIGN KEY (id) REFERENCES users", "DROP TABLE extra", "extra_id_fkey"},
-		{"CREATE VIEW extra AS SELECT name FROM order_counts", "DROP VIEW extra", "public.extra"},
-		{"ALTER TABLE tallies ADD CONSTRAINT extra CHECK (user_id IS NOT NULL)", "ALTER TABLE tallies DROP CONSTRAINT extra", "extra"},
-		{"ALTER TABLE notes ALTER subject SET NOT NULL", "ALTER TABLE notes ALTER subject DROP NOT NULL", "public.notes.subject"},
-		{"ALTER TABLE users DISABLE TRIGGER touch", "ALTER TABLE users ENABLE TRIGGER touch", "touch"},
-	}
-	for _, s := range [][2]step{{start, cutover}, {cutover, rollback}} {
-		db.do(s[0])
-		for _, c := range changes {
-			db.exec(c.make)
-			is(t, db.fails(none, s[1], c.says), migrate.ErrSchemaChanged)
-			db.exec(c.undo)
-		}
-	}
-	db.exec("CREATE INDEX extra ON orders (user_id_snowkey_old2)")
-	is(t, db.fails(none, finalize, "index extra"), migrate.ErrSchemaChanged)
-	db.exec("DROP INDEX extra; CREATE VIEW extra AS SELECT * FROM public_bigint.users")
-	is(t, db.fails(none, finalize, "view extra"), migrate.ErrSchemaChanged)
-	db.exec("DROP VIEW extra")
-
-	// Changes that the swap cannot harm go through.
-	db.exec("GRANT SELECT ON order_counts TO PUBLIC; CREATE INDEX extra ON orders (created_at); ALTER TABLE orders ADD extra int")
-	db.do(rollback)
-	db.want("SELECT has_table_privilege('public', 'order_counts', 'SELECT') AND to_regclass('extra') IS NOT NULL", "t")
-}
-
 func TestOnlyItsOwnObjectsAreDropped(t *testing.T) {
 	t.Parallel()
 	db := newDatabase(t, file(t, "shop.sql"))

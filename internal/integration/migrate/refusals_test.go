@@ -89,6 +89,7 @@ func TestRefusals(t *testing.T) {
 		"generated":       {setup: "ALTER TABLE accounts ADD root bool GENERATED ALWAYS AS (parent_id IS NULL) STORED", says: names("column root")},
 		"rule":            {setup: "CREATE RULE frozen AS ON UPDATE TO labels DO INSTEAD NOTHING", says: names("rule frozen")},
 		"fixed default":   {setup: "ALTER TABLE accounts ALTER parent_id SET DEFAULT md5('a1')::uuid", says: names("public.accounts.parent_id", "default")},
+		"random default":  {setup: "ALTER TABLE accounts ALTER parent_id SET DEFAULT gen_random_uuid()", says: names("public.accounts.parent_id", "DROP DEFAULT")},
 		"domain":          {setup: "CREATE DOMAIN key AS uuid; CREATE TABLE other (id key PRIMARY KEY)", says: names("public.other.id", "type public.key")},
 		"deferrable key":  {setup: "CREATE TABLE other (id uuid PRIMARY KEY DEFERRABLE)", says: names("other_pkey", "deferrable")},
 		"legacy_uuid":     {setup: "ALTER TABLE labels ADD legacy_uuid int", says: names("public.labels.legacy_uuid", "Rename")},
@@ -149,7 +150,8 @@ func TestWhatTheDataDecides(t *testing.T) {
 		CREATE TABLE blanks (n int, account uuid, label text, extra jsonb, token uuid, later uuid, stripe_account_id text);
 		INSERT INTO blanks VALUES (1, md5('a1')::uuid, upper(md5('l1')::uuid::text), jsonb_build_object('by', md5('a2')::uuid), gen_random_uuid()),
 			(2, '`+zeroUUID+`', '', NULL, NULL);
-		CREATE TABLE codes (code text PRIMARY KEY)`)
+		CREATE TABLE codes (code text PRIMARY KEY);
+		CREATE TABLE _prisma_migrations (id varchar(36) PRIMARY KEY); INSERT INTO _prisma_migrations VALUES (gen_random_uuid())`)
 	var warnings []string
 	for _, w := range db.plan(migrate.Options{}).Warnings {
 		warnings = append(warnings, w.String())

@@ -2,7 +2,6 @@ package migrate_test
 
 import (
 	"fmt"
-	"sync"
 	"testing"
 
 	"github.com/snowkey-go/snowkey/migrate"
@@ -45,7 +44,7 @@ func ownerOf(order string) string {
 func idOf(user string) string { return "(SELECT id FROM users WHERE name = '" + user + "')" }
 
 func TestWritesReachBothShapes(t *testing.T) {
-	inBothShapes(t, "", migrate.Options{}, func(_ *database, app, other shape) {
+	inBothShapes(t, "CREATE UNIQUE INDEX one_each ON orders (user_id, lower(name))", migrate.Options{}, func(_ *database, app, other shape) {
 		app.exec("BEGIN; SET CONSTRAINTS ALL DEFERRED; INSERT INTO orders (user_id, name) VALUES (" + app.key(1) + ", 'early'); " +
 			"INSERT INTO users (id, name) VALUES (" + app.key(1) + ", 'late'); COMMIT")
 		other.want(ownerOf("early"), "late")
@@ -77,6 +76,8 @@ func TestWritesReachBothShapes(t *testing.T) {
 		other.want("SELECT n FROM order_counts WHERE id = "+idOf("u7"), "4")
 
 		app.refuses("INSERT INTO orders (user_id, name) VALUES ("+app.key(4)+", 'orphan')", "23503")
+		_, err := app.conn.Exec(app.t.Context(), "INSERT INTO orders (user_id, name) SELECT user_id, 'O4' FROM orders WHERE name = 'o4'")
+		contains(app.t, fmt.Sprint(err), `unique constraint "one_each"`)
 		app.refuses("INSERT INTO orders (name) VALUES ('nobody''s')", "23502")
 		app.refuses("INSERT INTO users (id, name) VALUES ("+idOf("u1")+", 'twin')", "23505")
 	})
@@ -93,66 +94,10 @@ func TestWritingLegacyUUID(t *testing.T) {
 		before := app.text(row)
 		app.exec("UPDATE orders SET legacy_uuid = NULL WHERE name = 'o1'")
 		app.want(row, before)
+		app.refuses("INSERT INTO orders (id, user_id, name) SELECT 76, user_id, name FROM orders WHERE name = 'o1' "+
+			"ON CONFLICT (name) DO UPDATE SET legacy_uuid = excluded.legacy_uuid", "428C9")
 		app.refuses("INSERT INTO orders (id, legacy_uuid, user_id, name) SELECT 77, legacy_uuid, user_id, 'copy' FROM orders WHERE name = 'o1'", "23505")
 	}
-}
-
-func TestConcurrentUpserts(t *testing.T) {
-	const clients, keys = 8, 60
-	inBothShapes(t, "", migrate.Options{}, func(db *database, app, other shape) {
-		var running sync.WaitGroup
-		for i := range clients {
-			c := db.app([]string{app.path, other.path}[i%2])
-			running.Go(func() {
-				for n := 1; n <= keys; n++ {
-					sql := fmt.Sprintf("INSERT INTO tallies (user_id, day) VALUES (%s, %d) ON CONFLICT (user_id, day) DO UPDATE SET n = tallies.n + 1", idOf("u1"), n)
-					if i%2 == 0 {
-						sql += fmt.Sprintf("; INSERT INTO users (id, name) VALUES (%s, 'n%d') ON CONFLICT DO NOTHING", app.key(n), n)
-					}
-					if _, err := c.conn.Exec(db.t.Context(), sql); err != nil {
-						db.t.Error(err)
-						return
-					}
-				}
-			})
-		}
-		running.Wait()
-		other.want("SELECT count(*) || ' ' || sum(n) FROM tallies WHERE day > 0", fmt.Sprint(keys, clients*keys))
-	})
-}
-
-// The race of two upserts is narrow, so this holds one of them inside it.
-func TestAnUpsertWaitsForOneInFlight(t *testing.T) {
-	const pause = `CREATE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RETURN NEW; END $$`
-	inBothShapes(t, pause, migrate.Options{}, func(db *database, app, other shape) {
-		// This trigger fires after the migration's, and before the row reaches any index.
-		db.exec(`CREATE OR REPLACE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_advisory_xact_lock_shared(7) WHERE NEW.n = 10; RETURN NEW; END $$;
-			CREATE TRIGGER "~~pause" BEFORE INSERT ON tallies FOR EACH ROW EXECUTE FUNCTION pause(); SELECT pg_advisory_lock(7)`)
-		var running sync.WaitGroup
-		for i, c := range []shape{app, other} {
-			running.Go(func() {
-				_, err := c.conn.Exec(db.t.Context(), fmt.Sprintf("INSERT INTO tallies (user_id, day, n) VALUES (%s, 1, %d) ON CONFLICT (user_id, day) DO UPDATE SET n = tallies.n + excluded.n", idOf("u1"), 10+i))
-				if err != nil {
-					db.t.Error(err)
-				}
-			})
-			db.await(fmt.Sprintf("SELECT count(*) = %d FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'", i+1))
-		}
-		db.exec("SELECT pg_advisory_unlock(7)")
-		running.Wait()
-		db.want("SELECT n FROM tallies WHERE day = 1", "21")
-	})
-}
-
-func TestLargeAndIdleUpsertsTakeNoLocks(t *testing.T) {
-	inBothShapes(t, "", migrate.Options{}, func(_ *database, app, other shape) {
-		app.exec("BEGIN; INSERT INTO tallies (user_id, day) SELECT " + idOf("u1") + ", n FROM generate_series(1, 500) n")
-		app.want("SELECT count(*) < 100 FROM pg_locks WHERE pid = pg_backend_pid()", "t")
-		const idle = "INSERT INTO tallies (user_id, day) SELECT id, 0 FROM users ON CONFLICT DO NOTHING"
-		app.exec(idle)
-		other.exec("SET lock_timeout = '5s'; " + idle)
-		app.exec("COMMIT")
-	})
 }
 
 func TestUsersTriggersSeeBothShapes(t *testing.T) {

@@ -39,7 +39,8 @@ type Index struct {
 	Primary    bool     `json:"primary"`
 	Constraint bool     `json:"constraint"`
 	Deferral   string   `json:"deferral"`
-	Keys       []string `json:"keys"` // columns and expressions, as SQL
+	Keys       []string `json:"keys"`   // columns and expressions, as SQL
+	Equals     []string `json:"equals"` // for each key, the SQL that compares it as the index does
 	Columns    []string `json:"columns"`
 	Predicate  string   `json:"predicate"`
 	NullsEqual bool     `json:"nulls_equal"`

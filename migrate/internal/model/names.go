@@ -61,6 +61,10 @@ func Interim(name, kind string, serial int) string {
 	return sqltext.Suffixed(name, "_snowkey_"+kind+strconv.Itoa(serial))
 }
 
+// KeepsName reports whether the UUID index keeps its name until finalize. A violation is reported
+// under the name of the older of two unique indexes, and applications match on that name.
+func (x *Index) KeepsName() bool { return x.Unique && !x.Primary }
+
 // Twin returns the name of the bigint column before the cutover.
 func (c *Column) Twin() string { return Interim(c.Name, "new", c.Num) }
 
@@ -70,6 +74,14 @@ func (c *Column) Parked() string {
 		return LegacyColumn
 	}
 	return Interim(c.Name, "old", c.Num)
+}
+
+// Shadow returns the name of the column of a pair that does not bear the original name.
+func (c *Column) Shadow(shape Shape) string {
+	if shape == Bigint {
+		return c.Parked()
+	}
+	return c.Twin()
 }
 
 // Pair returns the names of the UUID and bigint columns while the tables have the given shape.

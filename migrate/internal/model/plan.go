@@ -12,6 +12,8 @@ type Plan struct {
 	Bits        Bits               `json:"bits"`
 	Tables      []*Table           `json:"tables"`
 	SchemaUsers map[string][]Grant `json:"schema_users"`
+	// Settled lists the columns that could hold keys and are known not to matter.
+	Settled []string `json:"settled"`
 	// OwnSchemas lists the view schemas that the migration makes, and so may drop.
 	OwnSchemas []string `json:"own_schemas"`
 	Dependents

@@ -12,7 +12,7 @@ func Finalize(p *model.Plan) []Step {
 	steps := []Step{{Name: "unwrap", Title: "withdraw the UUID shape of views", Views: wrappers, SQL: dropViews(wrappers...)}}
 	for _, t := range p.Tables {
 		views := []model.Name{t.In(model.UUID), t.In(model.Bigint)}
-		step := brief("finalize", "finalize ", t, slices.Concat(dropViews(views...), dropSync(t), restoreTriggers(t, model.Bigint), dropUUIDs(t)))
+		step := brief(StepFinalize, "finalize ", t, slices.Concat(dropViews(views...), dropSync(t), restoreTriggers(t, model.Bigint), dropUUIDs(t)))
 		step.Views = views
 		steps = append(steps, step)
 	}
@@ -25,19 +25,22 @@ func dropUUIDs(t *model.Table) []string {
 		sql = append(sql, alter(t.Name, "DROP CONSTRAINT IF EXISTS %s", model.Interim(k.Name, "old", k.Serial)))
 	}
 	for _, x := range t.Indexes {
-		switch parked := model.Interim(x.Name, "old", x.Serial); {
+		switch {
 		case x.Primary && (t.Key() == nil || legacyIndex(t) != spare(x)):
 			sql = append(sql, dropIndex(t, spare(x)))
-		case x.Primary:
-		case x.Constraint:
-			sql = append(sql, alter(t.Name, "DROP CONSTRAINT IF EXISTS %s", parked))
-		default:
-			sql = append(sql, dropIndex(t, parked))
+		case x.KeepsName():
+			drop := dropIndex(t, x.Name)
+			if x.Constraint {
+				drop = alter(t.Name, "DROP CONSTRAINT IF EXISTS %s", x.Name)
+			}
+			sql = append(sql, drop, renameIndex(t, model.Interim(x.Name, "new", x.Serial), x.Name))
+		case !x.Primary:
+			sql = append(sql, dropIndex(t, model.Interim(x.Name, "old", x.Serial)))
 		}
 	}
 	for _, c := range t.Columns {
 		if !c.Legacy {
-			sql = append(sql, alter(t.Name, "DROP %s", c.Parked()))
+			sql = append(sql, alter(t.Name, "DROP IF EXISTS %s", c.Parked()))
 			continue
 		}
 		sql = append(sql,
@@ -63,7 +66,7 @@ func Rollback(p *model.Plan, done func(step string) bool) []Step {
 	}
 	for _, t := range p.Tables {
 		// The view goes in the same commit as the columns, so its users never see the table with them.
-		step := brief("restore", "restore ", t, dropViews(t.In(model.UUID)))
+		step := brief(StepRestore, "restore ", t, dropViews(t.In(model.UUID)))
 		step.Views = []model.Name{t.In(model.UUID)}
 		if done(TableStep(StepSync, t)) {
 			step.SQL = slices.Concat(step.SQL, dropSync(t), restoreTriggers(t, model.UUID), dropTwins(t))
@@ -82,13 +85,19 @@ func dropTwins(t *model.Table) []string {
 		sql = append(sql, dropIndex(t, spare(pk)), dropIndex(t, legacyIndex(t)))
 	}
 	for _, c := range t.Columns {
-		sql = append(sql, alter(t.Name, "DROP %s", c.Twin()))
+		sql = append(sql, alter(t.Name, "DROP IF EXISTS %s", c.Twin()))
 	}
 	return sql
 }
 
 func tidy(p *model.Plan) Step {
-	sql := []string{"DROP FUNCTION IF EXISTS " + pairFunction + ", " + claimFunction, "DROP TABLE IF EXISTS snowkey.claims"}
+	sql := []string{
+		// These are left by tables that the user dropped.
+		do(`DECLARE f regprocedure; BEGIN FOR f IN SELECT oid FROM pg_proc WHERE pronamespace = 'snowkey'::regnamespace AND proname ~ '^(re)?sync_[0-9]+$' ` +
+			`LOOP EXECUTE 'DROP FUNCTION ' || f; END LOOP; END`),
+		"DROP FUNCTION IF EXISTS " + pairFunction + ", " + claimFunction,
+		"DROP TABLE IF EXISTS snowkey.claims",
+	}
 	for _, schema := range p.OwnSchemas {
 		sql = append(sql, DropSchema(schema))
 	}

@@ -73,6 +73,11 @@ func machinery(p *model.Plan) []string {
 		function("snowkey.claim(key bigint) RETURNS void", "",
 			"DECLARE place tid;\nBEGIN\n    INSERT INTO snowkey.claims VALUES (key) RETURNING ctid INTO place;\n    DELETE FROM snowkey.claims WHERE ctid = place;\nEND"),
 		"REVOKE ALL ON FUNCTION " + pairFunction + ", " + claimFunction + " FROM PUBLIC",
+		// Default privileges may have let others write these. Reading stays, for backups.
+		do(`DECLARE r record; BEGIN FOR r IN SELECT DISTINCT c.oid::regclass AS rel, privilege_type, CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END AS role ` +
+			`FROM pg_class c, aclexplode(relacl) WHERE relnamespace = 'snowkey'::regnamespace AND grantee <> relowner AND privilege_type <> 'SELECT' ` +
+			`AND relname IN ('map', 'claims', 'slots', 'slots_version', 'migration', 'migration_steps') ` +
+			`LOOP EXECUTE format('REVOKE %s ON %s FROM %s', r.privilege_type, r.rel, r.role); END LOOP; END`),
 	}
 }
 

@@ -8,9 +8,6 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/sqltext"
 )
 
-// StepSync is the verb of the step that first changes a table.
-const StepSync = "sync"
-
 // Prepare publishes the UUID views. It changes only those that differ from what an earlier plan published.
 func Prepare(p, earlier *model.Plan) Step {
 	step := Step{Name: "prepare", Title: "publish the UUID views", SQL: createSchemas(p, model.UUID)}
@@ -101,10 +98,10 @@ func addColumns(t *model.Table) []string {
 	// Until the backfill is over any update fills its row, since it may move the row behind the backfill.
 	when := "WHEN " + notBackfill(t) + " "
 	sql = slices.Concat(sql, syncFunctions(t, model.UUID, false), syncTrigger(t, false, "INSERT OR UPDATE", when))
-	sql = append(sql, "REVOKE ALL ON FUNCTION "+syncName(t, false)+" FROM PUBLIC")
+	sql = append(sql, "REVOKE ALL ON FUNCTION "+SyncName(t, false)+" FROM PUBLIC")
 	if t.BeforeTriggers {
 		sql = append(sql, syncTrigger(t, true, "INSERT OR UPDATE", when)...)
-		sql = append(sql, "REVOKE ALL ON FUNCTION "+syncName(t, true)+" FROM PUBLIC")
+		sql = append(sql, "REVOKE ALL ON FUNCTION "+SyncName(t, true)+" FROM PUBLIC")
 	}
 	for _, g := range t.Triggers {
 		sql = append(append(sql, dropTrigger(g)), createTrigger(g, guarded(t, g, model.UUID))...)
@@ -150,6 +147,7 @@ func builds(t *model.Table) []Step {
 		return Step{
 			Name: "index " + t.Sibling(name).SQL(), Title: "index " + t.String() + " for " + sqltext.Display(x.Name), Kind: Build,
 			Index: t.Sibling(name), SQL: []string{CreateIndex(t.Name, name, x.Unique, "CONCURRENTLY ", def)},
+			Advice: "correct the cause and run the command again, or roll back",
 		}
 	}
 	for _, x := range t.Indexes {

@@ -46,6 +46,8 @@ type Step struct {
 	Tables []model.Name
 	Table  *model.Table
 	Index  model.Name
+	// Advice says what to do if the server refuses the step, where running it again would not help.
+	Advice string
 }
 
 // The steps that decide what a rollback has to undo.
@@ -54,6 +56,13 @@ const (
 	StepSwap    = "swap"
 	StepRecord  = "record"
 	StepUnswap  = "unswap"
+)
+
+// The verbs of the steps that give a table its second columns, and that take them away.
+const (
+	StepSync     = "sync"
+	StepRestore  = "restore"
+	StepFinalize = "finalize"
 )
 
 // TableStep returns the name of a step that is done for each table.

@@ -25,6 +25,7 @@ func Cutover(p *model.Plan) []Step {
 // enforced from this commit on, and is validated afterwards against rows that were just verified.
 func SwapTo(p *model.Plan, shape model.Shape) Step {
 	step := Step{Name: StepSwap, Title: "swap the columns", Kind: Swap, Views: Wrappers(p, shape)}
+	step.Advice = "nothing was changed; correct the cause, which may be in --cutover-sql or --rollback-sql, and run the command again"
 	userSQL := p.Choices.CutoverSQL
 	sql := dropViews(step.Views...)
 	if shape == model.UUID {
@@ -113,7 +114,7 @@ func swapTable(t *model.Table, shape model.Shape) []string {
 			alter(t.Name, "RENAME CONSTRAINT %s TO %s", model.Interim(name, in, serial), name))
 	}
 	for _, c := range t.Columns {
-		sql = append(sql, RenameColumn(t.Name, c.Name, shadow(c, shape)), RenameColumn(t.Name, shadow(c, shape.Other()), c.Name))
+		sql = append(sql, RenameColumn(t.Name, c.Name, c.Shadow(shape)), RenameColumn(t.Name, c.Shadow(shape.Other()), c.Name))
 		if c.NotNullName != "" {
 			exchange(c.NotNullName, c.Num)
 		}
@@ -127,27 +128,32 @@ func swapTable(t *model.Table, shape model.Shape) []string {
 		exchange(k.Name, k.Serial)
 	}
 	for _, x := range t.Indexes {
-		incoming := model.Interim(x.Name, in, x.Serial)
-		if x.Primary {
+		incoming, name := model.Interim(x.Name, in, x.Serial), x.Name
+		switch {
+		case x.Primary:
 			if shape == model.UUID {
 				incoming = spare(x)
 			}
 			sql = slices.Concat(sql,
 				[]string{alter(t.Name, "DROP CONSTRAINT %[1]s, ADD CONSTRAINT %[1]s PRIMARY KEY USING INDEX %[2]s", x.Name, incoming)},
 				comment("CONSTRAINT "+on(x.Name, t.Name), x.ConstraintComment), comment("INDEX "+t.Sibling(x.Name).SQL(), x.Comment))
-		} else {
-			sql = append(sql,
-				"ALTER INDEX "+t.Sibling(x.Name).SQL()+" RENAME TO "+ident(model.Interim(x.Name, out, x.Serial)),
-				"ALTER INDEX "+t.Sibling(incoming).SQL()+" RENAME TO "+ident(x.Name))
+		case !x.KeepsName():
+			sql = append(sql, renameIndex(t, x.Name, model.Interim(x.Name, out, x.Serial)), renameIndex(t, incoming, x.Name))
+		case shape == model.Bigint:
+			name = incoming
 		}
 		if x.Clustered {
-			sql = append(sql, alter(t.Name, "CLUSTER ON %s", x.Name))
+			sql = append(sql, alter(t.Name, "CLUSTER ON %s", name))
 		}
 		if x.ReplicaIdentity {
-			sql = append(sql, alter(t.Name, "REPLICA IDENTITY USING INDEX %s", x.Name))
+			sql = append(sql, alter(t.Name, "REPLICA IDENTITY USING INDEX %s", name))
 		}
 	}
 	return append(sql, syncFunctions(t, shape, shape == model.Bigint)...)
+}
+
+func renameIndex(t *model.Table, from, to string) string {
+	return "ALTER INDEX IF EXISTS " + t.Sibling(from).SQL() + " RENAME TO " + ident(to)
 }
 
 // runUserSQL runs the user's statements on their usual search path, less the view schemas. Inside

@@ -25,7 +25,7 @@ func guarded(t *model.Table, g *model.Trigger, shape model.Shape) string {
 	var shadows []string
 	for _, name := range g.UpdateOf {
 		if c := t.Column(name); c != nil {
-			shadows = append(shadows, shadow(c, shape))
+			shadows = append(shadows, c.Shadow(shape))
 		}
 	}
 	if len(shadows) > 0 {

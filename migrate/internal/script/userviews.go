@@ -77,11 +77,12 @@ func throughMap(old *model.Column, key, alias string, shape model.Shape) (result
 // refreshes fills the materialised views again, after a swap has freed its locks.
 func refreshes(p *model.Plan, prefix string) []Step {
 	var steps []Step
-	for i, v := range p.Views {
+	for _, v := range p.Views {
 		if v.Materialized && v.Populated {
 			steps = append(steps, Step{
-				Name: fmt.Sprint(prefix, "refresh ", i), Title: "refresh " + v.On.String(), Kind: Slow,
-				SQL: []string{"REFRESH " + viewKind(v), "ANALYZE " + v.On.SQL()},
+				Name: prefix + "refresh " + v.On.SQL(), Title: "refresh " + v.On.String(), Kind: Slow,
+				SQL:    []string{"REFRESH " + viewKind(v), "ANALYZE " + v.On.SQL()},
+				Advice: "the columns are swapped and in use; correct what makes the view fail, or drop it with CASCADE, and run the command again",
 			})
 		}
 	}

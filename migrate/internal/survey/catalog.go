@@ -76,6 +76,7 @@ type column struct {
 	table             *table
 	parents, children []*column // by foreign key
 	guarded           bool      // a valid foreign key checks every value
+	empty             bool      // its sample found no value
 	fate              fate
 }
 

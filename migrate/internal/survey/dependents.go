@@ -3,11 +3,15 @@ package survey
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/sqltext"
 )
+
+var countsRows = regexp.MustCompile(`count\([^()]+\.\*\)`)
 
 // dependents is everything that hangs on the columns that now bear the migrating names.
 type dependents struct {
@@ -68,8 +72,8 @@ func (s *survey) readDependents(ctx context.Context) error {
 		if x.Primary {
 			s.block(describe("primary key", &x.Object), "is deferrable, which its stand-in index cannot be", "Make it NOT DEFERRABLE first.")
 		} else {
-			s.warn(describe("constraint", &x.Object), "is deferrable, but is checked at once while its bigint twin is being built",
-				"Run start when nothing relies on deferring it.")
+			s.warn(describe("constraint", &x.Object), "is deferrable, but its bigint twin is checked at once while it is being built, and until finalize SET CONSTRAINTS does not reach the twin by name",
+				"Run start when nothing relies on deferring it, and have the application use SET CONSTRAINTS ALL.")
 		}
 	}
 	for i, k := range d.Checks {
@@ -96,6 +100,13 @@ func (s *survey) checkOwners(ctx context.Context) error {
 		if v.Materialized && v.Populated {
 			s.warn(describe("materialised view", &v.Object), "cannot be read from the cutover until its refresh, which follows at once", "Cut over when that pause does no harm.")
 		}
+		if strings.Count(v.Def, ".*") > len(countsRows.FindAllString(v.Def, -1)) {
+			s.warn(describe("view", &v.Object), "uses whole rows, which hold both columns of each pair until finalize", "Name the columns that it needs.")
+		}
+	}
+	if len(s.Plan.Views) > 0 {
+		s.warn("each view that follows the keys", "is read-only for the new application before the cutover, and for the old one after it",
+			"Have applications write to the tables meanwhile.")
 	}
 	for _, p := range s.Plan.Policies {
 		names = append(names, p.On)

@@ -49,12 +49,15 @@ func (s *Snapshot) Changes(was map[string]string) []string {
 	return changes
 }
 
-// Refresh brings the grants, owners, options and comments of the plan's views up to date.
-func (s *Snapshot) Refresh(plan *model.Plan) {
+// Refresh brings the grants, owners, options and comments of the plan's views up to date. With
+// refreshDue, a materialised view that is empty was emptied by a swap, and is still to be filled.
+func (s *Snapshot) Refresh(plan *model.Plan, refreshDue bool) {
 	for _, planned := range plan.Views {
 		for _, v := range s.views {
 			if v.On == planned.On {
+				populated := v.Populated || refreshDue && planned.Populated
 				planned.ViewExtras = v.ViewExtras
+				planned.Populated = populated
 			}
 		}
 	}

@@ -40,7 +40,7 @@ func (s *survey) checkFunctions(ctx context.Context) error {
 	}
 	choices := s.Plan.Choices
 	for _, name := range choices.Accept {
-		if !slices.ContainsFunc(functions, func(f function) bool { return f.isNamed(name) }) {
+		if !s.later && !slices.ContainsFunc(functions, func(f function) bool { return f.isNamed(name) }) {
 			return fmt.Errorf("--accept-function %s: no such function in this database: check the spelling", name)
 		}
 	}

@@ -40,6 +40,10 @@ func (s *survey) findKeys(ctx context.Context) error {
 		if !forced && (!s.choices.selects(c.table) || slices.Contains(s.choices.keep, c)) {
 			continue
 		}
+		if c.table.Rel == "_prisma_migrations" && !forced {
+			s.warn(c.table.String(), "is Prisma's own table, so it stays", "No action is needed.")
+			continue
+		}
 		if c.Base != "uuid" && !forced {
 			holds, err := s.holdsUUIDs(ctx, c)
 			if err != nil {

@@ -71,7 +71,10 @@ func (s *survey) checkColumn(c *column) {
 		s.block(c.String(), fmt.Sprintf("has the type %s, whose rules a bigint would lose", c.Type), "Change it to plain uuid or text first.", leaveOut(c))
 	case c.HasDefault && !makesUUID.MatchString(c.Default) && (!c.Owns || anyUUID.MatchString(c.Default) || strings.Contains(c.Default, "current_setting")):
 		s.block(c.String(), fmt.Sprintf("has the default %s, which has no bigint counterpart", c.Default),
-			"Drop the default and have the application supply the value; set a bigint one after the cutover.")
+			"Drop the default and have the application supply the value; set a bigint one after finalize.")
+	case c.HasDefault && !c.NotNull:
+		s.block(c.String(), "is a nullable reference with a random default, which would replace a NULL written in the other shape",
+			"Run ALTER TABLE "+c.table.SQL()+" ALTER "+c.ident()+" DROP DEFAULT.")
 	}
 }
 

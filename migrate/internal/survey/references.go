@@ -78,6 +78,7 @@ func (s *survey) judge(sample *sample, holders map[string][]*column) {
 		}
 		return
 	case e.Sampled == 0:
+		c.empty = true
 		s.judgeEmpty(c)
 		return
 	case len(sample.uuids) == 0:

@@ -49,6 +49,7 @@ type survey struct {
 	tables  []*table
 	choices choices
 	ours    []model.Name
+	later   bool // the plan was made by an earlier command
 	// functions holds the signatures of functions that PostgreSQL knows to depend on a migrating column.
 	functions []string
 }

@@ -25,6 +25,10 @@ func (s *survey) checkValues(ctx context.Context) error {
 			zeroKey = c
 		}
 	}
+	if slices.ContainsFunc(columns, func(c *column) bool { return c.Loose }) {
+		s.warn("each reference with no foreign key", "makes a write wait, until finalize, if the row that it names was inserted by another transaction that is still open",
+			"Make sure that no transaction waits for such a write on a second connection, as an audit logger might.")
+	}
 	for _, c := range columns {
 		// A column must agree with those that it refers to on what a blank becomes.
 		c.Blank = zeroKey == nil && !c.Legacy && slices.ContainsFunc(append(c.ancestors(), c), func(a *column) bool { return a.Loose })

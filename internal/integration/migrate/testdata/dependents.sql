@@ -60,6 +60,7 @@ GRANT SELECT ON rosters, sizes TO {reader} WITH GRANT OPTION;
 GRANT SELECT (id), UPDATE (id) ON teams TO {narrow};
 GRANT SELECT (name) ON rosters TO {narrow};
 ALTER DEFAULT PRIVILEGES IN SCHEMA public GRANT SELECT ON TABLES TO {reader};
+ALTER DEFAULT PRIVILEGES GRANT DELETE ON TABLES TO {reader};
 
 COMMENT ON COLUMN members.team_id IS 'it''s \ a column';
 COMMENT ON CONSTRAINT "member's key" ON members IS 'primary key';

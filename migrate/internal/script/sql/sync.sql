@@ -2,6 +2,7 @@
 #variable_conflict use_column
 DECLARE
     snowkey_fresh boolean := false;
+    snowkey_stored boolean;
     snowkey_id bigint;
     snowkey_uuid uuid;
 BEGIN
@@ -14,6 +15,14 @@ BEGIN
             NEW.{{.Bigint}} := NULL;
             {{- if .Legacy}}
             NEW.{{.UUID}} := coalesce(NEW.{{.UUID}}, OLD.{{.UUID}});
+            {{- end}}
+            {{- if .Owns}}
+            IF NEW.{{.UUID}} <> OLD.{{.UUID}} THEN
+                IF strpos(current_query(), 'legacy_uuid') > 0 THEN
+                    RAISE generated_always USING MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
+                        HINT = 'Make legacy_uuid read-only in the application.';
+                END IF;
+            END IF;
             {{- end}}
         ELSIF NEW.{{.UUID}} IS NOT DISTINCT FROM OLD.{{.UUID}} THEN
             NEW.{{.UUID}} := NULL;
@@ -53,7 +62,19 @@ BEGIN
 {{- end}}
 {{- range .Claims}}
     IF TG_OP = 'INSERT'{{if .HasKey}} AND NOT snowkey_fresh{{end}} THEN
-        PERFORM snowkey.claim({{.Hash}}) {{.From}};
+        BEGIN
+            SELECT {{.Hash}}, EXISTS (SELECT FROM {{.Stored}}) INTO snowkey_id, snowkey_stored
+            FROM {{.Proposed}};
+        EXCEPTION WHEN undefined_column OR undefined_table THEN
+            snowkey_stored := NULL; -- something was renamed, which must not stop the write
+        END;
+        IF snowkey_stored AND right(current_query(), 8192) ~* 'do[[:space:]]+update' THEN
+            PERFORM FROM {{.Proposed}}, {{.Stored}} FOR NO KEY UPDATE OF stored;
+            snowkey_stored := FOUND;
+        END IF;
+        IF NOT snowkey_stored THEN
+            PERFORM snowkey.claim(snowkey_id);
+        END IF;
     END IF;
 {{- end}}
     RETURN NEW;

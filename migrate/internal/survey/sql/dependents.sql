@@ -35,6 +35,12 @@ SELECT json_build_object(
         i.indisunique AS unique, i.indisprimary AS primary, k.oid IS NOT NULL AS constraint,
         CASE WHEN k.condeferred THEN ' DEFERRABLE INITIALLY DEFERRED' WHEN k.condeferrable THEN ' DEFERRABLE' END AS deferral,
         ARRAY(SELECT pg_get_indexdef(c.oid, n, false) FROM generate_series(1, i.indnkeyatts) n) AS keys,
+        ARRAY(SELECT concat((SELECT format('COLLATE %s.%I ', collnamespace::regnamespace, collname)
+                FROM pg_collation l JOIN pg_attribute ON attrelid = i.indrelid AND attnum = i.indkey[n] AND attcollation <> l.oid WHERE l.oid = i.indcollation[n]),
+            coalesce((SELECT format('OPERATOR(%s.%s)', oprnamespace::regnamespace, oprname) FROM pg_opclass o
+                JOIN pg_amop ON (amopfamily, amoplefttype, amoprighttype, amopstrategy) = (opcfamily, opcintype, opcintype, 3)
+                JOIN pg_operator p ON p.oid = amopopr WHERE o.oid = i.indclass[n]), '='))
+            FROM generate_series(0, i.indnkeyatts - 1) n) AS equals,
         {{names i.indrelid (i.indkey::int2[])[0:i.indnkeyatts-1]}} AS columns,
         pg_get_expr(i.indpred, i.indrelid) AS predicate, i.indnullsnotdistinct AS nulls_equal,
         i.indisunique AND i.indimmediate AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass

@@ -1,0 +1,213 @@
+package migrate_test
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/snowkey-go/snowkey/internal/testdb"
+	"github.com/snowkey-go/snowkey/migrate"
+)
+
+var benchRows = flag.Int("rows", 1_000_000, "how many rows the benchmarks migrate")
+
+// store makes a durable server with users, their orders and those orders' items, 1 to 3 to 6.
+func store(b *testing.B, rows int) *database {
+	b.Helper()
+	server := testdb.StartPostgres(b, "fsync=on", "synchronous_commit=on", "full_page_writes=on", "shared_buffers=1GB", "max_wal_size=8GB", "wal_level=replica")
+	db := openDatabase(b, server.DSN(), strings.ReplaceAll(file(b, "store.sql"), "{users}", fmt.Sprint(rows/10)))
+	db.exec("VACUUM ANALYZE users, orders, items")
+	db.admin.exec("CHECKPOINT")
+	return db
+}
+
+func seconds(work func()) float64 {
+	began := time.Now()
+	work()
+	return time.Since(began).Seconds()
+}
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+// BenchmarkOnline times start, cutover and finalize beside the same change made offline.
+func BenchmarkOnline(b *testing.B) {
+	for b.Loop() {
+		db := store(b, *benchRows)
+		offline := seconds(func() { db.exec(file(b, "offline.sql")) })
+		db = store(b, *benchRows)
+		opts, title, began := migrate.Options{}, "", time.Now()
+		spent := map[string]time.Duration{}
+		opts.Progress = func(p migrate.Progress) {
+			spent[title] += time.Since(began).Round(time.Millisecond)
+			title, began = strings.Fields(p.Title)[0], time.Now()
+		}
+		online := seconds(func() { db.doWith(opts, start, cutover, finalize) })
+		b.Logf("time by the first word of the step: %v", spent)
+		b.ReportMetric(offline, "offline-s")
+		b.ReportMetric(online, "online-s")
+		b.ReportMetric(online/offline, "ratio")
+	}
+}
+
+// shopper is the old application's usual transaction: it reads a user, adds an order with an item, and updates the user.
+func shopper(ctx context.Context, conn *pgx.Conn, users []uuid.UUID) error {
+	user, order := users[rand.IntN(len(users))], uuid.New()
+	return pgx.BeginFunc(ctx, conn, func(tx pgx.Tx) error {
+		_, err := tx.Exec(ctx, "SELECT name FROM users WHERE id = $1", user)
+		if err == nil {
+			_, err = tx.Exec(ctx, "INSERT INTO orders (id, user_id) VALUES ($1, $2)", order, user)
+		}
+		if err == nil {
+			_, err = tx.Exec(ctx, "INSERT INTO items (id, order_id) VALUES ($1, $2)", uuid.New(), order)
+		}
+		if err == nil {
+			_, err = tx.Exec(ctx, "UPDATE users SET visits = visits + 1 WHERE id = $1", user)
+		}
+		return err
+	})
+}
+
+// inserter does nothing but insert, which is the worst case for the triggers.
+func inserter(ctx context.Context, conn *pgx.Conn, users []uuid.UUID) error {
+	_, err := conn.Exec(ctx, "INSERT INTO orders (id, user_id) VALUES ($1, $2)", uuid.New(), users[rand.IntN(len(users))])
+	return err
+}
+
+type transaction = func(context.Context, *pgx.Conn, []uuid.UUID) error
+
+// load runs eight writers, each pausing between transactions, for as long as during takes.
+func (db *database) load(work transaction, pause time.Duration, during func()) (perSecond float64, worst time.Duration) {
+	var users []uuid.UUID
+	for _, text := range db.app(oldPath).texts("SELECT id FROM users") {
+		users = append(users, uuid.MustParse(text))
+	}
+	var stopping atomic.Bool
+	var commits atomic.Int64
+	var running sync.WaitGroup
+	worsts := make([]time.Duration, 8)
+	for i := range worsts {
+		c := db.app(oldPath)
+		running.Go(func() {
+			defer c.conn.Close(context.Background())
+			for ; !stopping.Load(); time.Sleep(pause) {
+				began := time.Now()
+				if err := work(context.Background(), c.conn, users); err != nil {
+					db.t.Error(err)
+					return
+				}
+				worsts[i] = max(worsts[i], time.Since(began))
+				commits.Add(1)
+			}
+		})
+	}
+	took := seconds(during)
+	stopping.Store(true)
+	running.Wait()
+	return float64(commits.Load()) / took, slices.Max(worsts)
+}
+
+// BenchmarkWriters reports the slowest transaction of writers that run through start and cutover.
+func BenchmarkWriters(b *testing.B) {
+	for b.Loop() {
+		db := store(b, *benchRows)
+		rate, worst := db.load(shopper, 10*time.Millisecond, func() { db.do(prepare, start, cutover) })
+		b.ReportMetric(rate, "tx/s")
+		b.ReportMetric(float64(worst.Milliseconds()), "worst-ms")
+	}
+}
+
+// BenchmarkTriggers compares peak write throughput between start and cutover with that on untouched tables.
+func BenchmarkTriggers(b *testing.B) {
+	for b.Loop() {
+		plain, both := store(b, *benchRows), store(b, *benchRows)
+		both.do(start)
+		both.exec("VACUUM users, orders, items")
+		both.admin.exec("CHECKPOINT")
+		for name, work := range map[string]transaction{"mixed": shopper, "inserts": inserter} {
+			var rates, costs []float64
+			for range 7 {
+				without, _ := plain.load(work, 0, func() { time.Sleep(2 * time.Second) })
+				with, _ := both.load(work, 0, func() { time.Sleep(2 * time.Second) })
+				rates, costs = append(rates, without), append(costs, 100*(1-with/without))
+			}
+			b.ReportMetric(median(rates), name+"-tx/s")
+			b.ReportMetric(median(costs), name+"-cost-%")
+		}
+	}
+}
+
+// BenchmarkScale runs the command on ten times the rows, and reports its peak memory as Linux counts it.
+func BenchmarkScale(b *testing.B) {
+	bin := filepath.Join(b.TempDir(), "snowkey")
+	check(b, exec.CommandContext(b.Context(), "go", "build", "-o", bin, "../../../cmd/snowkey").Run())
+	peakKB := regexp.MustCompile(`VmHWM:\s*(\d+)`)
+	measure := func(rows int) (took, megabytes float64) {
+		dsn := store(b, rows).dsn
+		for _, args := range [][]string{{"start"}, {"cutover"}, {"finalize", "--yes"}} {
+			cmd := exec.CommandContext(b.Context(), bin, append(append([]string{"migrate"}, args...), "--dsn", dsn)...)
+			took += seconds(func() {
+				check(b, cmd.Start())
+				for {
+					status, _ := os.ReadFile(fmt.Sprint("/proc/", cmd.Process.Pid, "/status"))
+					match := peakKB.FindSubmatch(status)
+					if match == nil { // it has ended
+						break
+					}
+					kb, _ := strconv.ParseFloat(string(match[1]), 64)
+					megabytes = max(megabytes, kb/1000)
+					time.Sleep(20 * time.Millisecond)
+				}
+				check(b, cmd.Wait())
+			})
+		}
+		return took, megabytes
+	}
+	for b.Loop() {
+		small, _ := measure(*benchRows)
+		large, megabytes := measure(10 * *benchRows)
+		b.ReportMetric(small, "small-s")
+		b.ReportMetric(large, "large-s")
+		b.ReportMetric(large/small, "growth")
+		b.ReportMetric(megabytes, "peak-MB")
+	}
+}
+
+// BenchmarkWide times the plan and the cutover of 150 tables, and the part of it that holds locks.
+func BenchmarkWide(b *testing.B) {
+	for b.Loop() {
+		db := openDatabase(b, testdb.StartPostgres(b, "fsync=on", "synchronous_commit=on").DSN(), wideSchema)
+		b.ReportMetric(seconds(func() { db.plan(none) }), "plan-s")
+		db.do(start)
+		reader, done := db.app(oldPath), make(chan float64)
+		var stopping atomic.Bool
+		go func() {
+			var worst float64
+			for ; !stopping.Load(); time.Sleep(time.Millisecond) {
+				worst = max(worst, seconds(func() {
+					if _, err := reader.conn.Exec(b.Context(), "SELECT FROM hub"); err != nil {
+						b.Error(err)
+					}
+				}))
+			}
+			done <- worst
+		}()
+		b.ReportMetric(seconds(func() { db.do(cutover) }), "cutover-s")
+		stopping.Store(true)
+		b.ReportMetric(<-done, "locked-s")
+	}
+}

@@ -1,0 +1,102 @@
+package migrate_test
+
+import (
+	"fmt"
+	"sync"
+	"testing"
+
+	"github.com/snowkey-go/snowkey/migrate"
+)
+
+func TestConcurrentUpserts(t *testing.T) {
+	const clients, keys = 8, 60
+	inBothShapes(t, "", migrate.Options{}, func(db *database, app, other shape) {
+		var running sync.WaitGroup
+		for i := range clients {
+			c := db.app([]string{app.path, other.path}[i%2])
+			running.Go(func() {
+				for n := 1; n <= keys; n++ {
+					sql := fmt.Sprintf("INSERT INTO tallies (user_id, day) VALUES (%s, %d) ON CONFLICT (user_id, day) DO UPDATE SET n = tallies.n + 1", idOf("u1"), n)
+					if i%2 == 0 {
+						sql += fmt.Sprintf("; INSERT INTO users (id, name) VALUES (%s, 'n%d') ON CONFLICT DO NOTHING", app.key(n), n)
+					}
+					if _, err := c.conn.Exec(db.t.Context(), sql); err != nil {
+						db.t.Error(err)
+						return
+					}
+				}
+			})
+		}
+		running.Wait()
+		other.want("SELECT count(*) || ' ' || sum(n) FROM tallies WHERE day > 0", fmt.Sprint(keys, clients*keys))
+	})
+}
+
+// The race of two upserts is narrow, so this holds one of them inside it.
+func TestAnUpsertWaitsForOneInFlight(t *testing.T) {
+	const pause = `CREATE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RETURN NEW; END $$`
+	inBothShapes(t, pause, migrate.Options{}, func(db *database, app, other shape) {
+		// This trigger fires after the migration's, and before the row reaches any index.
+		db.exec(`CREATE OR REPLACE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_advisory_xact_lock_shared(7) WHERE NEW.n = 10; RETURN NEW; END $$;
+			CREATE TRIGGER "~~pause" BEFORE INSERT ON tallies FOR EACH ROW EXECUTE FUNCTION pause(); SELECT pg_advisory_lock(7)`)
+		var running sync.WaitGroup
+		for i, c := range []shape{app, other} {
+			running.Go(func() {
+				_, err := c.conn.Exec(db.t.Context(), fmt.Sprintf("INSERT INTO tallies (user_id, day, n) VALUES (%s, 1, %d) ON CONFLICT (user_id, day) DO UPDATE SET n = tallies.n + excluded.n", idOf("u1"), 10+i))
+				if err != nil {
+					db.t.Error(err)
+				}
+			})
+			db.await(fmt.Sprintf("SELECT count(*) = %d FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'", i+1))
+		}
+		db.exec("SELECT pg_advisory_unlock(7)")
+		running.Wait()
+		db.want("SELECT n FROM tallies WHERE day = 1", "21")
+	})
+}
+
+func TestLargeAndIdleUpsertsTakeNoLocks(t *testing.T) {
+	inBothShapes(t, "", migrate.Options{}, func(_ *database, app, other shape) {
+		app.exec("BEGIN; INSERT INTO tallies (user_id, day) SELECT " + idOf("u1") + ", n FROM generate_series(1, 500) n")
+		app.want("SELECT count(*) < 100 FROM pg_locks WHERE pid = pg_backend_pid()", "t")
+		const idle = "INSERT INTO tallies (user_id, day) SELECT id, 0 FROM users ON CONFLICT DO NOTHING"
+		app.exec(idle)
+		other.exec("SET lock_timeout = '5s'; " + idle)
+		app.exec("COMMIT")
+	})
+}
+
+func TestUpsertsOfARowThatKeepsBeingDeleted(t *testing.T) {
+	inBothShapes(t, "", migrate.Options{}, func(db *database, app, other shape) {
+		var running sync.WaitGroup
+		for i := range 8 {
+			c := db.app([]string{app.path, other.path}[i%2])
+			running.Go(func() {
+				for n := range 100 {
+					sql := "INSERT INTO tallies (user_id, day) VALUES (" + idOf("u1") + ", 1) ON CONFLICT (user_id, day) DO UPDATE SET n = tallies.n + 1"
+					if (n+i)%5 == 0 {
+						sql = "DELETE FROM tallies WHERE day = 1"
+					}
+					if _, err := c.conn.Exec(db.t.Context(), sql); err != nil {
+						db.t.Error(err)
+						return
+					}
+				}
+			})
+		}
+		running.Wait()
+	})
+}
+
+// A claim that compared with the wrong operator would scan every row of the account on each insert.
+func TestClaimsUseTheIndex(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, twoTables, `CREATE EXTENSION citext;
+		CREATE TABLE emails (account uuid REFERENCES accounts, email citext, code text, UNIQUE (account, email));
+		CREATE UNIQUE INDEX ON emails (account, code COLLATE "POSIX");
+		INSERT INTO emails SELECT md5('a1')::uuid, n, n FROM generate_series(1, 2000) n; ANALYZE emails`)
+	db.do(start)
+	app := db.app(oldPath)
+	app.want(`BEGIN; INSERT INTO emails VALUES (md5('a1')::uuid, 'new', 'new');
+		SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = 'emails'`, "0")
+}

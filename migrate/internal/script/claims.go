@@ -1,0 +1,64 @@
+package script
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/sqltext"
+)
+
+// claim queues concurrent inserts of one key of a unique index. ON CONFLICT watches only one index
+// of a pair, so the loser of a race would fail on the other.
+//
+// A claim must add no wait that the statement would not have had, or it could deadlock. So only an
+// absent key is claimed, and an existing row is locked only for DO UPDATE, which is about to lock it
+// anyway. A key whose row in the map is fresh needs neither: that row makes others wait.
+type claim struct {
+	Hash     string // of the proposed key
+	Proposed string // a FROM item, k, with the key; empty if the row is not in the index
+	Stored   string // a FROM item with its WHERE: the stored row with k's key
+	HasKey   bool
+}
+
+func newClaim(t *model.Table, x *model.Index, shape model.Shape, row string) claim {
+	fit := func(sql string) string {
+		if shape == model.Bigint {
+			sql = sqltext.Uncast(sql, x.Uses)
+		}
+		return "(" + sql + ")"
+	}
+	predicate := "true"
+	if x.Predicate != "" {
+		predicate = fit(x.Predicate)
+	}
+	var keys, values []string
+	indexed, equal := []string{predicate}, []string{predicate}
+	for i, key := range x.Keys {
+		name := fmt.Sprint("snowkey_k", i)
+		keys, values = append(keys, name), append(values, fit(key)+" AS "+name)
+		same := fit(key) + " " + x.Equals[i] + " " + name
+		if x.NullsEqual {
+			same = fmt.Sprintf("(%s OR %s IS NULL AND %s IS NULL)", same, fit(key), name)
+		} else {
+			indexed = append(indexed, fit(key)+" IS NOT NULL")
+		}
+		equal = append(equal, same)
+	}
+	key := t.Key()
+	return claim{
+		Hash:     fmt.Sprintf("hash_record_extended(ROW(%s), %d)", strings.Join(keys, ", "), x.Serial),
+		Proposed: fmt.Sprintf("(SELECT %s FROM (SELECT %s.*) proposed WHERE %s) k", strings.Join(values, ", "), row, strings.Join(indexed, " AND ")),
+		Stored:   t.SQL() + " stored WHERE " + strings.Join(equal, " AND "),
+		HasKey:   key != nil && slices.Contains(x.Columns, key.Name),
+	}
+}
+
+// ClaimProbe returns statements that fail if an index's keys cannot be hashed or compared in a claim.
+func ClaimProbe(t *model.Table, x *model.Index) string {
+	row := "(NULL::" + t.SQL() + ")"
+	c := newClaim(t, x, model.Bigint, row)
+	return fmt.Sprintf("SELECT FROM %s, %s; SELECT hash_record_extended(ROW(%s), 0) FROM (SELECT %s.*) proposed",
+		c.Proposed, c.Stored, sqltext.Uncast(strings.Join(x.Keys, ", "), x.Uses), row)
+}
