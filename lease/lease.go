@@ -22,7 +22,7 @@ var errNilDB = fmt.Errorf("%w: it is nil", ErrUnsuitable)
 //
 // The generator keeps one of db's connections to itself, so that a busy pool
 // cannot hold up a renewal. If it has to reconnect while the pool is full, it
-// raises the pool's limit by one for as long as that takes.
+// raises the pool's limit for a moment.
 func Open(ctx context.Context, db *sql.DB, opts ...Option) (*core.Generator, error) {
 	if db == nil {
 		return nil, errNilDB

@@ -58,7 +58,7 @@ func (s *Store) Survey(ctx context.Context, namespace string, first, last int) (
 
 // All reads every node of every namespace. It creates nothing.
 func All(ctx context.Context, db *sql.DB) ([]Row, error) {
-	s := &Store{pool: &pool{db: db}} // it keeps no connection, so it does not count against the pool
+	s := &Store{pool: &pool{db: db}} // it keeps no connection, so it neither counts against the pool nor jumps its queue
 	defer s.disconnect()
 	return do(ctx, s, func(c *conn) ([]Row, error) {
 		if ok, err := c.ready(ctx); !ok {
