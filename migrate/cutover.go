@@ -50,8 +50,8 @@ func (s *session) swap(ctx context.Context, step script.Step) error {
 			return nil, err
 		}
 		// A cutover that was killed just after its commit has left nothing to compare with.
-		comparable := phase == CuttingOver || s.done(script.StepRecord) && !s.opts.Force
-		if changes := now.Changes(s.plan.Fingerprint); comparable && len(changes) > 0 {
+		strict := phase == CuttingOver || s.done(script.StepRecord) && !s.opts.Force
+		if changes := now.Changes(s.plan.Fingerprint); strict && len(changes) > 0 {
 			advice := "undo those changes and run the command again; they can be made again afterwards; --force goes on without them"
 			if phase == CuttingOver {
 				advice = "undo those changes; or roll back and start again, which keeps every row and every ID"

@@ -53,29 +53,45 @@ func hangUp(ctx context.Context, conn *pgx.Conn) {
 	_ = conn.Close(ctx) // the server cleans up either way
 }
 
-// read runs work on a new session.
-func (m *Migrator) read(ctx context.Context, work func(*session) error) error {
+func (m *Migrator) open(ctx context.Context) (*session, error) {
 	conn, err := m.connect(ctx)
 	if err != nil {
-		return fmt.Errorf("connect to PostgreSQL: %w", err)
+		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
 	}
-	defer hangUp(ctx, conn)
 	s := &session{Migrator: m, conn: conn}
+	if err := s.setUp(ctx); err != nil {
+		hangUp(ctx, conn)
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *session) setUp(ctx context.Context) error {
 	var version int
-	if err := conn.QueryRow(ctx, "SELECT current_setting('server_version_num')::int / 10000, pg_backend_pid()").Scan(&version, &s.pid); err != nil {
+	if err := s.conn.QueryRow(ctx, "SELECT current_setting('server_version_num')::int / 10000, pg_backend_pid()").Scan(&version, &s.pid); err != nil {
 		return fmt.Errorf("ask the server for its version: %w", err)
 	}
 	if version < 15 {
 		return fmt.Errorf("the server is PostgreSQL %d, and the migration needs 15 or later: upgrade it first", version)
 	}
-	if _, err := conn.Exec(ctx, settingsSQL, millis(m.opts.LockWait)); err != nil {
+	if _, err := s.conn.Exec(ctx, settingsSQL, millis(s.opts.LockWait)); err != nil {
 		return fmt.Errorf("set the session up: %w", err)
 	}
 	// Servers on Windows refuse this one, and then notice a dead client only when a statement ends.
-	if _, err := conn.Exec(ctx, "SET client_connection_check_interval = '500ms'"); err != nil && !hasCode(err, "22023") {
+	if err := s.exec(ctx, "SET client_connection_check_interval = '500ms'"); err != nil && !hasCode(err, "22023") {
 		return fmt.Errorf("set the session up: %w", err)
 	}
-	if s.state, err = loadState(ctx, conn); err != nil {
+	return nil
+}
+
+// read runs work on a new session.
+func (m *Migrator) read(ctx context.Context, work func(*session) error) error {
+	s, err := m.open(ctx)
+	if err != nil {
+		return err
+	}
+	defer hangUp(ctx, s.conn)
+	if s.state, err = loadState(ctx, s.conn); err != nil {
 		return err
 	}
 	return work(s)
@@ -123,7 +139,7 @@ func (s *session) inCatalog(ctx context.Context, commit bool, work func(pgx.Tx) 
 	if err != nil {
 		return err
 	}
-	defer tx.Rollback(ctx) //nolint:errcheck // a failure closes the connection, which rolls back too
+	defer tx.Rollback(ctx) // a failure closes the connection, which rolls back too
 	if err := work(tx); err != nil || !commit {
 		return err
 	}

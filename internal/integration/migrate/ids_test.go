@@ -133,6 +133,11 @@ func TestLayoutMustBeTheLeasedOne(t *testing.T) {
 	db.lease(lease.WithGenerator(core.WithLayout(twitter)))
 	_ = db.fails(none, start, "no lease namespace", "--layout "+twitter.String())
 	db.doWith(migrate.Options{Layout: twitter}, run)
+
+	db = newDatabase(t, twoTables)
+	db.do(start)
+	db.lease(lease.WithLayout(twitter))
+	_ = db.fails(none, cutover, "no lease namespace", "rollback --purge")
 }
 
 func TestNextIDNeverRepeats(t *testing.T) {

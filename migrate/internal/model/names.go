@@ -26,9 +26,10 @@ func (s Shape) Other() Shape {
 const (
 	// LegacyColumn is where an old key stays.
 	LegacyColumn = "legacy_uuid"
-	// FirstTrigger and LastTrigger sort around users' triggers, which fire in the order of their names.
+	// FirstTrigger sorts before users' triggers, which fire in the order of their names.
 	FirstTrigger = "!snowkey"
-	LastTrigger  = "~snowkey"
+	// LastTrigger sorts after them.
+	LastTrigger = "~snowkey"
 	// BackfillSetting is on in the session that fills the columns. It also marks a guarded trigger.
 	BackfillSetting = "snowkey.backfill"
 	// OursPattern matches the names of the indexes, constraints and triggers that a migration adds.

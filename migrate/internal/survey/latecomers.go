@@ -2,6 +2,7 @@ package survey
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -14,9 +15,9 @@ import (
 var ourName = regexp.MustCompile(model.OursPattern)
 
 // Latecomers finds what has come to rely on a shape since the plan was made, with nothing in the
-// catalogs to show it: columns that hold its keys and, before the cutover, functions. It adds the
-// user's new decisions to the plan. The search path must be pg_catalog alone.
-func Latecomers(ctx context.Context, tx pgx.Tx, plan *model.Plan, shape model.Shape, functions bool, decided model.Choices) ([]Finding, error) {
+// catalogs to show it: columns that hold its keys and, for the cutover, functions and leases. It adds
+// the user's new decisions to the plan. The search path must be pg_catalog alone.
+func Latecomers(ctx context.Context, tx pgx.Tx, plan *model.Plan, shape model.Shape, cutover bool, decided model.Choices) ([]Finding, error) {
 	s := &survey{tx: tx, later: true}
 	s.Plan = plan
 	var err error
@@ -42,10 +43,10 @@ func Latecomers(ctx context.Context, tx pgx.Tx, plan *model.Plan, shape model.Sh
 			return nil, fmt.Errorf("sample %s: %w", c, err)
 		}
 	}
-	if functions {
+	if cutover {
 		stored := plan.Choices.Accept
 		plan.Choices.Accept = slices.Concat(stored, decided.Accept)
-		err = s.checkFunctions(ctx)
+		err = errors.Join(s.checkFunctions(ctx), s.checkLayout(ctx))
 		plan.Choices.Accept = stored
 	}
 	return s.Blockers, err

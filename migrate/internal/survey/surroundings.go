@@ -90,7 +90,11 @@ func (s *survey) checkLayout(ctx context.Context) error {
 	for i, layout := range layouts {
 		flags[i] = "--layout " + layout
 	}
+	fix := "Use the application's layout."
+	if s.later {
+		fix, flags = `Give the application this layout; or run "snowkey migrate rollback --purge" and start again with the application's.`, nil
+	}
 	s.block("layout "+s.Plan.Bits.Layout, "is used by no lease namespace in this database, so its IDs could equal leased ones: they use "+strings.Join(layouts, " and "),
-		"Use the application's layout.", flags...)
+		fix, flags...)
 	return nil
 }

@@ -1,15 +1,14 @@
 {{if .First}}CREATE TABLE snowkey.map AS{{else}}INSERT INTO snowkey.map{{end}}
 WITH wanted AS {{if not .First}}MATERIALIZED {{end}}(
     SELECT uuid, spelling, t, {{.Slot}} AS slot FROM (
-        SELECT uuid, min(spelling) FILTER (WHERE own) AS spelling,
-            CASE WHEN bool_or(own) THEN min(t) FILTER (WHERE own) ELSE min(t) END AS t
+        SELECT DISTINCT ON (uuid) uuid, CASE WHEN own THEN spelling END AS spelling, t
         FROM ({{range $i, $source := .Sources}}{{if $i}} UNION ALL{{end}}
             {{$source}}{{end}}
         ) found (uuid, spelling, t, own)
         {{- if not .First}}
         WHERE NOT EXISTS (SELECT FROM snowkey.map m WHERE m.uuid = found.uuid)
         {{- end}}
-        GROUP BY uuid) born
+        ORDER BY uuid, own DESC, found.spelling, t) born
 {{- if not .First}}
 ), taken AS MATERIALIZED (
     SELECT {{.SlotOfID}} AS slot FROM snowkey.map
