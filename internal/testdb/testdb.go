@@ -15,6 +15,7 @@ package testdb
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -92,21 +93,45 @@ func (s *shared) close() error {
 
 func (s *shared) database(tb testing.TB) string {
 	tb.Helper()
-	if s.once.Do(s.open); s.err != nil {
-		tb.Fatalf("testdb: %v", s.err)
-	}
-	name := "snowkey_test_" + strings.ToLower(rand.Text()[:12])
-	dsn, err := s.engine.withDatabase(s.dsn, name)
+	dsn, drop, err := s.create()
 	if err != nil {
-		tb.Fatalf("testdb: %s: %v", s.engine.env, err)
-	}
-	if err := s.engine.exec(s.dsn, "CREATE DATABASE "+name); err != nil {
-		tb.Fatalf("testdb: create a %s database: %v", s.engine.name, err)
+		tb.Fatalf("testdb: %v", err)
 	}
 	tb.Cleanup(func() {
-		if err := s.engine.exec(s.dsn, fmt.Sprintf(s.engine.drop, name)); err != nil {
-			tb.Logf("testdb: database %s is left behind: %v", name, err)
+		if err := drop(); err != nil {
+			tb.Logf("testdb: %v", err)
 		}
 	})
 	return dsn
+}
+
+func (s *shared) create() (dsn string, drop func() error, err error) {
+	if s.once.Do(s.open); s.err != nil {
+		return "", nil, s.err
+	}
+	name := "snowkey_test_" + strings.ToLower(rand.Text()[:12])
+	if dsn, err = s.engine.withDatabase(s.dsn, name); err != nil {
+		return "", nil, fmt.Errorf("%s: %w", s.engine.env, err)
+	}
+	if err := s.engine.exec(s.dsn, "CREATE DATABASE "+name); err != nil {
+		return "", nil, fmt.Errorf("create a %s database: %w", s.engine.name, err)
+	}
+	return dsn, func() error {
+		if err := s.engine.exec(s.dsn, fmt.Sprintf(s.engine.drop, name)); err != nil {
+			return fmt.Errorf("database %s is left behind: %w", name, err)
+		}
+		return nil
+	}, nil
+}
+
+// ScratchPostgres is Postgres for a program that is no test. It looks for the
+// server's URL in the environment variable env.
+func ScratchPostgres(env string) (dsn string, remove func() error, err error) {
+	s := &shared{engine: postgresEngine}
+	s.engine.env = env
+	dsn, drop, err := s.create()
+	if err != nil {
+		return "", nil, errors.Join(err, s.close())
+	}
+	return dsn, func() error { return errors.Join(drop(), s.close()) }, nil
 }
