@@ -32,6 +32,8 @@ func joinPool(db *sql.DB) *pool {
 }
 
 func (p *pool) leave() {
+	p.limitMu.Lock() // a successor must not take a raised limit for the application's
+	defer p.limitMu.Unlock()
 	poolsMu.Lock()
 	defer poolsMu.Unlock()
 	if p.stores.Add(-1) == 0 {
