@@ -34,8 +34,8 @@
 // too, so its IDs keep increasing.
 //
 // Clocks matter to availability alone. A reservation may reach no further than
-// the database's time plus the TTL plus the skew limit, so that a host with a
-// wrong clock cannot put a node out of use.
+// the TTL plus the skew limit beyond the database's time, or beyond the host's,
+// so that one wrong clock cannot put a node out of use.
 //
 // # What the argument assumes
 //

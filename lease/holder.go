@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/snowkey-go/snowkey/internal/engine"
@@ -27,8 +28,9 @@ type claim struct {
 	confirmed bool // the database has acknowledged it, and the window has begun
 }
 
-// timeout bounds a renewal: soon enough to try again within the TTL.
-func (h *holder) timeout() time.Duration { return min(max(h.ttl/3, 2*time.Second), 5*time.Second) }
+// timeout bounds a renewal: soon enough to try again within the TTL. With the
+// defaults, one that hangs as a 45 s outage ends still leaves time for the next.
+func (h *holder) timeout() time.Duration { return min(max(h.ttl/3, 2*time.Second), 4*time.Second) }
 
 // refresh renews the lease, or acquires another if it is lost.
 func (h *holder) refresh(ctx context.Context) error {
@@ -117,13 +119,18 @@ func (h *holder) renew(ctx context.Context) error {
 	return v.skewErr
 }
 
-// reservation asks for a TTL's worth of ticks from where the generator stands,
-// but from no later than the database's time plus the skew limit.
+// reservation asks for a TTL's worth of ticks from the later of where the
+// generator stands and the database's time. Either may be wrong, and a mark cannot
+// be taken back, so it starts at most the skew limit after the earlier.
 func (h *holder) reservation(v view) store.Reservation {
 	spec := h.generator.Spec
 	reached := spec.TimeOf(max(h.window.Last(), h.claim.inherited)).Add(-h.runAhead)
-	lead := min(max(v.host.Sub(v.Now), reached.Sub(v.Now), 0), h.maxSkew)
-	from := v.Now.Add(lead)
+	if v.host.After(reached) {
+		reached = v.host
+	}
+	both := []time.Time{reached, v.Now}
+	slices.SortFunc(both, time.Time.Compare)
+	from := both[0].Add(min(both[1].Sub(both[0]), h.maxSkew))
 	return store.Reservation{Mark: spec.TickOf(from.Add(h.ttl)), TTL: h.ttl, NotBefore: from.Add(-h.maxSkew)}
 }
 

@@ -10,7 +10,8 @@ import (
 	"github.com/snowkey-go/snowkey/internal/engine"
 )
 
-// The pause after a renewal doubles, from one bound to the other, while they fail.
+// The least time between the starts of two renewals doubles, from one bound to
+// the other, while they fail.
 const (
 	minPause = 20 * time.Millisecond
 	maxPause = time.Second
@@ -52,6 +53,7 @@ func (k *keeper) run(ctx context.Context) {
 		default:
 		}
 		timer.Reset(interval)
+		began := time.Now()
 		err := k.h.refresh(ctx)
 		if ctx.Err() != nil {
 			return
@@ -67,7 +69,7 @@ func (k *keeper) run(ctx context.Context) {
 			timer.Reset(0)
 		}
 		// Stalled calls cannot cut this short, so they cannot flood the database.
-		if engine.Sleep(ctx, pause) != nil {
+		if engine.Sleep(ctx, pause-time.Since(began)) != nil {
 			return
 		}
 	}

@@ -32,9 +32,9 @@ func withDefaults(t *testing.T, test func(*testing.T, *process, *core.Generator)
 		if err != nil {
 			t.Fatal(err)
 		}
+		defer time.Sleep(time.Minute)
+		defer gen.Close(context.Background())
 		test(t, p, gen)
-		_ = gen.Close(context.Background())
-		time.Sleep(time.Minute)
 	})
 }
 
@@ -51,11 +51,14 @@ func issueFor(t *testing.T, gen *core.Generator, d time.Duration) {
 
 func TestOutlasts45Seconds(t *testing.T) {
 	for _, start := range []time.Duration{0, 5 * time.Second, 9990 * time.Millisecond} { // the last is just before a renewal
-		withDefaults(t, func(t *testing.T, p *process, gen *core.Generator) {
-			time.Sleep(start)
-			p.cutOffUntil.Store(int64(p.Monotonic() + 45*time.Second))
-			issueFor(t, gen, 2*time.Minute)
-		})
+		for _, silent := range []bool{false, true} {
+			withDefaults(t, func(t *testing.T, p *process, gen *core.Generator) {
+				time.Sleep(start)
+				p.silent.Store(silent)
+				p.cutOffUntil.Store(int64(p.Monotonic() + 45*time.Second))
+				issueFor(t, gen, 2*time.Minute)
+			})
+		}
 	}
 }
 
@@ -100,6 +103,22 @@ func TestHostClockGoesWrong(t *testing.T) {
 		issueFor(t, gen, 3*time.Minute)
 		if err := gen.Stats().LeaseError; !errors.Is(err, lease.ErrClockSkew) {
 			t.Errorf("an hour behind: %v", err)
+		}
+	})
+}
+
+func TestDatabaseClockGoesWrong(t *testing.T) {
+	withDefaults(t, func(t *testing.T, p *process, gen *core.Generator) {
+		p.w.db.offset.Store(int64(365 * 24 * time.Hour))
+		issueFor(t, gen, 3*time.Minute)
+		if err := gen.Stats().LeaseError; !errors.Is(err, lease.ErrClockSkew) {
+			t.Errorf("a year ahead: %v", err)
+		}
+		p.w.db.offset.Store(0)
+		issueFor(t, gen, time.Minute)
+		// Were the process to crash now, its node would be out of use for this long.
+		if left := gen.Stats().LeaseRemaining; left > 70*time.Second {
+			t.Errorf("the wrong clock has reserved the node for %v", left)
 		}
 	})
 }

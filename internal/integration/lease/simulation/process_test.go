@@ -19,6 +19,7 @@ type process struct {
 
 	offset                   atomic.Int64 // of the wall clock
 	frozenUntil, cutOffUntil atomic.Int64 // since born
+	silent                   atomic.Bool  // while it is cut off, statements hang and do not fail
 }
 
 func newProcess(w *world) *process {
@@ -82,8 +83,11 @@ func (p *process) send(ctx context.Context, statement string) (*answer, error) {
 	if isUpdate(statement) {
 		risk = 0.06
 	}
-	switch {
-	case int64(time.Since(p.born)) < p.cutOffUntil.Load(), w.chance(risk):
+	switch cutOff := int64(time.Since(p.born)) < p.cutOffUntil.Load(); {
+	case cutOff && p.silent.Load():
+		<-ctx.Done()
+		return nil, ctx.Err()
+	case cutOff, w.chance(risk):
 		return nil, errNetwork
 	case w.chance(2 * risk): // it fails now, and lands later
 		delay := w.upTo(w.upTo(3 * ttl))
