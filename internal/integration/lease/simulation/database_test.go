@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -16,18 +17,25 @@ import (
 
 // database is a real SQLite in memory, with a simulated clock.
 type database struct {
-	conn   driver.Conn
-	offset atomic.Int64 // of its clock
+	conn     driver.Conn
+	prepared map[string]driver.Stmt
+	offset   atomic.Int64 // of its clock
 }
 
 func (d *database) open(t *testing.T) {
+	d.prepared = map[string]driver.Stmt{}
 	var err error
 	if d.conn, err = new(sqlite.Driver).Open(":memory:"); err != nil {
 		t.Fatal(err)
 	}
 }
 
-func (d *database) close() { _ = d.conn.Close() }
+func (d *database) close() {
+	for _, statement := range d.prepared {
+		_ = statement.Close()
+	}
+	_ = d.conn.Close()
+}
 
 func isUpdate(statement string) bool { return strings.HasPrefix(statement, "UPDATE") }
 
@@ -60,8 +68,46 @@ func (w *world) execute(statement string) (*answer, error) {
 	return result, nil
 }
 
+// withParameters takes a statement's values out of it.
+func withParameters(statement string) (string, []driver.NamedValue) {
+	if strings.Contains(statement, "CREATE TABLE") {
+		return statement, nil
+	}
+	var args []driver.NamedValue
+	parameter := func(value driver.Value) string {
+		args = append(args, driver.NamedValue{Ordinal: len(args) + 1, Value: value})
+		return "?"
+	}
+	parts := strings.Split(statement, "'")
+	for i, part := range parts {
+		if i%2 == 1 {
+			parts[i] = parameter(part)
+			continue
+		}
+		words := strings.Split(part, " ")
+		for j, word := range words {
+			if digits := strings.TrimRight(word, ",)"); digits != "" && digits[0] >= '0' && digits[0] <= '9' {
+				if n, err := strconv.ParseInt(digits, 10, 64); err == nil {
+					words[j] = parameter(n) + word[len(digits):]
+				}
+			}
+		}
+		parts[i] = strings.Join(words, " ")
+	}
+	return strings.Join(parts, ""), args
+}
+
+// query parses each kind of statement once, which is most of SQLite's work here.
 func (d *database) query(statement string) (*answer, error) {
-	rows, err := d.conn.(driver.QueryerContext).QueryContext(context.Background(), statement, nil)
+	statement, args := withParameters(statement)
+	if d.prepared[statement] == nil {
+		prepared, err := d.conn.Prepare(statement)
+		if err != nil {
+			return nil, err
+		}
+		d.prepared[statement] = prepared
+	}
+	rows, err := d.prepared[statement].(driver.StmtQueryContext).QueryContext(context.Background(), args)
 	if err != nil {
 		return nil, err
 	}
