@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/snowkey-go/snowkey/core"
+	"github.com/snowkey-go/snowkey/internal/dsn"
 	"github.com/snowkey-go/snowkey/lease"
 	"github.com/snowkey-go/snowkey/sqltype"
 )
@@ -79,7 +80,7 @@ func parseNodeRange(text string) (lease.Option, error) {
 }
 
 func withLease(ctx context.Context, getDSN func() (string, error), use func(*core.Generator) error, opts ...lease.Option) error {
-	db, err := openDatabase(getDSN)
+	db, err := openDatabase(getDSN, dsn.Open)
 	if errors.Is(err, errNoDatabase) {
 		return errors.New("IDs need a node: pass --node, or lease one with --dsn or DATABASE_URL")
 	} else if err != nil {

@@ -36,7 +36,7 @@ func newNodesCommand() *cobra.Command {
 	getDSN, asJSON := addDSNFlag(flags), addJSONFlag(flags)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		db, err := openDatabase(getDSN)
+		db, err := openDatabase(getDSN, dsn.OpenExisting)
 		if err != nil {
 			return err
 		}
@@ -95,10 +95,10 @@ func newNodesSchemaCommand() *cobra.Command {
 	}
 }
 
-func openDatabase(getDSN func() (string, error)) (*sql.DB, error) {
+func openDatabase(getDSN func() (string, error), open func(string) (*sql.DB, error)) (*sql.DB, error) {
 	text, err := getDSN()
 	if err != nil {
 		return nil, err
 	}
-	return dsn.Open(text)
+	return open(text)
 }

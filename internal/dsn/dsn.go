@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"regexp"
 	"strings"
 
@@ -70,10 +71,7 @@ func Open(dsn string) (*sql.DB, error) {
 	case mysqlKind:
 		return openMySQL(dsn)
 	case sqliteKind:
-		for _, prefix := range []string{"sqlite://", "sqlite3://", "sqlite:", "sqlite3:"} {
-			dsn = strings.TrimPrefix(dsn, prefix)
-		}
-		db, err := sql.Open("sqlite", dsn)
+		db, err := sql.Open("sqlite", sqliteName(dsn))
 		if err != nil {
 			return nil, fmt.Errorf("opening SQLite: %w", err)
 		}
@@ -81,6 +79,29 @@ func Open(dsn string) (*sql.DB, error) {
 	default:
 		return nil, errUnknown
 	}
+}
+
+// OpenExisting is Open, but refuses a SQLite file that connecting would create.
+func OpenExisting(dsn string) (*sql.DB, error) {
+	if kindOf(dsn) == sqliteKind {
+		path, _, _ := strings.Cut(sqliteName(dsn), "?")
+		if u, err := url.Parse(path); err == nil && u.Scheme == "file" {
+			opaque, _ := url.PathUnescape(u.Opaque) // a relative path
+			path = cmp.Or(u.Path, opaque)
+		}
+		if _, err := os.Stat(path); err != nil {
+			return nil, fmt.Errorf("cannot open the SQLite database: %w", err)
+		}
+	}
+	return Open(dsn)
+}
+
+// sqliteName returns the DSN as the driver takes it.
+func sqliteName(dsn string) string {
+	for _, prefix := range []string{"sqlite://", "sqlite3://", "sqlite:", "sqlite3:"} {
+		dsn = strings.TrimPrefix(dsn, prefix)
+	}
+	return dsn
 }
 
 // Postgres parses a DSN that has to be PostgreSQL's.
