@@ -95,6 +95,7 @@ func (f *fleet) total() (n int64) {
 }
 
 func TestChaos(t *testing.T) {
+	t.Parallel()
 	server := testdb.StartPostgres(t, "synchronous_commit=off")
 	f := &fleet{t: t, db: database{"pgx", server.DSN()}}
 	signal := func(sig syscall.Signal) func(*worker) {

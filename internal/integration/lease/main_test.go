@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"flag"
 	"net/url"
 	"os"
 	"strings"
@@ -24,6 +25,8 @@ func TestMain(m *testing.M) {
 	if dsn := os.Getenv(workerEnv); dsn != "" {
 		os.Exit(runWorker(dsn))
 	}
+	// These tests mostly wait, so more may run at once than there are cores.
+	_ = flag.Set("test.parallel", "6") // the command line still overrides it
 	testdb.Main(m)
 }
 

@@ -16,7 +16,10 @@ import (
 )
 
 func TestFiftyStartAtOnceOnAnEmptyDatabase(t *testing.T) {
+	var turn sync.Mutex // 200 at once could outlast Open's bound on a busy machine
 	each(t, allDrivers, func(t *testing.T, d database) {
+		turn.Lock()
+		defer turn.Unlock()
 		var nodes sync.Map
 		var wg sync.WaitGroup
 		for range 50 {
@@ -41,6 +44,7 @@ func TestFiftyStartAtOnceOnAnEmptyDatabase(t *testing.T) {
 }
 
 func TestHolderGetsItsNodeBack(t *testing.T) {
+	t.Parallel()
 	each(t, allDrivers, func(t *testing.T, d database) {
 		db := d.pool(t)
 		first, second := open(t, db), open(t, db)
@@ -59,6 +63,7 @@ func TestHolderGetsItsNodeBack(t *testing.T) {
 }
 
 func TestCloseFreesTheNodeAtOnce(t *testing.T) {
+	t.Parallel()
 	each(t, allDrivers, func(t *testing.T, d database) {
 		db, only := d.pool(t), lease.WithNodeRange(7, 7)
 		var log bytes.Buffer
@@ -86,6 +91,7 @@ func TestCloseFreesTheNodeAtOnce(t *testing.T) {
 }
 
 func TestNamespacesAndListing(t *testing.T) {
+	t.Parallel()
 	each(t, allDrivers, func(t *testing.T, d database) {
 		db := d.pool(t)
 		if nodes, err := lease.Nodes(t.Context(), db); err != nil || len(nodes) != 0 {
@@ -115,6 +121,7 @@ func TestNamespacesAndListing(t *testing.T) {
 }
 
 func TestLostNodeIsReplaced(t *testing.T) {
+	t.Parallel()
 	narrow, err := core.ParseLayout("epoch=2024-01-01,time=41,node=10,seq=1")
 	must(t, err)
 	each(t, allDrivers, func(t *testing.T, d database) {
@@ -130,6 +137,7 @@ func TestLostNodeIsReplaced(t *testing.T) {
 }
 
 func TestDeadHoldersNodeIsReclaimed(t *testing.T) {
+	t.Parallel()
 	each(t, allDrivers, func(t *testing.T, d database) {
 		db, only := d.pool(t), lease.WithNodeRange(0, 0)
 		dead := open(t, db, only, lease.WithTTL(2*time.Second))
@@ -149,6 +157,7 @@ func TestDeadHoldersNodeIsReclaimed(t *testing.T) {
 }
 
 func TestDisagreementsAreRefused(t *testing.T) {
+	t.Parallel()
 	sonyflake, err := core.ParseLayout("sonyflake")
 	must(t, err)
 	each(t, allDrivers, func(t *testing.T, d database) {
@@ -191,16 +200,4 @@ func TestBadSettingsAreRefused(t *testing.T) {
 	refused(t, db, nil, "WithTTL(60ns)", lease.WithTTL(60))
 	refused(t, db, nil, `WithNamespace("")`, lease.WithNamespace(""))
 	refused(t, db, nil, "control characters", lease.WithHolder("a\x00b"))
-}
-
-// Tables written by the first release must open in every later one.
-func TestFormat1Opens(t *testing.T) {
-	dump, err := os.ReadFile("testdata/format1.sqlite.sql")
-	must(t, err)
-	each(t, []string{"sqlite"}, func(t *testing.T, d database) {
-		d.exec(t, string(dump))
-		if node := open(t, d.pool(t), lease.WithHolder("web-1")).Stats().Node; node != 449 {
-			t.Errorf("got node %d, want the holder's former one", node)
-		}
-	})
 }

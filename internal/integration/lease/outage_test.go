@@ -42,8 +42,10 @@ func outlast(t *testing.T, d database, begin, end func()) {
 }
 
 func TestOutage(t *testing.T) {
+	t.Parallel()
 	for name, state := range map[string]linkState{"reset": reset, "silent": silent} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			each(t, serverDrivers, func(t *testing.T, d database) {
 				via, link := d.proxied(t)
 				outlast(t, via, func() { link.set(state) }, func() { link.set(up) })
@@ -65,6 +67,7 @@ func TestOutage(t *testing.T) {
 }
 
 func TestClaimSurvivesACrashWithAsynchronousCommit(t *testing.T) {
+	t.Parallel()
 	server := testdb.StartPostgres(t, "synchronous_commit=off", "wal_writer_delay=10s")
 	d := database{"pgx", server.DSN()}
 	for _, namespace := range []string{"a", "b"} {

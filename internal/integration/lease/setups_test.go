@@ -23,6 +23,7 @@ func waitForRenewal(t *testing.T, observer *sql.DB) {
 }
 
 func TestRoleWithoutDDL(t *testing.T) {
+	t.Parallel()
 	each(t, serverDrivers, func(t *testing.T, d database) {
 		role := d.name(t)
 		schema, err := lease.Schema(d.dialect())
@@ -49,6 +50,7 @@ func TestRoleWithoutDDL(t *testing.T) {
 }
 
 func TestPostgresSessionSettings(t *testing.T) {
+	t.Parallel()
 	each(t, postgresDrivers, func(t *testing.T, d database) {
 		alter, only := "ALTER DATABASE "+d.name(t), lease.WithNodeRange(0, 0)
 		d.exec(t, "CREATE SCHEMA transient", alter+" SET search_path = transient",
@@ -61,6 +63,7 @@ func TestPostgresSessionSettings(t *testing.T) {
 
 // A transaction pooler would hand whatever is left in the session to a stranger.
 func TestPostgresSessionIsLeftClean(t *testing.T) {
+	t.Parallel()
 	each(t, postgresDrivers, func(t *testing.T, d database) {
 		d.exec(t, "ALTER DATABASE "+d.name(t)+" SET synchronous_commit = off")
 		db := d.pool(t)
@@ -76,6 +79,7 @@ func TestPostgresSessionIsLeftClean(t *testing.T) {
 }
 
 func TestMySQLSessionSettings(t *testing.T) {
+	t.Parallel()
 	each(t, []string{"mysql"}, func(t *testing.T, d database) {
 		odd := d
 		odd.dsn += "&autocommit=0&clientFoundRows=true&time_zone=%27%2B09:00%27&sql_mode=%27ANSI,NO_BACKSLASH_ESCAPES%27"
@@ -87,6 +91,7 @@ func TestMySQLSessionSettings(t *testing.T) {
 }
 
 func TestPoolSizes(t *testing.T) {
+	t.Parallel()
 	each(t, allDrivers, func(t *testing.T, d database) {
 		db := d.pool(t)
 		db.SetMaxOpenConns(1)
@@ -112,6 +117,7 @@ func TestPoolSizes(t *testing.T) {
 // While the lease is disconnected, the application fills the pool with work that
 // cannot finish without an ID.
 func TestReconnectsThroughAFullPool(t *testing.T) {
+	t.Parallel()
 	each(t, serverDrivers, func(t *testing.T, d database) {
 		via, link := d.proxied(t)
 		db := via.pool(t)
