@@ -45,6 +45,11 @@ func (p *plugin) assign(db *gorm.DB, plan *plan) error {
 		stmt.Settings.Store(assignmentKey, made)
 	}
 	ids := supply{gen: p.gen, wanted: countRows(stmt) * len(fields)}
+	if keys, ok := plainKeysOf(stmt, plan); ok && made == nil && len(fields) == 1 {
+		if done, err := keys.fill(stmt, &ids, fields[0]); done {
+			return err
+		}
+	}
 	return eachRow(stmt, func(r row) error {
 		for _, field := range fields {
 			if !r.isZero(field) {
@@ -54,9 +59,9 @@ func (p *plugin) assign(db *gorm.DB, plan *plan) error {
 			if err := r.checkSettable(field); err != nil {
 				return err
 			}
-			id, err := ids.next(stmt.Context)
+			id, err := ids.next(stmt.Context, field)
 			if err != nil {
-				return fmt.Errorf("generate %s: %w", field.Name, err)
+				return err
 			}
 			r.set(field, id)
 			if made != nil {
@@ -93,6 +98,9 @@ func selectFields(stmt *gorm.Statement, plan *plan) ([]*schema.Field, error) {
 // checkKeys refuses a zero key, once hooks and belongs-to associations have
 // had their turn to set it.
 func checkKeys(db *gorm.DB, plan *plan) error {
+	if keys, ok := plainKeysOf(db.Statement, plan); ok && keys.allSet(countRows(db.Statement)) {
+		return nil
+	}
 	return eachRow(db.Statement, func(r row) error {
 		for _, field := range plan.required {
 			if !r.isZero(field) {

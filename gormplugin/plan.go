@@ -28,6 +28,7 @@ type plan struct {
 	required  []*schema.Field // parts of the primary key that must not be zero
 	keyed     bool            // a generated field is in the primary key
 	readBack  bool            // and has a default, so GORM reads it back after an INSERT
+	plain     []int           // see plainIndex
 	relations int             // how many relations the model had when planned
 }
 
@@ -70,6 +71,7 @@ func newPlan(model *schema.Schema) (*plan, error) {
 			p.required = append(p.required, field)
 		}
 	}
+	p.plain = p.plainIndex()
 	return p, nil
 }
 

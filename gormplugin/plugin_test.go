@@ -73,8 +73,11 @@ func TestBatchesUseFill(t *testing.T) {
 		t.Errorf("got %v, %v after %d IDs", users, err, gen.last)
 	}
 	gen.err = errors.New("out of order")
-	if err := db.Create(make([]User, 2)).Error; !errors.Is(err, gen.err) {
-		t.Errorf("got %v", err)
+	// An array takes the general path, and must fail as a slice does.
+	for _, rows := range []any{[]User{{ID: 1}, {}, {}}, []*User{{ID: 1}, {}, {}}, &[3]User{{ID: 1}}} {
+		if err := db.Create(rows).Error; !errors.Is(err, gen.err) || !strings.Contains(err.Error(), "User: row 1: generate ID") {
+			t.Errorf("%T: got %v", rows, err)
+		}
 	}
 }
 

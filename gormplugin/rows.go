@@ -33,10 +33,18 @@ func eachRow(stmt *gorm.Statement, visit func(row) error) error {
 	}
 	for i := range list.Len() {
 		if err := visitRow(stmt.Schema, reflect.Indirect(list.Index(i)), visit); err != nil {
-			return fmt.Errorf("row %d: %w", i, err)
+			return inRow(stmt, i, err)
 		}
 	}
 	return nil
+}
+
+// inRow says which row of a list an error is about.
+func inRow(stmt *gorm.Statement, i int, err error) error {
+	if !isList(stmt.ReflectValue) {
+		return err
+	}
+	return fmt.Errorf("row %d: %w", i, err)
 }
 
 func visitRow(model *schema.Schema, v reflect.Value, visit func(row) error) error {

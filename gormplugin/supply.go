@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"gorm.io/gorm/schema"
+
 	"github.com/snowkey-go/snowkey/sqltype"
 )
 
@@ -19,13 +21,16 @@ type supply struct {
 	ready  []sqltype.ID
 }
 
-func (s *supply) next(ctx context.Context) (sqltype.ID, error) {
+func (s *supply) next(ctx context.Context, field *schema.Field) (sqltype.ID, error) {
 	id, err := s.take(ctx)
 	if err == nil && id <= 0 {
 		err = fmt.Errorf("the generator returned %d; an ID must be positive", id)
 	}
+	if err != nil {
+		return 0, fmt.Errorf("generate %s: %w", field.Name, err)
+	}
 	s.wanted--
-	return id, err
+	return id, nil
 }
 
 func (s *supply) take(ctx context.Context) (sqltype.ID, error) {
