@@ -100,17 +100,21 @@ func viaGit(t *testing.T, repo workspace) workspace {
 	)
 }
 
+// viaReplace returns a new module that takes Snowkey from repo's folder.
+func viaReplace(t *testing.T, repo workspace) workspace {
+	t.Helper()
+	// With no git to fall back on, only the replace can supply the module.
+	w := workspace{t: t, dir: t.TempDir()}.with("GOPRIVATE=github.com/snowkey-go", "GIT_ALLOW_PROTOCOL=file").newModule()
+	w.run("go", "mod", "edit", "-require", module+"@v0.0.0", "-replace", module+"="+repo.dir)
+	return w
+}
+
 // eachRoute runs test in a new module for each way of getting Snowkey.
 func eachRoute(t *testing.T, test func(*testing.T, workspace)) {
 	t.Helper()
 	repo := clone(t)
 	t.Run("git", func(t *testing.T) { test(t, viaGit(t, repo).newModule()) })
-	t.Run("replace", func(t *testing.T) {
-		// With no git to fall back on, only the replace can supply the module.
-		w := workspace{t: t, dir: t.TempDir()}.with("GOPRIVATE=github.com/snowkey-go", "GIT_ALLOW_PROTOCOL=file").newModule()
-		w.run("go", "mod", "edit", "-require", module+"@v0.0.0", "-replace", module+"="+repo.dir)
-		test(t, w)
-	})
+	t.Run("replace", func(t *testing.T) { test(t, viaReplace(t, repo)) })
 }
 
 func (w workspace) newModule() workspace {
