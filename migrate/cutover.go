@@ -50,9 +50,9 @@ func (s *session) swap(ctx context.Context, step script.Step) error {
 			return nil, err
 		}
 		// A cutover that was killed just after its commit has left nothing to compare with.
-		strict := phase == CuttingOver || s.done(script.StepRecord) && !s.opts.Force
-		if changes := now.Changes(s.plan.Fingerprint); strict && len(changes) > 0 {
-			advice := "undo those changes and run the command again; they can be made again afterwards; --force goes on without them"
+		known := phase == CuttingOver || s.done(script.StepRecord)
+		if changes := now.Changes(s.plan.Fingerprint, phase == RollingBack && s.opts.Force); known && len(changes) > 0 {
+			advice := "drop what is new and run the command again; undo the other changes too, or pass --force to get the original definitions"
 			if phase == CuttingOver {
 				advice = "undo those changes; or roll back and start again, which keeps every row and every ID"
 			}

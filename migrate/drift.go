@@ -63,11 +63,12 @@ func (s *session) checkLatecomers(ctx context.Context, doomed model.Shape) error
 	})
 }
 
-// strangersSQL finds what others have built on the columns $2 of the tables $1, or on the views $3.
+// strangersSQL finds what others have built on the columns $2 of the tables $1, on the views $3 or the indexes $7.
 // The rest of the parameters recognise what the migration itself made or will replace.
 const strangersSQL = `WITH views AS (SELECT to_regclass(v)::oid AS oid FROM unnest($3::text[]) v)
 SELECT ARRAY(SELECT DISTINCT pg_describe_object(classid, objid, 0) FROM pg_depend
 WHERE refclassid = 'pg_class'::regclass AND (deptype = 'n' AND refobjid IN (SELECT oid FROM views)
+	OR deptype = 'n' AND refobjid IN (SELECT to_regclass(x) FROM unnest($7::text[]) x)
 	OR (refobjid, refobjsubid) IN (SELECT attrelid, attnum FROM unnest($1::text[], $2::text[]) u (t, c)
 		JOIN pg_attribute ON attrelid = to_regclass(u.t) AND attname = u.c::name))
 AND NOT CASE classid
@@ -82,11 +83,14 @@ AND NOT CASE classid
 // shape, while something of the user's depends on them. PostgreSQL would drop an index unasked.
 func (s *session) checkNothingElseGoes(ctx context.Context, doomed model.Shape) error {
 	var tables, columns, views, strangers []string
-	replaced := []string{}
+	replaced, indexes := []string{}, []string{}
 	for _, t := range s.plan.Tables {
+		if s.done(script.TableStep(script.StepFinalize, t)) {
+			continue
+		}
 		for _, x := range t.Indexes {
-			if x.KeepsName() {
-				replaced = append(replaced, x.Name)
+			if x.KeepsName() && doomed == model.UUID {
+				replaced, indexes = append(replaced, x.Name), append(indexes, t.Sibling(x.Name).SQL())
 			}
 		}
 		for _, c := range t.Columns {
@@ -100,7 +104,7 @@ func (s *session) checkNothingElseGoes(ctx context.Context, doomed model.Shape) 
 	for _, view := range s.ourViews() {
 		views = append(views, view.SQL())
 	}
-	if err := s.conn.QueryRow(ctx, strangersSQL, tables, columns, views, model.OursPattern, model.BackfillSetting, replaced).Scan(&strangers); err != nil {
+	if err := s.conn.QueryRow(ctx, strangersSQL, tables, columns, views, model.OursPattern, model.BackfillSetting, replaced, indexes).Scan(&strangers); err != nil {
 		return fmt.Errorf("look for what depends on the migration's columns and views: %w", err)
 	}
 	if len(strangers) > 0 {

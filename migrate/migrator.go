@@ -37,7 +37,7 @@ type Options struct {
 	// rollback. Given to Cutover or Rollback, they replace the stored ones.
 	CutoverSQL, RollbackSQL string
 
-	// Force lets Rollback and Finalize go on although verification fails or the schema has changed.
+	// Force lets Rollback and Finalize go on although verification fails or a definition has changed.
 	Force bool
 	// LockTimeout is the longest that one attempt to take locks may hold up the application.
 	// The default is 100 ms.
@@ -104,4 +104,14 @@ func (o Options) choices() model.Choices {
 func (o Options) differs(p *model.Plan) bool {
 	c := o.choices()
 	return !reflect.DeepEqual(c, model.Choices{}) && !reflect.DeepEqual(c, p.Choices)
+}
+
+// contradicts is differs for a plan under way. Once started, Keep and AcceptFunctions speak of latecomers.
+func (o Options) contradicts(p *model.Plan, started bool) bool {
+	if !started {
+		return o.differs(p)
+	}
+	rest := model.Plan{Choices: p.Choices}
+	o.Keep, o.AcceptFunctions, rest.Choices.Keep, rest.Choices.Accept = nil, nil, nil, nil
+	return o.differs(&rest)
 }

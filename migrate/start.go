@@ -61,7 +61,7 @@ func (s *session) begin(ctx context.Context, phase Phase) error {
 		return s.wrongPhase("a new attempt")
 	}
 	if !s.needsSurvey() {
-		if s.opts.differs(s.plan) {
+		if s.opts.contradicts(s.plan, s.phase != Starting) {
 			return fmt.Errorf("%w: it is under way with other options; give none to carry on, or roll back to change them", ErrWrongPhase)
 		}
 		return nil

@@ -93,7 +93,7 @@ func (f *migrateFlags) add(flags *pflag.FlagSet, set migrateFlagSet) {
 		flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask first")
 	}
 	if set&forceFlag != 0 {
-		flags.BoolVar(&o.Force, "force", false, "go on although verification fails or the schema has changed")
+		flags.BoolVar(&o.Force, "force", false, "go on although verification fails or a definition has changed")
 	}
 	if set&purgeFlag != 0 {
 		flags.BoolVar(&f.purge, "purge", false, "also drop the map, so that a second attempt may give other IDs")

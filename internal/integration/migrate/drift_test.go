@@ -88,18 +88,18 @@ func TestForce(t *testing.T) {
 
 func TestLateReferencesAreNotOrphaned(t *testing.T) {
 	t.Parallel()
-	db := newDatabase(t, file(t, "shop.sql"), "CREATE TABLE events (actor uuid)")
+	db := newDatabase(t, file(t, "shop.sql"), "CREATE TABLE events (actor uuid, seen uuid[], number bigint, target text)")
 	db.do(start)
-	db.exec("INSERT INTO events SELECT id FROM users; CREATE TABLE tokens AS SELECT gen_random_uuid()")
+	db.exec("INSERT INTO events SELECT id, ARRAY[id] FROM users; CREATE TABLE tokens AS SELECT gen_random_uuid()")
 	db.exec("CREATE FUNCTION late(a uuid) RETURNS text LANGUAGE sql AS 'SELECT name FROM users WHERE id = a'")
-	is(t, db.fails(none, cutover, "--keep public.events.actor", "--accept-function public.late"), migrate.ErrSchemaChanged)
-	db.doWith(migrate.Options{Keep: names("events.actor"), AcceptFunctions: names("late")}, cutover)
+	is(t, db.fails(none, cutover, "--keep public.events.actor", "--keep public.events.seen", "--accept-function public.late"), migrate.ErrSchemaChanged)
+	db.doWith(migrate.Options{Keep: names("events.actor", "events.seen"), AcceptFunctions: names("late")}, cutover)
 
-	db.exec("CREATE TABLE fresh AS SELECT id AS user_id FROM users")
-	is(t, db.fails(none, rollback, "--keep public.fresh.user_id"), migrate.ErrSchemaChanged)
+	db.exec("CREATE TABLE fresh AS SELECT id AS user_id FROM users; INSERT INTO events (number, target) SELECT id, id FROM users")
+	is(t, db.fails(none, rollback, "--keep public.fresh.user_id", "events.number", "events.target"), migrate.ErrSchemaChanged)
 	db.exec("CREATE TABLE stale AS SELECT legacy_uuid::text AS user_id FROM users")
 	is(t, db.fails(none, finalize, "--keep public.stale.user_id"), migrate.ErrSchemaChanged)
-	db.doWith(migrate.Options{Keep: names("stale.user_id")}, finalize)
+	db.doWith(migrate.Options{Keep: names("stale.user_id")}, run)
 }
 
 func TestARefreshThatFails(t *testing.T) {
@@ -125,4 +125,17 @@ func TestARefreshThatFails(t *testing.T) {
 	db.exec("DROP MATERIALIZED VIEW shares CASCADE")
 	db.do(run)
 	db.want("SELECT count(*) FROM pg_constraint WHERE NOT convalidated", "0")
+}
+
+func TestChangesAfterTheCutover(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, twoTables, `CREATE TABLE sku (code int, account uuid REFERENCES accounts,
+		CONSTRAINT covering UNIQUE (code) INCLUDE (account), CONSTRAINT unwanted UNIQUE (account))`)
+	db.do(start, cutover)
+	db.exec("CREATE INDEX late ON accounts (id, name); CREATE TABLE line (code int REFERENCES sku (code))")
+	is(t, db.fails(migrate.Options{Force: true}, rollback, "index late on public.accounts is new"), migrate.ErrSchemaChanged)
+	is(t, db.fails(none, finalize, "line_code_fkey"), migrate.ErrSchemaChanged)
+	db.exec("DROP TABLE line; ALTER TABLE sku DROP CONSTRAINT unwanted")
+	db.do(finalize)
+	db.want("SELECT indexname FROM pg_indexes WHERE tablename = 'sku' OR indexname = 'late' ORDER BY 1", "covering,late")
 }

@@ -95,7 +95,7 @@ func TestWritingLegacyUUID(t *testing.T) {
 		app.exec("UPDATE orders SET legacy_uuid = NULL WHERE name = 'o1'")
 		app.want(row, before)
 		app.refuses("INSERT INTO orders (id, user_id, name) SELECT 76, user_id, name FROM orders WHERE name = 'o1' "+
-			"ON CONFLICT (name) DO UPDATE SET legacy_uuid = excluded.legacy_uuid", "428C9")
+			"ON CONFLICT (name) DO UPDATE SET LEGACY_UUID = excluded.LEGACY_UUID", "428C9")
 		app.refuses("INSERT INTO orders (id, legacy_uuid, user_id, name) SELECT 77, legacy_uuid, user_id, 'copy' FROM orders WHERE name = 'o1'", "23505")
 	}
 }

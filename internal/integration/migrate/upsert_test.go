@@ -100,3 +100,12 @@ func TestClaimsUseTheIndex(t *testing.T) {
 	app.want(`BEGIN; INSERT INTO emails VALUES (md5('a1')::uuid, 'new', 'new');
 		SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = 'emails'`, "0")
 }
+
+func TestARowThatIsNotInsertedClaimsNothing(t *testing.T) {
+	inBothShapes(t, "CREATE UNIQUE INDEX ON orders (user_id, created_at)", migrate.Options{}, func(_ *database, app, other shape) {
+		idle := "INSERT INTO orders (user_id, name, created_at) VALUES (" + idOf("u1") + ", 'o1', '2000-01-01Z') ON CONFLICT (name) DO NOTHING"
+		app.exec("BEGIN; " + idle)
+		other.exec("SET lock_timeout = '5s'; " + idle)
+		app.exec("COMMIT")
+	})
+}

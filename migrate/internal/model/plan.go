@@ -71,6 +71,8 @@ type Table struct {
 	// BeforeTriggers is set if a user's trigger can change a row after ours has paired its columns.
 	BeforeTriggers bool  `json:"before_triggers"`
 	Rows           int64 `json:"rows"`
+	// OtherUniques are the unique indexes with no migrating column, which the sync trigger consults.
+	OtherUniques []*Index `json:"other_uniques"`
 	TableDependents
 }
 

@@ -13,13 +13,39 @@ import (
 // of a pair, so the loser of a race would fail on the other.
 //
 // A claim must add no wait that the statement would not have had, or it could deadlock. So only an
-// absent key is claimed, and an existing row is locked only for DO UPDATE, which is about to lock it
-// anyway. A key whose row in the map is fresh needs neither: that row makes others wait.
+// absent key is claimed, of a row that no other index rules out, and an existing row is locked only for
+// DO UPDATE, which is about to lock it anyway.
+// A key whose row in the map is fresh needs neither: that row makes others wait.
 type claim struct {
 	Hash     string // of the proposed key
 	Proposed string // a FROM item, k, with the key; empty if the row is not in the index
 	Stored   string // a FROM item with its WHERE: the stored row with k's key
 	HasKey   bool
+	// Elsewhere tests whether another unique index holds the proposed row.
+	Elsewhere string
+}
+
+// claims returns the claims of a table's migrating unique indexes.
+func claims(t *model.Table, shape model.Shape) []claim {
+	var all []claim
+	var found []string
+	for _, x := range slices.Concat(t.Indexes, t.OtherUniques) {
+		if !x.Claim {
+			continue
+		}
+		c := newClaim(t, x, shape, "NEW")
+		test := "EXISTS (SELECT FROM " + c.Proposed + ", " + c.Stored + ")"
+		if c.HasKey {
+			test = "NOT snowkey_fresh AND " + test
+		}
+		if found = append(found, test); x.Uses != nil {
+			all = append(all, c)
+		}
+	}
+	for i := range all {
+		all[i].Elsewhere = strings.Join(slices.Delete(slices.Clone(found), i, i+1), " OR ")
+	}
+	return all
 }
 
 func newClaim(t *model.Table, x *model.Index, shape model.Shape, row string) claim {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/sqltext"
 )
 
 // Finalize returns the steps that remove the UUID shape. Each locks one table.
@@ -29,11 +30,7 @@ func dropUUIDs(t *model.Table) []string {
 		case x.Primary && (t.Key() == nil || legacyIndex(t) != spare(x)):
 			sql = append(sql, dropIndex(t, spare(x)))
 		case x.KeepsName():
-			drop := dropIndex(t, x.Name)
-			if x.Constraint {
-				drop = alter(t.Name, "DROP CONSTRAINT IF EXISTS %s", x.Name)
-			}
-			sql = append(sql, drop, renameIndex(t, model.Interim(x.Name, "new", x.Serial), x.Name))
+			sql = append(sql, replaceUnique(t, x)...)
 		case !x.Primary:
 			sql = append(sql, dropIndex(t, model.Interim(x.Name, "old", x.Serial)))
 		}
@@ -49,6 +46,21 @@ func dropUUIDs(t *model.Table) []string {
 			"COMMENT ON COLUMN "+t.SQL()+"."+model.LegacyColumn+" IS NULL")
 	}
 	return sql
+}
+
+// replaceUnique gives a unique index's name to its twin, or drops the twin if the user has dropped the index.
+func replaceUnique(t *model.Table, x *model.Index) []string {
+	drop := func(name string) string {
+		if x.Constraint {
+			return alter(t.Name, "DROP CONSTRAINT IF EXISTS %s", name)
+		}
+		return dropIndex(t, name)
+	}
+	twin := model.Interim(x.Name, "new", x.Serial)
+	return []string{
+		do("BEGIN IF to_regclass(" + sqltext.Literal(t.Sibling(x.Name).SQL()) + ") IS NULL THEN EXECUTE " + sqltext.Literal(drop(twin)) + "; END IF; END"),
+		drop(x.Name), renameIndex(t, twin, x.Name),
+	}
 }
 
 func dropIndex(t *model.Table, name string) string {

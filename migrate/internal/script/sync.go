@@ -60,10 +60,8 @@ func syncFunction(t *model.Table, shape model.Shape, twoWay, last bool) string {
 		}
 		data.Columns = append(data.Columns, s)
 	}
-	for _, x := range t.Indexes {
-		if x.Claim && last == t.BeforeTriggers {
-			data.Claims = append(data.Claims, newClaim(t, x, shape, "NEW"))
-		}
+	if last == t.BeforeTriggers { // the row has its final values
+		data.Claims = claims(t, shape)
 	}
 	return function(SyncName(t, last)+" RETURNS trigger", syncAttributes, render("sync", data))
 }

@@ -53,9 +53,6 @@ func (s *survey) collect(context.Context) error {
 		for _, c := range t.Columns {
 			planned.AllColumns = append(planned.AllColumns, c.Name)
 			if c.fate != migrates {
-				if (c.canHoldUUID() || c.Base == "bigint") && !c.empty {
-					s.Plan.Settled = append(s.Plan.Settled, c.String())
-				}
 				continue
 			}
 			c.Legacy = c.Owns || c.identifies() && len(t.PrimaryKey) == 1

@@ -19,6 +19,9 @@ type dependents struct {
 	model.TableDependents
 	Functions []string
 	Others    []string
+	// Leaning lists foreign keys on other columns that use an index which will be replaced.
+	Leaning []string
+	uniques []*model.Index
 }
 
 func queryDependents(ctx context.Context, q Querier, plan *model.Plan, ours []model.Name) (*dependents, error) {
@@ -36,8 +39,11 @@ func queryDependents(ctx context.Context, q Querier, plan *model.Plan, ours []mo
 		return nil, fmt.Errorf("read what depends on the keys: %w", err)
 	}
 	for _, x := range d.Indexes {
-		x.Def = indexTail(x.Def)
+		if x.Def = indexTail(x.Def); x.Uses == nil && x.Claim {
+			d.uniques = append(d.uniques, x)
+		}
 	}
+	d.Indexes = slices.DeleteFunc(d.Indexes, func(x *model.Index) bool { return x.Uses == nil })
 	return &d, nil
 }
 
@@ -75,6 +81,14 @@ func (s *survey) readDependents(ctx context.Context) error {
 			s.warn(describe("constraint", &x.Object), "is deferrable, but its bigint twin is checked at once while it is being built, and until finalize SET CONSTRAINTS does not reach the twin by name",
 				"Run start when nothing relies on deferring it, and have the application use SET CONSTRAINTS ALL.")
 		}
+	}
+	for _, x := range d.uniques {
+		t := s.Plan.Table(x.On)
+		t.OtherUniques = append(t.OtherUniques, x)
+	}
+	for _, key := range d.Leaning {
+		s.block(key, "relies on a unique index that includes a migrating column, and so will be replaced",
+			"Take that column out of the index's INCLUDE list, or drop the foreign key until the migration is over.")
 	}
 	for i, k := range d.Checks {
 		k.Serial = i + 1

@@ -30,18 +30,18 @@ func Snap(ctx context.Context, q Querier, plan *model.Plan, ours []model.Name) (
 	return &Snapshot{fingerprint(plan, tables, d, true), d.Views}, nil
 }
 
-// Changes lists what differs from an earlier fingerprint.
-func (s *Snapshot) Changes(was map[string]string) []string {
+// Changes lists what differs from an earlier fingerprint, or only what is new.
+func (s *Snapshot) Changes(was map[string]string, onlyNew bool) []string {
 	var changes []string
 	for object, hash := range s.Fingerprint {
 		if old, known := was[object]; !known {
 			changes = append(changes, object+" is new")
-		} else if old != hash {
+		} else if old != hash && !onlyNew {
 			changes = append(changes, object+" has changed")
 		}
 	}
 	for object := range was {
-		if _, there := s.Fingerprint[object]; !there {
+		if _, there := s.Fingerprint[object]; !there && !onlyNew {
 			changes = append(changes, object+" is gone")
 		}
 	}
@@ -109,7 +109,7 @@ func fingerprint(plan *model.Plan, tables []*table, d *dependents, guarded bool)
 	for _, x := range d.Statistics {
 		add(describe("statistics", &x.Object), x.Def)
 	}
-	for _, other := range slices.Concat(d.Functions, d.Others) {
+	for _, other := range slices.Concat(d.Functions, d.Others, d.Leaning) {
 		add(other)
 	}
 	return prints

@@ -76,6 +76,9 @@ func (s *survey) useBy(f function) string {
 				return "mentions " + t.Dot(c.Name)
 			}
 		}
+		if sqltext.Mentions(f.Signature, t.String()) {
+			return "takes a row of " + t.String() + ", which a row of its views is not"
+		}
 		if byPosition.MatchString(f.Code) {
 			return "relies on the columns of " + t.String() + " by position"
 		}

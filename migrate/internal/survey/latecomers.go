@@ -14,6 +14,23 @@ import (
 
 var ourName = regexp.MustCompile(model.OursPattern)
 
+// settle notes the staying columns whose values, or whose user, has shown that they do not matter.
+func (s *survey) settle(ctx context.Context) error {
+	for _, c := range s.columns(func(c *column) bool {
+		return c.fate != migrates && c.table.Readable && (c.canHoldUUID() || c.isArray() || c.Base == "bigint")
+	}) {
+		if c.Base == "bigint" {
+			if err := s.tx.QueryRow(ctx, "SELECT NOT EXISTS (SELECT FROM "+c.table.SQL()+" WHERE "+c.ident()+" <> 0)").Scan(&c.empty); err != nil {
+				return fmt.Errorf("read %s: %w", c, err)
+			}
+		}
+		if !c.empty || slices.Contains(s.choices.keep, c) {
+			s.Plan.Settled = append(s.Plan.Settled, c.String())
+		}
+	}
+	return nil
+}
+
 // Latecomers finds what has come to rely on a shape since the plan was made, with nothing in the
 // catalogs to show it: columns that hold its keys and, for the cutover, functions and leases. It adds
 // the user's new decisions to the plan. The search path must be pg_catalog alone.
@@ -35,7 +52,7 @@ func Latecomers(ctx context.Context, tx pgx.Tx, plan *model.Plan, shape model.Sh
 		settled[name] = true
 	}
 	for _, c := range s.columns(func(c *column) bool {
-		fits := shape == model.UUID && c.canHoldUUID() || shape == model.Bigint && c.Base == "bigint"
+		fits := shape == model.UUID && (c.canHoldUUID() || c.isArray()) || shape == model.Bigint && (c.Base == "bigint" || c.canHoldUUID() && c.Base != "uuid")
 		return fits && len(c.parents) == 0 && c.table.Readable && !settled[c.String()] && plan.Table(c.table.Name).Column(c.Name) == nil &&
 			c.Name != model.LegacyColumn && !ourName.MatchString(c.Name)
 	}) {
@@ -56,7 +73,9 @@ func (s *survey) checkLatecomer(ctx context.Context, c *column, shape model.Shap
 	var holdsKeys bool
 	var err error
 	if shape == model.Bigint {
-		err = s.tx.QueryRow(ctx, fmt.Sprintf("SELECT EXISTS (SELECT FROM snowkey.map WHERE id IN (SELECT %[1]s FROM %[2]s WHERE %[1]s > 0 LIMIT %[3]d))",
+		err = s.tx.QueryRow(ctx, fmt.Sprintf(`SELECT EXISTS (SELECT FROM snowkey.map WHERE id IN (
+			SELECT CASE WHEN v ~ '^[0-9]{1,19}$' THEN CASE WHEN v::numeric <= 9223372036854775807 THEN v::bigint END END
+			FROM (SELECT %[1]s::text COLLATE "C" AS v FROM %[2]s WHERE %[1]s::text COLLATE "C" NOT IN ('', '0') LIMIT %[3]d) sample))`,
 			c.ident(), c.table.SQL(), sampleRows)).Scan(&holdsKeys)
 	} else {
 		var found *sample

@@ -72,6 +72,7 @@ func (s *survey) judge(sample *sample, holders map[string][]*column) {
 		}
 		return
 	case c.isArray():
+		c.empty = e.Sampled == 0
 		if e.Migrating > 0 {
 			s.block(c.String(), "is an array of migrating keys, which cannot be carried over: "+seen,
 				"Move them to a join table first, or keep them as UUIDs and look them up by legacy_uuid.", flag("--keep", c))

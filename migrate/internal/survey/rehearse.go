@@ -3,7 +3,6 @@ package survey
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/model"
@@ -32,42 +31,6 @@ func (s *survey) rehearse(ctx context.Context) error {
 	for _, part := range []func(context.Context) error{r.cloneTables, r.tableDependents, r.views, r.policies, r.twins} {
 		if err := part(ctx); err != nil {
 			return fmt.Errorf("rehearse on clones: %w", err)
-		}
-	}
-	return nil
-}
-
-// scratch returns the name for a relation's clone, making its schema if need be.
-func (r *rehearsal) scratch(ctx context.Context, name model.Name) (model.Name, error) {
-	var err error
-	known := slices.Contains(r.schemas, name.Schema)
-	if !known {
-		r.schemas = append(r.schemas, name.Schema)
-	}
-	clone := model.Name{Schema: fmt.Sprint(r.prefix, "_", slices.Index(r.schemas, name.Schema)), Rel: name.Rel}
-	if !known {
-		_, err = r.tx.Exec(ctx, "CREATE SCHEMA "+sqltext.Ident(clone.Schema))
-	}
-	r.clones[name] = clone
-	return clone, err
-}
-
-func (r *rehearsal) onClones(sql string) string {
-	return sqltext.MoveRelations(sql, func(schema, rel string) string { return r.clones[model.Name{Schema: schema, Rel: rel}].Schema })
-}
-
-func (r *rehearsal) cloneTables(ctx context.Context) error {
-	for _, t := range r.Plan.Tables {
-		clone, err := r.scratch(ctx, t.Name)
-		if err != nil {
-			return err
-		}
-		var changes []string
-		for _, c := range t.Columns {
-			changes = append(changes, fmt.Sprintf("DROP %[1]s, ADD %[1]s bigint", sqltext.Ident(c.Name)))
-		}
-		if _, err := r.tx.Exec(ctx, fmt.Sprintf("CREATE TABLE %[1]s (LIKE %[2]s); ALTER TABLE %[1]s %[3]s", clone.SQL(), t.SQL(), strings.Join(changes, ", "))); err != nil {
-			return err
 		}
 	}
 	return nil
@@ -102,6 +65,11 @@ func (r *rehearsal) tableDependents(ctx context.Context) error {
 				return err
 			}
 		}
+		for _, x := range t.OtherUniques {
+			if err := r.probeClaim(ctx, t, x); err != nil {
+				return err
+			}
+		}
 		for _, k := range t.Checks {
 			if err := r.attempt(ctx, "check", &k.Object, func() string { return script.AddConstraint(t.Name, k.Name, k.NewDef) }); err != nil {
 				return err
@@ -127,18 +95,20 @@ func (r *rehearsal) index(ctx context.Context, t *model.Table, x *model.Index) e
 	if err != nil || r.failed[&x.Object] || !x.Unique || x.Deferral != "" {
 		return err
 	}
-	if x.Claim {
-		objection, err := r.try(ctx, r.onClones(script.ClaimProbe(t, x)))
-		if err != nil {
-			return err
-		}
-		x.Claim = objection == ""
+	if err := r.probeClaim(ctx, t, x); err != nil {
+		return err
 	}
 	if !x.Claim {
-		r.warn(describe("index", &x.Object), "uses a custom function or type, so two upserts of one new key at the same moment may fail with a unique violation until finalize",
+		r.warn(describe("index", &x.Object), "uses a generated column, or a custom function or type, so two upserts of one new key at the same moment may fail with a unique violation until finalize",
 			"Have the application retry such upserts.")
 	}
 	return nil
+}
+
+func (r *rehearsal) probeClaim(ctx context.Context, t *model.Table, x *model.Index) error {
+	objection, err := r.try(ctx, r.onClones(script.ClaimProbe(t, x)))
+	x.Claim = x.Claim && objection == ""
+	return err
 }
 
 func (r *rehearsal) views(ctx context.Context) error {
@@ -196,33 +166,6 @@ func (r *rehearsal) policies(ctx context.Context) error {
 		}
 		if err := r.attempt(ctx, "statistics", &x.Object, func() string { return x.NewDef }); err != nil {
 			return fmt.Errorf("%s: %w", clone.Rel, err)
-		}
-	}
-	return nil
-}
-
-// twins gives the clones' columns their interim names, and has PostgreSQL print the indexes and checks again.
-func (r *rehearsal) twins(ctx context.Context) error {
-	for _, t := range r.Plan.Tables {
-		clone := r.clones[t.Name]
-		for _, c := range t.Columns {
-			if _, err := r.tx.Exec(ctx, script.RenameColumn(clone, c.Name, c.Twin())); err != nil {
-				return err
-			}
-		}
-		var indexes, checks map[string]string
-		err := r.tx.QueryRow(ctx, `SELECT
-			(SELECT json_object_agg(relname, pg_get_indexdef(indexrelid)) FROM pg_index JOIN pg_class ON oid = indexrelid WHERE indrelid = t),
-			(SELECT json_object_agg(conname, pg_get_constraintdef(oid)) FROM pg_constraint WHERE conrelid = t)
-			FROM to_regclass($1) t`, clone.SQL()).Scan(&indexes, &checks)
-		if err != nil {
-			return err
-		}
-		for _, x := range t.Indexes {
-			x.TwinDef = indexTail(indexes[x.Name])
-		}
-		for _, k := range t.Checks {
-			k.TwinDef = checks[k.Name]
 		}
 	}
 	return nil

@@ -67,7 +67,7 @@ func Run(ctx context.Context, tx pgx.Tx, c model.Choices, bits model.Bits, ours 
 		return nil, err
 	}
 	for _, pass := range []func(context.Context) error{
-		s.findKeys, s.findReferences, s.followForeignKeys, s.collect,
+		s.findKeys, s.findReferences, s.followForeignKeys, s.collect, s.settle,
 		s.checkValues, s.checkTables, s.checkReplication, s.readDependents, s.checkFunctions,
 		s.checkNames, s.checkLayout, s.rehearse, s.measure,
 	} {

@@ -81,6 +81,10 @@ func (s *survey) checkText(ctx context.Context, c *column) error {
 		s.block(c.String(), "holds values that are not UUIDs, such as "+strings.Join(odd, ", "),
 			"Give those rows UUIDs, or leave the column as it is.", flag("--keep", c))
 	}
+	if len(odd) == 0 && c.Loose {
+		s.warn(c.String(), "is text, and from start on refuses any value but a UUID or an empty string",
+			"If the application may write other values there, leave the column as it is.", flag("--keep", c))
+	}
 	if !c.Owns {
 		return nil
 	}

@@ -18,7 +18,7 @@ BEGIN
             {{- end}}
             {{- if .Owns}}
             IF NEW.{{.UUID}} <> OLD.{{.UUID}} THEN
-                IF strpos(current_query(), 'legacy_uuid') > 0 THEN
+                IF strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
                     RAISE generated_always USING MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
                         HINT = 'Make legacy_uuid read-only in the application.';
                 END IF;
@@ -65,6 +65,11 @@ BEGIN
         BEGIN
             SELECT {{.Hash}}, EXISTS (SELECT FROM {{.Stored}}) INTO snowkey_id, snowkey_stored
             FROM {{.Proposed}};
+            {{- if .Elsewhere}}
+            IF NOT snowkey_stored AND ({{.Elsewhere}}) THEN
+                snowkey_stored := NULL;
+            END IF;
+            {{- end}}
         EXCEPTION WHEN undefined_column OR undefined_table THEN
             snowkey_stored := NULL; -- something was renamed, which must not stop the write
         END;

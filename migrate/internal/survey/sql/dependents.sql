@@ -44,15 +44,16 @@ SELECT json_build_object(
         {{names i.indrelid (i.indkey::int2[])[0:i.indnkeyatts-1]}} AS columns,
         pg_get_expr(i.indpred, i.indrelid) AS predicate, i.indnullsnotdistinct AS nulls_equal,
         i.indisunique AND i.indimmediate AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass
-            AND objid = c.oid AND refclassid = 'pg_proc'::regclass) AS claim,
+            AND objid = c.oid AND refclassid = 'pg_proc'::regclass)
+            AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = i.indrelid AND attnum = ANY (i.indkey) AND attgenerated <> '') AS claim,
         (SELECT spcname FROM pg_tablespace WHERE oid = c.reltablespace) AS tablespace,
         i.indisclustered AS clustered, i.indisreplident AS replica_identity,
         obj_description(k.oid, 'pg_constraint') AS constraint_comment
     FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid JOIN rels ON rels.oid = i.indrelid
     LEFT JOIN pg_constraint k ON k.conrelid = i.indrelid AND k.conindid = c.oid AND k.contype IN ('p', 'u')
-    JOIN uses u ON u.objid = coalesce(k.oid, c.oid)
+    LEFT JOIN uses u ON u.objid = coalesce(k.oid, c.oid)
         AND u.classid = CASE WHEN k.oid IS NULL THEN 'pg_class'::regclass ELSE 'pg_constraint'::regclass END
-    WHERE c.relname !~ $4) x),
+    WHERE c.relname !~ $4 AND (u.uses IS NOT NULL OR i.indisunique AND i.indrelid IN (SELECT attrelid FROM cols))) x),
 'checks', (SELECT json_agg(x ORDER BY x.name) FROM (
     SELECT rels.name AS on, conname AS name, regexp_replace(pg_get_constraintdef(k.oid), ' NOT VALID$', '') AS def,
         uses, obj_description(k.oid, 'pg_constraint') AS comment, convalidated AS valid
@@ -104,6 +105,10 @@ SELECT json_build_object(
         obj_description(s.oid, 'pg_statistic_ext') AS comment, pg_get_userbyid(stxowner) AS owner, coalesce(stxstattarget, -1) AS target,
         (SELECT nspname FROM pg_namespace WHERE oid = stxnamespace) AS schema
     FROM uses JOIN pg_statistic_ext s ON classid = 'pg_statistic_ext'::regclass AND s.oid = objid JOIN rels ON rels.oid = stxrelid) x),
+'leaning', (SELECT json_agg(pg_describe_object('pg_constraint'::regclass, f.oid, 0)) FROM pg_constraint f
+    WHERE contype = 'f' AND ('pg_constraint'::regclass, f.oid) NOT IN (SELECT classid, objid FROM uses)
+        AND conindid IN (SELECT objid FROM uses WHERE classid = 'pg_class'::regclass UNION ALL SELECT k.conindid FROM uses
+            JOIN pg_constraint k ON classid = 'pg_constraint'::regclass AND k.oid = objid AND k.contype IN ('p', 'u'))),
 'functions', (SELECT json_agg(objid::regprocedure::text) FROM hung WHERE classid = 'pg_proc'::regclass),
 'others', (SELECT json_agg(pg_describe_object(classid, objid, 0)) FROM hung WHERE CASE classid
     WHEN 'pg_class'::regclass THEN NOT EXISTS (SELECT FROM pg_index WHERE indexrelid = objid)
