@@ -5,17 +5,23 @@ APIDIFF       := golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 
 PKGS      ?= ./...
 TESTFLAGS ?=
+PART      ?= .
+
+# The benchmarks are a module of their own. Naming PKGS leaves it out.
+BENCH   := internal/bench
+MODULES := . $(if $(filter ./...,$(PKGS)),$(BENCH))
+each     = @for module in $(MODULES); do (cd $$module && $(1)) || failed=1; done; test -z "$$failed"
 
 # Tools are built once for each version, outside the checkout and its go.mod.
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/snowkey-tools
 tool   = $(TOOLS)/$(subst @,/,$(1))
 
-.PHONY: test databases check fmt vet lint tidy generate generated docs outside api api-baseline tools
+.PHONY: test databases check fmt vet lint tidy generate generated docs outside api api-baseline tools bench bench-migrate
 
 # Naming only the packages with tests keeps generated ones out of the output.
 test: databases
-	@tested=$$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' $(PKGS)) && \
-		go test -race -timeout 20m $(TESTFLAGS) $$tested
+	$(call each,tested=$$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' $(PKGS)) && \
+		go test -race -timeout 20m $(TESTFLAGS) $$tested)
 
 databases:
 	@sh .ci/databases.sh
@@ -26,13 +32,13 @@ fmt:
 	@files=$$(gofmt -l .) && test -z "$$files" || { echo "run gofmt -w on: $$files"; exit 1; }
 
 vet:
-	go vet -tags outside $(PKGS)
+	$(call each,go vet -tags outside $(PKGS))
 
 lint: $(call tool,$(GOLANGCI_LINT))/golangci-lint
-	$< run $(PKGS)
+	$(call each,$(abspath $<) run $(PKGS))
 
 tidy:
-	go mod tidy -diff
+	$(call each,go mod tidy -diff)
 
 generate:
 	go generate ./...
@@ -47,6 +53,15 @@ docs:
 # Uses the module as others do: from the docs, from other modules, on other platforms.
 outside:
 	go test -tags outside -count=1 -timeout 20m $(TESTFLAGS) ./internal/outside
+
+# Rewrites the figures in docs/performance.md, so run it on an idle machine.
+# PART is Generator, Sustained, Burst, JSON, ORM or Inserts.
+bench:
+	@grep -Eq '^func Benchmark($(PART))' $(BENCH)/parts_test.go || { echo "no part is named $(PART); see docs/performance.md"; exit 1; }
+	go test -C $(BENCH) -run '^$$' -bench 'Benchmark($(PART))' -benchtime 1x -timeout 1h -publish
+
+bench-migrate:
+	go test ./internal/integration/migrate -run '^$$' -bench . -benchtime 1x -timeout 1h
 
 api: $(call tool,$(APIDIFF))/apidiff
 	@sh .ci/api.sh $< check
