@@ -43,16 +43,24 @@ linters:
     # none below it.
     depguard:
       rules:
-        sqltype:
+        sqltype-and-layout:
           list-mode: strict
-          files: ["${base-path}/sqltype/**", "!$test"]
+          files: ["${base-path}/{sqltype,internal/layout}/**", "!$test"]
           allow: [$gostd]
+        engine:
+          list-mode: strict
+          files: ["${base-path}/internal/engine/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/snowkey-go/snowkey/internal/layout$
+            - github.com/snowkey-go/snowkey/sqltype$
         core:
           list-mode: strict
           files: ["${base-path}/core/**", "!$test"]
           allow:
             - $gostd
-            - github.com/snowkey-go/snowkey/internal/
+            - github.com/snowkey-go/snowkey/internal/engine$
+            - github.com/snowkey-go/snowkey/internal/layout$
             - github.com/snowkey-go/snowkey/sqltype$
         lease:
           list-mode: strict
@@ -60,7 +68,8 @@ linters:
           allow:
             - $gostd
             - github.com/snowkey-go/snowkey/core$
-            - github.com/snowkey-go/snowkey/internal/
+            - github.com/snowkey-go/snowkey/internal/engine$
+            - github.com/snowkey-go/snowkey/internal/layout$
             - github.com/snowkey-go/snowkey/lease/internal/
             - github.com/snowkey-go/snowkey/sqltype$
         gormplugin:
@@ -95,6 +104,7 @@ linters:
             - {pkg: github.com/go-sql-driver, desc: &integration tests that need it go in internal/integration}
             - {pkg: github.com/lib/pq, desc: *integration}
             - {pkg: github.com/libtnb/sqlite, desc: *integration}
+            - {pkg: github.com/snowkey-go/snowkey/internal/dsn, desc: *integration}
             - {pkg: github.com/snowkey-go/snowkey/internal/integration, desc: *integration}
             - {pkg: github.com/snowkey-go/snowkey/internal/testdb, desc: *integration}
             - {pkg: github.com/testcontainers, desc: *integration}
