@@ -47,8 +47,11 @@ func median(values []float64) float64 { return slices.Sorted(slices.Values(value
 // BenchmarkOnline times start, cutover and finalize beside the same change made offline.
 func BenchmarkOnline(b *testing.B) {
 	for b.Loop() {
+		parts := strings.Split(file(b, "offline.sql"), "-- part\n")
 		db := store(b, *benchRows)
-		offline := seconds(func() { db.exec(file(b, "offline.sql")) })
+		tuned := seconds(func() { db.exec(strings.Join(parts, "")) })
+		db = store(b, *benchRows)
+		plain := seconds(func() { db.exec(parts[0] + parts[2] + parts[1] + parts[3]) })
 		db = store(b, *benchRows)
 		opts, title, began := migrate.Options{}, "", time.Now()
 		spent := map[string]time.Duration{}
@@ -58,9 +61,11 @@ func BenchmarkOnline(b *testing.B) {
 		}
 		online := seconds(func() { db.doWith(opts, start, cutover, finalize) })
 		b.Logf("time by the first word of the step: %v", spent)
-		b.ReportMetric(offline, "offline-s")
+		b.ReportMetric(plain, "offline-plain-s")
+		b.ReportMetric(tuned, "offline-tuned-s")
 		b.ReportMetric(online, "online-s")
-		b.ReportMetric(online/offline, "ratio")
+		b.ReportMetric(online/plain, "over-plain")
+		b.ReportMetric(online/tuned, "over-tuned")
 	}
 }
 

@@ -36,7 +36,7 @@ func claims(t *model.Table, shape model.Shape) []claim {
 		c := newClaim(t, x, shape, "NEW")
 		test := "EXISTS (SELECT FROM " + c.Proposed + ", " + c.Stored + ")"
 		if c.HasKey {
-			test = "NOT snowkey_fresh AND " + test
+			test = "snowkey_fresh IS NOT TRUE AND " + test
 		}
 		if found = append(found, test); x.Uses != nil {
 			all = append(all, c)

@@ -46,6 +46,9 @@ const (
 
 	pairFunction  = "snowkey.pair(text, bigint, boolean)"
 	claimFunction = "snowkey.claim(bigint)"
+	drawFunction  = "snowkey.draw_id()"
+	// helperFunctions are those that only the triggers and the backfill call.
+	helperFunctions = pairFunction + ", " + claimFunction + ", " + drawFunction
 )
 
 // machinery returns the statements that make the functions that all tables share.
@@ -63,6 +66,8 @@ func machinery(p *model.Plan) []string {
 		"CREATE SEQUENCE IF NOT EXISTS snowkey.slots_version START 2",
 		"SELECT nextval('snowkey.slots_version') WHERE pg_sequence_last_value('snowkey.slots_version') IS NULL",
 		function("snowkey.next_id() RETURNS bigint", definer, nextID),
+		// The triggers already have the owner's rights, and save the cost of taking them again.
+		function(drawFunction+" RETURNS bigint", "", nextID),
 		"GRANT EXECUTE ON FUNCTION snowkey.next_id() TO PUBLIC",
 		"GRANT USAGE ON SCHEMA snowkey TO PUBLIC",
 		function("snowkey.pair(INOUT old_key text, INOUT new_key bigint, defaulted boolean)", "",
@@ -72,7 +77,7 @@ func machinery(p *model.Plan) []string {
 		"CREATE UNLOGGED TABLE IF NOT EXISTS snowkey.claims (hash bigint PRIMARY KEY)",
 		function("snowkey.claim(key bigint) RETURNS void", "",
 			"DECLARE place tid;\nBEGIN\n    INSERT INTO snowkey.claims VALUES (key) RETURNING ctid INTO place;\n    DELETE FROM snowkey.claims WHERE ctid = place;\nEND"),
-		"REVOKE ALL ON FUNCTION " + pairFunction + ", " + claimFunction + " FROM PUBLIC",
+		"REVOKE ALL ON FUNCTION " + helperFunctions + " FROM PUBLIC",
 		// Default privileges may have let others write these. Reading stays, for backups.
 		do(`DECLARE r record; BEGIN FOR r IN SELECT DISTINCT c.oid::regclass AS rel, privilege_type, CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END AS role ` +
 			`FROM pg_class c, aclexplode(relacl) WHERE relnamespace = 'snowkey'::regnamespace AND grantee <> relowner AND privilege_type <> 'SELECT' ` +

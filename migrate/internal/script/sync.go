@@ -40,8 +40,9 @@ func syncFunctions(t *model.Table, shape model.Shape, twoWay bool) []string {
 
 func syncFunction(t *model.Table, shape model.Shape, twoWay, last bool) string {
 	var data struct {
-		Columns []syncColumn
-		Claims  []claim
+		Columns   []syncColumn
+		Shortcuts []shortcut
+		Claims    []claim
 	}
 	for _, c := range t.Columns {
 		uuid, bigint := c.Pair(shape)
@@ -59,6 +60,9 @@ func syncFunction(t *model.Table, shape model.Shape, twoWay, last bool) string {
 			s.Blank, s.Cast, s.FromMap = "''", "::text", "coalesce(m.spelling, m.uuid::text)"
 		}
 		data.Columns = append(data.Columns, s)
+	}
+	if twoWay {
+		data.Shortcuts = []shortcut{newShortcut(t, data.Columns, model.UUID), newShortcut(t, data.Columns, model.Bigint)}
 	}
 	if last == t.BeforeTriggers { // the row has its final values
 		data.Claims = claims(t, shape)

@@ -23,6 +23,33 @@ BEGIN
     DELETE FROM snowkey.claims WHERE ctid = place;
 END
 $$;
+CREATE FUNCTION snowkey.draw_id() RETURNS bigint
+    LANGUAGE plpgsql
+    AS $$
+DECLARE
+    version bigint := pg_sequence_last_value('snowkey.slots_version');
+    slot bigint := nextval('snowkey.slots');
+    clock bigint := ((((date_part('epoch', clock_timestamp()) * 1e6)::bigint - (1704067200000000)) / 1000) << 12);
+BEGIN
+    IF slot < clock - 40960 OR version % 2 = 1 OR version <> pg_sequence_last_value('snowkey.slots_version') THEN
+        BEGIN
+            PERFORM pg_advisory_xact_lock(1936617335, 2);
+            version := setval('snowkey.slots_version', pg_sequence_last_value('snowkey.slots_version') | 1);
+            slot := nextval('snowkey.slots');
+            IF slot < clock THEN
+                slot := setval('snowkey.slots', clock);
+            END IF;
+            version := setval('snowkey.slots_version', version + 1);
+            RAISE SQLSTATE 'SK000'; -- frees the lock now, and not at commit
+        EXCEPTION WHEN SQLSTATE 'SK000' THEN NULL;
+        END;
+    END IF;
+    IF slot > 9007199254740991 THEN
+        RAISE 'snowkey: the time field of the ID layout has run out';
+    END IF;
+    RETURN (((slot >> 12) << 22) | 4186112 | ((slot & 4095) << 0));
+END
+$$;
 CREATE FUNCTION snowkey.next_id() RETURNS bigint
     LANGUAGE plpgsql SECURITY DEFINER
     SET search_path TO 'pg_catalog', 'pg_temp'
@@ -102,10 +129,12 @@ CREATE FUNCTION snowkey.resync_1() RETURNS trigger
     AS $$
 #variable_conflict use_column
 DECLARE
-    snowkey_fresh boolean := false;
+    snowkey_fresh boolean;
     snowkey_stored boolean;
     snowkey_id bigint;
     snowkey_uuid uuid;
+BEGIN
+<<pairs>>
 BEGIN
     IF NEW."id_snowkey_new1" IS NULL OR NEW."id" IS DISTINCT FROM OLD."id" OR NEW."id_snowkey_new1" IS DISTINCT FROM OLD."id_snowkey_new1" THEN
         NEW."id_snowkey_new1" := NULL;
@@ -137,10 +166,14 @@ BEGIN
             SELECT * INTO NEW."best_order", NEW."best_order_snowkey_new3" FROM snowkey.pair(NEW."best_order"::text, NEW."best_order_snowkey_new3", false AND TG_OP = 'INSERT');
         END IF;
     END IF;
-    IF TG_OP = 'INSERT' AND NOT snowkey_fresh THEN
+END;
+    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0), 4), EXISTS (SELECT FROM "public"."users" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
             FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k;
+            IF NOT snowkey_stored AND (EXISTS (SELECT FROM (SELECT (name) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (name) IS NOT NULL) k, "public"."users" stored WHERE true AND (name) OPERATOR(pg_catalog.=) snowkey_k0)) THEN
+                snowkey_stored := NULL;
+            END IF;
         EXCEPTION WHEN undefined_column OR undefined_table THEN
             snowkey_stored := NULL; -- something was renamed, which must not stop the write
         END;
@@ -163,10 +196,12 @@ CREATE FUNCTION snowkey.sync_1() RETURNS trigger
     AS $$
 #variable_conflict use_column
 DECLARE
-    snowkey_fresh boolean := false;
+    snowkey_fresh boolean;
     snowkey_stored boolean;
     snowkey_id bigint;
     snowkey_uuid uuid;
+BEGIN
+<<pairs>>
 BEGIN
     IF NEW."id_snowkey_new1" IS NULL OR NEW."id" IS DISTINCT FROM OLD."id" OR NEW."id_snowkey_new1" IS DISTINCT FROM OLD."id_snowkey_new1" THEN
         NEW."id_snowkey_new1" := NULL;
@@ -174,9 +209,9 @@ BEGIN
             FOUND := true;
         ELSE
             INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."id"::uuid, gen_random_uuid()), coalesce(NEW."id_snowkey_new1", snowkey.next_id()), NULL::text COLLATE "C")
+            VALUES (coalesce(NEW."id"::uuid, gen_random_uuid()), coalesce(NEW."id_snowkey_new1", snowkey.draw_id()), NULL::text COLLATE "C")
             ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := FOUND;
+            snowkey_fresh := snowkey_fresh OR FOUND;
             NEW."id" := coalesce(NEW."id", snowkey_uuid);
             NEW."id_snowkey_new1" := coalesce(snowkey_id, NEW."id_snowkey_new1");
         END IF;
@@ -199,6 +234,7 @@ BEGIN
             SELECT * INTO NEW."best_order", NEW."best_order_snowkey_new3" FROM snowkey.pair(NEW."best_order"::text, NEW."best_order_snowkey_new3", false AND TG_OP = 'INSERT');
         END IF;
     END IF;
+END;
     RETURN NEW;
 END
 $$;
@@ -210,10 +246,12 @@ CREATE FUNCTION snowkey.sync_2() RETURNS trigger
     AS $$
 #variable_conflict use_column
 DECLARE
-    snowkey_fresh boolean := false;
+    snowkey_fresh boolean;
     snowkey_stored boolean;
     snowkey_id bigint;
     snowkey_uuid uuid;
+BEGIN
+<<pairs>>
 BEGIN
     IF NEW."id_snowkey_new1" IS NULL OR NEW."id" IS DISTINCT FROM OLD."id" OR NEW."id_snowkey_new1" IS DISTINCT FROM OLD."id_snowkey_new1" THEN
         NEW."id_snowkey_new1" := NULL;
@@ -221,9 +259,9 @@ BEGIN
             FOUND := true;
         ELSE
             INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."id"::uuid, gen_random_uuid()), coalesce(NEW."id_snowkey_new1", snowkey.next_id()), NULL::text COLLATE "C")
+            VALUES (coalesce(NEW."id"::uuid, gen_random_uuid()), coalesce(NEW."id_snowkey_new1", snowkey.draw_id()), NULL::text COLLATE "C")
             ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := FOUND;
+            snowkey_fresh := snowkey_fresh OR FOUND;
             NEW."id" := coalesce(NEW."id", snowkey_uuid);
             NEW."id_snowkey_new1" := coalesce(snowkey_id, NEW."id_snowkey_new1");
         END IF;
@@ -246,10 +284,14 @@ BEGIN
             SELECT * INTO NEW."user_id", NEW."user_id_snowkey_new2" FROM snowkey.pair(NEW."user_id"::text, NEW."user_id_snowkey_new2", false AND TG_OP = 'INSERT');
         END IF;
     END IF;
-    IF TG_OP = 'INSERT' AND NOT snowkey_fresh THEN
+END;
+    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0), 1), EXISTS (SELECT FROM "public"."orders" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
             FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k;
+            IF NOT snowkey_stored AND (EXISTS (SELECT FROM (SELECT (name) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (name) IS NOT NULL) k, "public"."orders" stored WHERE true AND (name) OPERATOR(pg_catalog.=) snowkey_k0)) THEN
+                snowkey_stored := NULL;
+            END IF;
         EXCEPTION WHEN undefined_column OR undefined_table THEN
             snowkey_stored := NULL; -- something was renamed, which must not stop the write
         END;
@@ -272,10 +314,12 @@ CREATE FUNCTION snowkey.sync_3() RETURNS trigger
     AS $$
 #variable_conflict use_column
 DECLARE
-    snowkey_fresh boolean := false;
+    snowkey_fresh boolean;
     snowkey_stored boolean;
     snowkey_id bigint;
     snowkey_uuid uuid;
+BEGIN
+<<pairs>>
 BEGIN
     IF NEW."user_id_snowkey_new1" IS NULL OR NEW."user_id" IS DISTINCT FROM OLD."user_id" OR NEW."user_id_snowkey_new1" IS DISTINCT FROM OLD."user_id_snowkey_new1" THEN
         NEW."user_id_snowkey_new1" := NULL;
@@ -292,6 +336,7 @@ BEGIN
             SELECT * INTO NEW."user_id", NEW."user_id_snowkey_new1" FROM snowkey.pair(NEW."user_id"::text, NEW."user_id_snowkey_new1", false AND TG_OP = 'INSERT');
         END IF;
     END IF;
+END;
     IF TG_OP = 'INSERT' THEN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 3), EXISTS (SELECT FROM "public"."tallies" stored WHERE true AND (user_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (day) OPERATOR(pg_catalog.=) snowkey_k1) INTO snowkey_id, snowkey_stored
@@ -318,10 +363,12 @@ CREATE FUNCTION snowkey.sync_4() RETURNS trigger
     AS $$
 #variable_conflict use_column
 DECLARE
-    snowkey_fresh boolean := false;
+    snowkey_fresh boolean;
     snowkey_stored boolean;
     snowkey_id bigint;
     snowkey_uuid uuid;
+BEGIN
+<<pairs>>
 BEGIN
     IF NEW."subject_snowkey_new1" IS NULL OR NEW."subject" IS DISTINCT FROM OLD."subject" OR NEW."subject_snowkey_new1" IS DISTINCT FROM OLD."subject_snowkey_new1" THEN
         NEW."subject_snowkey_new1" := NULL;
@@ -344,6 +391,7 @@ BEGIN
             SELECT * INTO NEW."subject", NEW."subject_snowkey_new1" FROM snowkey.pair(NEW."subject"::text, NEW."subject_snowkey_new1", false AND TG_OP = 'INSERT');
         END IF;
     END IF;
+END;
     RETURN NEW;
 END
 $$;
@@ -646,16 +694,16 @@ INSERT INTO snowkey.map VALUES
 	('91b7fe0e-06ec-9ce6-f5e9-dd498b30e334', 144758852816990208, NULL),
 	('a96f1154-2a12-461e-e3bf-55a45afaffb0', 144773952311390208, NULL);
 INSERT INTO snowkey.migration VALUES
-	(true, 1, 'starting', '{"bits": {"seq": {"shift": 0, "width": 12}, "node": {"shift": 12, "width": 10}, "time": {"shift": 22, "width": 41}, "layout": "epoch=2024-01-01,tick=1ms,time=41,node=10,seq=12", "tick_nanos": 1000000, "epoch_micros": 1704067200000000}, "views": [{"on": {"rel": "order_counts", "schema": "public"}, "def": " SELECT u.id,\n    u.name,\n    count(o.id) AS n\n   FROM (public.users u\n     LEFT JOIN public.orders o ON ((o.user_id = u.id)))\n  GROUP BY u.id", "name": "order_counts", "uses": ["id", "user_id"], "notes": [], "owner": "dump_owner", "parts": [], "grants": [{"role": "dump_owner", "grantable": false, "privilege": "INSERT"}, {"role": "dump_owner", "grantable": false, "privilege": "SELECT"}, {"role": "dump_owner", "grantable": false, "privilege": "UPDATE"}, {"role": "dump_owner", "grantable": false, "privilege": "DELETE"}, {"role": "dump_owner", "grantable": false, "privilege": "TRUNCATE"}, {"role": "dump_owner", "grantable": false, "privilege": "REFERENCES"}, {"role": "dump_owner", "grantable": false, "privilege": "TRIGGER"}], "columns": [{"name": "id", "type": "uuid", "new_type": "bigint"}, {"name": "name", "type": "text", "new_type": "text"}, {"name": "n", "type": "bigint", "new_type": "bigint"}], "comment": "", "new_def": " SELECT u.id,\n    u.name,\n    count(o.id) AS n\n   FROM (public.users u\n     LEFT JOIN public.orders o ON ((o.user_id = u.id)))\n  GROUP BY u.id", "storage": "", "populated": true, "materialized": false}], "tables": [{"rel": "users", "rows": 20, "owner": "dump_owner", "checks": null, "grants": [{"role": "dump_owner", "grantable": false, "privilege": "INSERT"}, {"role": "dump_owner", "grantable": false, "privilege": "SELECT"}, {"role": "dump_owner", "grantable": false, "privilege": "UPDATE"}, {"role": "dump_owner", "grantable": false, "privilege": "DELETE"}, {"role": "dump_owner", "grantable": false, "privilege": "TRUNCATE"}, {"role": "dump_owner", "grantable": false, "privilege": "REFERENCES"}, {"role": "dump_owner", "grantable": false, "privilege": "TRIGGER"}], "schema": "public", "serial": 1, "columns": [{"num": 1, "name": "id", "owns": true, "type": "uuid", "blank": false, "loose": false, "grants": null, "legacy": true, "comment": "", "not_null": true, "settings": [], "has_default": true, "not_null_name": ""}, {"num": 3, "name": "best_order", "owns": false, "type": "uuid", "blank": false, "loose": false, "grants": null, "legacy": false, "comment": "", "not_null": false, "settings": [], "has_default": false, "not_null_name": ""}], "indexes": [{"on": {"rel": "users", "schema": "public"}, "def": " btree (id)", "keys": ["id"], "name": "users_pkey", "uses": ["id"], "claim": true, "equals": ["OPERATOR(pg_catalog.=)"], "serial": 4, "unique": true, "columns": ["id"], "comment": "", "new_def": " btree (id)", "primary": true, "deferral": "", "twin_def": " btree (id_snowkey_new1)", "clustered": false, "predicate": "", "constraint": true, "tablespace": "", "nulls_equal": false, "replica_identity": false, "constraint_comment": ""}], "triggers": [{"on": {"rel": "users", "schema": "public"}, "def": "CREATE TRIGGER touch BEFORE UPDATE ON public.users FOR EACH ROW EXECUTE FUNCTION public.touch()", "name": "touch", "uses": null, "comment": "", "enabled": "O", "new_def": "CREATE TRIGGER touch BEFORE UPDATE ON public.users FOR EACH ROW EXECUTE FUNCTION public.touch()", "update_of": []}], "legacy_key": "users_legacy_uuid_key", "all_columns": ["id", "name", "best_order", "created_at", "updated_at"], "time_column": "created_at", "owner_rights": false, "time_is_number": false, "before_triggers": true}, {"rel": "orders", "rows": 60, "owner": "dump_owner", "checks": null, "grants": [{"role": "dump_owner", "grantable": false, "privilege": "INSERT"}, {"role": "dump_owner", "grantable": false, "privilege": "SELECT"}, {"role": "dump_owner", "grantable": false, "privilege": "UPDATE"}, {"role": "dump_owner", "grantable": false, "privilege": "DELETE"}, {"role": "dump_owner", "grantable": false, "privilege": "TRUNCATE"}, {"role": "dump_owner", "grantable": false, "privilege": "REFERENCES"}, {"role": "dump_owner", "grantable": false, "privilege": "TRIGGER"}], "schema": "public", "serial": 2, "columns": [{"num": 1, "name": "id", "owns": true, "type": "uuid", "blank": false, "loose": false, "grants": null, "legacy": true, "comment": "", "not_null": true, "settings": [], "has_default": true, "not_null_name": ""}, {"num": 2, "name": "user_id", "owns": false, "type": "uuid", "blank": false, "loose": false, "grants": null, "legacy": false, "comment": "", "not_null": true, "settings": [], "has_default": false, "not_null_name": ""}], "indexes": [{"on": {"rel": "orders", "schema": "public"}, "def": " btree (id)", "keys": ["id"], "name": "orders_pkey", "uses": ["id"], "claim": true, "equals": ["OPERATOR(pg_catalog.=)"], "serial": 1, "unique": true, "columns": ["id"], "comment": "", "new_def": " btree (id)", "primary": true, "deferral": "", "twin_def": " btree (id_snowkey_new1)", "clustered": false, "predicate": "", "constraint": true, "tablespace": "", "nulls_equal": false, "replica_identity": false, "constraint_comment": ""}, {"on": {"rel": "orders", "schema": "public"}, "def": " btree (user_id)", "keys": ["user_id"], "name": "orders_user_id_idx", "uses": ["user_id"], "claim": false, "equals": ["OPERATOR(pg_catalog.=)"], "serial": 2, "unique": false, "columns": ["user_id"], "comment": "", "new_def": " btree (user_id)", "primary": false, "deferral": "", "twin_def": " btree (user_id_snowkey_new2)", "clustered": false, "predicate": "", "constraint": false, "tablespace": "", "nulls_equal": false, "replica_identity": false, "constraint_comment": ""}], "triggers": null, "legacy_key": "orders_legacy_uuid_key", "all_columns": ["id", "user_id", "name", "created_at"], "time_column": "created_at", "owner_rights": false, "time_is_number": false, "before_triggers": false}, {"rel": "tallies", "rows": 20, "owner": "dump_owner", "checks": null, "grants": [{"role": "dump_owner", "grantable": false, "privilege": "INSERT"}, {"role": "dump_owner", "grantable": false, "privilege": "SELECT"}, {"role": "dump_owner", "grantable": false, "privilege": "UPDATE"}, {"role": "dump_owner", "grantable": false, "privilege": "DELETE"}, {"role": "dump_owner", "grantable": false, "privilege": "TRUNCATE"}, {"role": "dump_owner", "grantable": false, "privilege": "REFERENCES"}, {"role": "dump_owner", "grantable": false, "privilege": "TRIGGER"}], "schema": "public", "serial": 3, "columns": [{"num": 1, "name": "user_id", "owns": false, "type": "uuid", "blank": false, "loose": false, "grants": null, "legacy": false, "comment": "", "not_null": true, "settings": [], "has_default": false, "not_null_name": ""}], "indexes": [{"on": {"rel": "tallies", "schema": "public"}, "def": " btree (user_id, day)", "keys": ["user_id", "day"], "name": "tallies_pkey", "uses": ["user_id"], "claim": true, "equals": ["OPERATOR(pg_catalog.=)", "OPERATOR(pg_catalog.=)"], "serial": 3, "unique": true, "columns": ["user_id", "day"], "comment": "", "new_def": " btree (user_id, day)", "primary": true, "deferral": "", "twin_def": " btree (user_id_snowkey_new1, day)", "clustered": false, "predicate": "", "constraint": true, "tablespace": "", "nulls_equal": false, "replica_identity": false, "constraint_comment": ""}], "triggers": null, "legacy_key": "", "all_columns": ["user_id", "day", "n"], "time_column": "", "owner_rights": false, "time_is_number": false, "before_triggers": false}, {"rel": "notes", "rows": 20, "owner": "dump_owner", "checks": null, "grants": [{"role": "dump_owner", "grantable": false, "privilege": "INSERT"}, {"role": "dump_owner", "grantable": false, "privilege": "SELECT"}, {"role": "dump_owner", "grantable": false, "privilege": "UPDATE"}, {"role": "dump_owner", "grantable": false, "privilege": "DELETE"}, {"role": "dump_owner", "grantable": false, "privilege": "TRUNCATE"}, {"role": "dump_owner", "grantable": false, "privilege": "REFERENCES"}, {"role": "dump_owner", "grantable": false, "privilege": "TRIGGER"}], "schema": "public", "serial": 4, "columns": [{"num": 1, "name": "subject", "owns": false, "type": "uuid", "blank": true, "loose": true, "grants": null, "legacy": false, "comment": "", "not_null": false, "settings": [], "has_default": false, "not_null_name": ""}], "indexes": null, "triggers": null, "legacy_key": "", "all_columns": ["subject", "name"], "time_column": "", "owner_rights": false, "time_is_number": false, "before_triggers": false}], "choices": {}, "settled": ["public.users.name", "public.orders.name", "public.notes.name"], "policies": null, "statistics": null, "fingerprint": {"column public.users.id": "64c02aedc0a16741", "column public.orders.id": "64c02aedc0a16741", "view public.order_counts": "3c5904c5b054299c", "column public.notes.subject": "76f3d68b0ea64896", "column public.orders.user_id": "404f13d3185acb8e", "column public.tallies.user_id": "404f13d3185acb8e", "trigger touch on public.users": "c894f9a47230b2de", "column public.users.best_order": "76f3d68b0ea64896", "index users_pkey on public.users": "a654b9ec7b65945c", "index orders_pkey on public.orders": "a654b9ec7b65945c", "index tallies_pkey on public.tallies": "525a773224741d6f", "index orders_user_id_idx on public.orders": "bb0aadfcd19b4b58", "foreign key orders_user_id_fkey on public.orders": "bc0d412be5b4d0fe", "foreign key users_best_order_fkey on public.users": "a3518c5a8ee94ac2", "foreign key tallies_user_id_fkey on public.tallies": "efb8086a40016b87", "the list of BEFORE triggers and rules on public.notes": "4f53cda18c2baa0c", "the list of BEFORE triggers and rules on public.users": "7d3b1230bbde720d", "the list of BEFORE triggers and rules on public.orders": "4f53cda18c2baa0c", "the list of BEFORE triggers and rules on public.tallies": "4f53cda18c2baa0c"}, "own_schemas": ["public_bigint", "public_uuid"], "foreign_keys": [{"on": {"rel": "orders", "schema": "public"}, "def": "FOREIGN KEY (user_id) REFERENCES public.users(id) ON UPDATE CASCADE ON DELETE CASCADE DEFERRABLE", "name": "orders_user_id_fkey", "uses": null, "valid": true, "parent": {"rel": "users", "schema": "public"}, "columns": ["user_id"], "comment": "", "new_def": "", "parent_columns": ["id"]}, {"on": {"rel": "tallies", "schema": "public"}, "def": "FOREIGN KEY (user_id) REFERENCES public.users(id) ON UPDATE CASCADE ON DELETE CASCADE", "name": "tallies_user_id_fkey", "uses": null, "valid": true, "parent": {"rel": "users", "schema": "public"}, "columns": ["user_id"], "comment": "", "new_def": "", "parent_columns": ["id"]}, {"on": {"rel": "users", "schema": "public"}, "def": "FOREIGN KEY (best_order) REFERENCES public.orders(id) ON DELETE SET NULL", "name": "users_best_order_fkey", "uses": null, "valid": true, "parent": {"rel": "orders", "schema": "public"}, "columns": ["best_order"], "comment": "", "new_def": "", "parent_columns": ["id"]}], "schema_users": {"public": [{"role": "pg_database_owner", "grantable": false, "privilege": "USAGE"}, {"role": "PUBLIC", "grantable": false, "privilege": "USAGE"}], "information_schema": [{"role": "postgres", "grantable": false, "privilege": "USAGE"}, {"role": "PUBLIC", "grantable": false, "privilege": "USAGE"}]}}', true, false);
+	(true, 1, 'starting', '{"bits": {"seq": {"shift": 0, "width": 12}, "node": {"shift": 12, "width": 10}, "time": {"shift": 22, "width": 41}, "layout": "epoch=2024-01-01,tick=1ms,time=41,node=10,seq=12", "tick_nanos": 1000000, "epoch_micros": 1704067200000000}, "views": [{"on": {"rel": "order_counts", "schema": "public"}, "def": " SELECT u.id,\n    u.name,\n    count(o.id) AS n\n   FROM (public.users u\n     LEFT JOIN public.orders o ON ((o.user_id = u.id)))\n  GROUP BY u.id", "name": "order_counts", "uses": ["id", "user_id"], "notes": [], "owner": "dump_owner", "parts": [], "grants": [{"role": "dump_owner", "grantable": false, "privilege": "INSERT"}, {"role": "dump_owner", "grantable": false, "privilege": "SELECT"}, {"role": "dump_owner", "grantable": false, "privilege": "UPDATE"}, {"role": "dump_owner", "grantable": false, "privilege": "DELETE"}, {"role": "dump_owner", "grantable": false, "privilege": "TRUNCATE"}, {"role": "dump_owner", "grantable": false, "privilege": "REFERENCES"}, {"role": "dump_owner", "grantable": false, "privilege": "TRIGGER"}], "columns": [{"name": "id", "type": "uuid", "new_type": "bigint"}, {"name": "name", "type": "text", "new_type": "text"}, {"name": "n", "type": "bigint", "new_type": "bigint"}], "comment": "", "new_def": " SELECT u.id,\n    u.name,\n    count(o.id) AS n\n   FROM (public.users u\n     LEFT JOIN public.orders o ON ((o.user_id = u.id)))\n  GROUP BY u.id", "storage": "", "populated": true, "materialized": false}], "tables": [{"rel": "users", "rows": 20, "owner": "dump_owner", "checks": null, "grants": [{"role": "dump_owner", "grantable": false, "privilege": "INSERT"}, {"role": "dump_owner", "grantable": false, "privilege": "SELECT"}, {"role": "dump_owner", "grantable": false, "privilege": "UPDATE"}, {"role": "dump_owner", "grantable": false, "privilege": "DELETE"}, {"role": "dump_owner", "grantable": false, "privilege": "TRUNCATE"}, {"role": "dump_owner", "grantable": false, "privilege": "REFERENCES"}, {"role": "dump_owner", "grantable": false, "privilege": "TRIGGER"}], "schema": "public", "serial": 1, "columns": [{"num": 1, "name": "id", "owns": true, "type": "uuid", "blank": false, "loose": false, "grants": null, "legacy": true, "comment": "", "not_null": true, "settings": [], "has_default": true, "not_null_name": ""}, {"num": 3, "name": "best_order", "owns": false, "type": "uuid", "blank": false, "loose": false, "grants": null, "legacy": false, "comment": "", "not_null": false, "settings": [], "has_default": false, "not_null_name": ""}], "indexes": [{"on": {"rel": "users", "schema": "public"}, "def": " btree (id)", "keys": ["id"], "name": "users_pkey", "uses": ["id"], "claim": true, "equals": ["OPERATOR(pg_catalog.=)"], "serial": 4, "unique": true, "columns": ["id"], "comment": "", "new_def": " btree (id)", "primary": true, "deferral": "", "twin_def": " btree (id_snowkey_new1)", "clustered": false, "predicate": "", "constraint": true, "tablespace": "", "nulls_equal": false, "replica_identity": false, "constraint_comment": ""}], "triggers": [{"on": {"rel": "users", "schema": "public"}, "def": "CREATE TRIGGER touch BEFORE UPDATE ON public.users FOR EACH ROW EXECUTE FUNCTION public.touch()", "name": "touch", "uses": null, "comment": "", "enabled": "O", "new_def": "CREATE TRIGGER touch BEFORE UPDATE ON public.users FOR EACH ROW EXECUTE FUNCTION public.touch()", "update_of": []}], "legacy_key": "users_legacy_uuid_key", "all_columns": ["id", "name", "best_order", "created_at", "updated_at"], "time_column": "created_at", "owner_rights": false, "other_uniques": [{"on": {"rel": "users", "schema": "public"}, "def": " btree (name)", "keys": ["name"], "name": "users_name_key", "uses": null, "claim": true, "equals": ["OPERATOR(pg_catalog.=)"], "serial": 0, "unique": true, "columns": ["name"], "comment": "", "new_def": "", "primary": false, "deferral": "", "twin_def": "", "clustered": false, "predicate": "", "constraint": true, "tablespace": "", "nulls_equal": false, "replica_identity": false, "constraint_comment": ""}], "time_is_number": false, "before_triggers": true}, {"rel": "orders", "rows": 60, "owner": "dump_owner", "checks": null, "grants": [{"role": "dump_owner", "grantable": false, "privilege": "INSERT"}, {"role": "dump_owner", "grantable": false, "privilege": "SELECT"}, {"role": "dump_owner", "grantable": false, "privilege": "UPDATE"}, {"role": "dump_owner", "grantable": false, "privilege": "DELETE"}, {"role": "dump_owner", "grantable": false, "privilege": "TRUNCATE"}, {"role": "dump_owner", "grantable": false, "privilege": "REFERENCES"}, {"role": "dump_owner", "grantable": false, "privilege": "TRIGGER"}], "schema": "public", "serial": 2, "columns": [{"num": 1, "name": "id", "owns": true, "type": "uuid", "blank": false, "loose": false, "grants": null, "legacy": true, "comment": "", "not_null": true, "settings": [], "has_default": true, "not_null_name": ""}, {"num": 2, "name": "user_id", "owns": false, "type": "uuid", "blank": false, "loose": false, "grants": null, "legacy": false, "comment": "", "not_null": true, "settings": [], "has_default": false, "not_null_name": ""}], "indexes": [{"on": {"rel": "orders", "schema": "public"}, "def": " btree (id)", "keys": ["id"], "name": "orders_pkey", "uses": ["id"], "claim": true, "equals": ["OPERATOR(pg_catalog.=)"], "serial": 1, "unique": true, "columns": ["id"], "comment": "", "new_def": " btree (id)", "primary": true, "deferral": "", "twin_def": " btree (id_snowkey_new1)", "clustered": false, "predicate": "", "constraint": true, "tablespace": "", "nulls_equal": false, "replica_identity": false, "constraint_comment": ""}, {"on": {"rel": "orders", "schema": "public"}, "def": " btree (user_id)", "keys": ["user_id"], "name": "orders_user_id_idx", "uses": ["user_id"], "claim": false, "equals": ["OPERATOR(pg_catalog.=)"], "serial": 2, "unique": false, "columns": ["user_id"], "comment": "", "new_def": " btree (user_id)", "primary": false, "deferral": "", "twin_def": " btree (user_id_snowkey_new2)", "clustered": false, "predicate": "", "constraint": false, "tablespace": "", "nulls_equal": false, "replica_identity": false, "constraint_comment": ""}], "triggers": null, "legacy_key": "orders_legacy_uuid_key", "all_columns": ["id", "user_id", "name", "created_at"], "time_column": "created_at", "owner_rights": false, "other_uniques": [{"on": {"rel": "orders", "schema": "public"}, "def": " btree (name)", "keys": ["name"], "name": "orders_name_key", "uses": null, "claim": true, "equals": ["OPERATOR(pg_catalog.=)"], "serial": 0, "unique": true, "columns": ["name"], "comment": "", "new_def": "", "primary": false, "deferral": "", "twin_def": "", "clustered": false, "predicate": "", "constraint": true, "tablespace": "", "nulls_equal": false, "replica_identity": false, "constraint_comment": ""}], "time_is_number": false, "before_triggers": false}, {"rel": "tallies", "rows": 20, "owner": "dump_owner", "checks": null, "grants": [{"role": "dump_owner", "grantable": false, "privilege": "INSERT"}, {"role": "dump_owner", "grantable": false, "privilege": "SELECT"}, {"role": "dump_owner", "grantable": false, "privilege": "UPDATE"}, {"role": "dump_owner", "grantable": false, "privilege": "DELETE"}, {"role": "dump_owner", "grantable": false, "privilege": "TRUNCATE"}, {"role": "dump_owner", "grantable": false, "privilege": "REFERENCES"}, {"role": "dump_owner", "grantable": false, "privilege": "TRIGGER"}], "schema": "public", "serial": 3, "columns": [{"num": 1, "name": "user_id", "owns": false, "type": "uuid", "blank": false, "loose": false, "grants": null, "legacy": false, "comment": "", "not_null": true, "settings": [], "has_default": false, "not_null_name": ""}], "indexes": [{"on": {"rel": "tallies", "schema": "public"}, "def": " btree (user_id, day)", "keys": ["user_id", "day"], "name": "tallies_pkey", "uses": ["user_id"], "claim": true, "equals": ["OPERATOR(pg_catalog.=)", "OPERATOR(pg_catalog.=)"], "serial": 3, "unique": true, "columns": ["user_id", "day"], "comment": "", "new_def": " btree (user_id, day)", "primary": true, "deferral": "", "twin_def": " btree (user_id_snowkey_new1, day)", "clustered": false, "predicate": "", "constraint": true, "tablespace": "", "nulls_equal": false, "replica_identity": false, "constraint_comment": ""}], "triggers": null, "legacy_key": "", "all_columns": ["user_id", "day", "n"], "time_column": "", "owner_rights": false, "other_uniques": null, "time_is_number": false, "before_triggers": false}, {"rel": "notes", "rows": 20, "owner": "dump_owner", "checks": null, "grants": [{"role": "dump_owner", "grantable": false, "privilege": "INSERT"}, {"role": "dump_owner", "grantable": false, "privilege": "SELECT"}, {"role": "dump_owner", "grantable": false, "privilege": "UPDATE"}, {"role": "dump_owner", "grantable": false, "privilege": "DELETE"}, {"role": "dump_owner", "grantable": false, "privilege": "TRUNCATE"}, {"role": "dump_owner", "grantable": false, "privilege": "REFERENCES"}, {"role": "dump_owner", "grantable": false, "privilege": "TRIGGER"}], "schema": "public", "serial": 4, "columns": [{"num": 1, "name": "subject", "owns": false, "type": "uuid", "blank": true, "loose": true, "grants": null, "legacy": false, "comment": "", "not_null": false, "settings": [], "has_default": false, "not_null_name": ""}], "indexes": null, "triggers": null, "legacy_key": "", "all_columns": ["subject", "name"], "time_column": "", "owner_rights": false, "other_uniques": null, "time_is_number": false, "before_triggers": false}], "choices": {}, "settled": ["public.users.name", "public.orders.name", "public.notes.name"], "policies": null, "statistics": null, "fingerprint": {"column public.users.id": "64c02aedc0a16741", "column public.orders.id": "64c02aedc0a16741", "view public.order_counts": "3c5904c5b054299c", "column public.notes.subject": "76f3d68b0ea64896", "column public.orders.user_id": "404f13d3185acb8e", "column public.tallies.user_id": "404f13d3185acb8e", "trigger touch on public.users": "c894f9a47230b2de", "column public.users.best_order": "76f3d68b0ea64896", "index users_pkey on public.users": "a654b9ec7b65945c", "index orders_pkey on public.orders": "a654b9ec7b65945c", "index tallies_pkey on public.tallies": "525a773224741d6f", "index orders_user_id_idx on public.orders": "bb0aadfcd19b4b58", "foreign key orders_user_id_fkey on public.orders": "bc0d412be5b4d0fe", "foreign key users_best_order_fkey on public.users": "a3518c5a8ee94ac2", "foreign key tallies_user_id_fkey on public.tallies": "efb8086a40016b87", "the list of BEFORE triggers and rules on public.notes": "4f53cda18c2baa0c", "the list of BEFORE triggers and rules on public.users": "7d3b1230bbde720d", "the list of BEFORE triggers and rules on public.orders": "4f53cda18c2baa0c", "the list of BEFORE triggers and rules on public.tallies": "4f53cda18c2baa0c"}, "own_schemas": ["public_bigint", "public_uuid"], "foreign_keys": [{"on": {"rel": "orders", "schema": "public"}, "def": "FOREIGN KEY (user_id) REFERENCES public.users(id) ON UPDATE CASCADE ON DELETE CASCADE DEFERRABLE", "name": "orders_user_id_fkey", "uses": null, "valid": true, "parent": {"rel": "users", "schema": "public"}, "columns": ["user_id"], "comment": "", "new_def": "", "parent_columns": ["id"]}, {"on": {"rel": "tallies", "schema": "public"}, "def": "FOREIGN KEY (user_id) REFERENCES public.users(id) ON UPDATE CASCADE ON DELETE CASCADE", "name": "tallies_user_id_fkey", "uses": null, "valid": true, "parent": {"rel": "users", "schema": "public"}, "columns": ["user_id"], "comment": "", "new_def": "", "parent_columns": ["id"]}, {"on": {"rel": "users", "schema": "public"}, "def": "FOREIGN KEY (best_order) REFERENCES public.orders(id) ON DELETE SET NULL", "name": "users_best_order_fkey", "uses": null, "valid": true, "parent": {"rel": "orders", "schema": "public"}, "columns": ["best_order"], "comment": "", "new_def": "", "parent_columns": ["id"]}], "schema_users": {"public": [{"role": "pg_database_owner", "grantable": false, "privilege": "USAGE"}, {"role": "PUBLIC", "grantable": false, "privilege": "USAGE"}], "information_schema": [{"role": "postgres", "grantable": false, "privilege": "USAGE"}, {"role": "PUBLIC", "grantable": false, "privilege": "USAGE"}]}}', true, false);
 INSERT INTO snowkey.migration_steps VALUES
-	('seed', '2026-12-25 08:44:54.222156+00', 0),
-	('functions', '2026-12-25 08:44:54.222784+00', 0),
-	('sync 1', '2026-12-25 08:44:54.22742+00', 0),
-	('sync 2', '2026-12-25 08:44:54.2316+00', 0),
-	('sync 3', '2026-12-25 08:44:54.234349+00', 0),
-	('sync 4', '2026-12-25 08:44:54.236768+00', 0),
-	('catch up', '2026-12-25 08:44:54.242245+00', 0),
-	('fill 1', '2026-12-25 08:44:55.24547+00', 1);
+	('seed', '2026-12-25 09:29:48.089841+00', 0),
+	('functions', '2026-12-25 09:29:48.090756+00', 0),
+	('sync 1', '2026-12-25 09:29:48.097059+00', 0),
+	('sync 2', '2026-12-25 09:29:48.101726+00', 0),
+	('sync 3', '2026-12-25 09:29:48.104875+00', 0),
+	('sync 4', '2026-12-25 09:29:48.107497+00', 0),
+	('catch up', '2026-12-25 09:29:48.111826+00', 0),
+	('fill 1', '2026-12-25 09:29:49.115287+00', 1);
 SELECT pg_catalog.setval('snowkey.slots', 1, false);
 SELECT pg_catalog.setval('snowkey.slots_version', 2, true);
 ALTER TABLE public.orders
@@ -715,6 +763,7 @@ GRANT USAGE ON SCHEMA public_uuid TO pg_database_owner;
 GRANT USAGE ON SCHEMA public_uuid TO PUBLIC;
 GRANT USAGE ON SCHEMA snowkey TO PUBLIC;
 REVOKE ALL ON FUNCTION snowkey.claim(key bigint) FROM PUBLIC;
+REVOKE ALL ON FUNCTION snowkey.draw_id() FROM PUBLIC;
 REVOKE ALL ON FUNCTION snowkey.pair(INOUT old_key text, INOUT new_key bigint, defaulted boolean) FROM PUBLIC;
 REVOKE ALL ON FUNCTION snowkey.resync_1() FROM PUBLIC;
 REVOKE ALL ON FUNCTION snowkey.sync_1() FROM PUBLIC;

@@ -1,5 +1,6 @@
 -- The migration of store.sql as one would write it for a maintenance window: one transaction,
--- with the same IDs and memory settings, and the UUID indexes dropped before the updates.
+-- with the same IDs and memory settings. The benchmark also runs it with the two marked parts
+-- exchanged, so that the UUID indexes are still there during the updates.
 BEGIN;
 SET LOCAL work_mem = '64MB';
 SET LOCAL maintenance_work_mem = '256MB';
@@ -13,15 +14,19 @@ SELECT id AS uuid, (slot >> 12 << 22) | (1023 << 12) | (slot & 4095) AS id FROM 
     ) numbered) spaced;
 ANALYZE map;
 
-ALTER TABLE items DROP CONSTRAINT items_order_id_fkey, DROP CONSTRAINT items_pkey, ADD new_id bigint, ADD new_order_id bigint;
-ALTER TABLE orders DROP CONSTRAINT orders_user_id_fkey, DROP CONSTRAINT orders_pkey, ADD new_id bigint, ADD new_user_id bigint;
-ALTER TABLE users DROP CONSTRAINT users_pkey, ADD new_id bigint;
+ALTER TABLE items ADD new_id bigint, ADD new_order_id bigint;
+ALTER TABLE orders ADD new_id bigint, ADD new_user_id bigint;
+ALTER TABLE users ADD new_id bigint;
+-- part
+ALTER TABLE items DROP CONSTRAINT items_order_id_fkey, DROP CONSTRAINT items_pkey;
+ALTER TABLE orders DROP CONSTRAINT orders_user_id_fkey, DROP CONSTRAINT orders_pkey;
+ALTER TABLE users DROP CONSTRAINT users_pkey;
 DROP INDEX orders_user_id_idx, items_order_id_idx;
-
+-- part
 UPDATE users t SET new_id = k.id FROM map k WHERE k.uuid = t.id;
 UPDATE orders t SET new_id = k.id, new_user_id = r.id FROM map k, map r WHERE k.uuid = t.id AND r.uuid = t.user_id;
 UPDATE items t SET new_id = k.id, new_order_id = r.id FROM map k, map r WHERE k.uuid = t.id AND r.uuid = t.order_id;
-
+-- part
 ALTER TABLE users RENAME id TO legacy_uuid;
 ALTER TABLE users RENAME new_id TO id;
 ALTER TABLE users ALTER legacy_uuid DROP NOT NULL, ALTER legacy_uuid DROP DEFAULT, ADD PRIMARY KEY (id), ADD UNIQUE (legacy_uuid);

@@ -1,11 +1,19 @@
 
 #variable_conflict use_column
 DECLARE
-    snowkey_fresh boolean := false;
+    snowkey_fresh boolean;
     snowkey_stored boolean;
     snowkey_id bigint;
     snowkey_uuid uuid;
 BEGIN
+<<pairs>>
+BEGIN
+{{- range .Shortcuts}}
+    IF TG_OP = 'INSERT' AND snowkey_fresh IS NULL AND {{.When}} THEN
+        {{.SQL}};
+        EXIT pairs WHEN {{.Complete}};
+    END IF;
+{{- end}}
 {{- range .Columns}}
     IF NEW.{{.Bigint}} IS NULL OR NEW.{{.UUID}} IS DISTINCT FROM OLD.{{.UUID}} OR NEW.{{.Bigint}} IS DISTINCT FROM OLD.{{.Bigint}} THEN
     {{- if .Derived}}
@@ -41,9 +49,9 @@ BEGIN
     {{- if .Adds}}
         ELSE
             INSERT INTO snowkey.map
-            VALUES (coalesce(NEW.{{.UUID}}::uuid, gen_random_uuid()), coalesce(NEW.{{.Bigint}}, snowkey.next_id()), {{.Spelling}})
+            VALUES (coalesce(NEW.{{.UUID}}::uuid, gen_random_uuid()), coalesce(NEW.{{.Bigint}}, snowkey.draw_id()), {{.Spelling}})
             ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := FOUND;
+            snowkey_fresh := snowkey_fresh OR FOUND;
             NEW.{{.UUID}} := coalesce(NEW.{{.UUID}}, snowkey_uuid{{.Cast}});
             NEW.{{.Bigint}} := coalesce(snowkey_id, NEW.{{.Bigint}});
     {{- else}}
@@ -60,8 +68,9 @@ BEGIN
         END IF;
     END IF;
 {{- end}}
+END;
 {{- range .Claims}}
-    IF TG_OP = 'INSERT'{{if .HasKey}} AND NOT snowkey_fresh{{end}} THEN
+    IF TG_OP = 'INSERT'{{if .HasKey}} AND snowkey_fresh IS NOT TRUE{{end}} THEN
         BEGIN
             SELECT {{.Hash}}, EXISTS (SELECT FROM {{.Stored}}) INTO snowkey_id, snowkey_stored
             FROM {{.Proposed}};
