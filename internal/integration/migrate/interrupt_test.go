@@ -122,7 +122,7 @@ func TestHalfBuiltIndexIsRepaired(t *testing.T) {
 	was := db.remember()
 	db.killAt(start, func(title string) bool { return strings.Contains(title, "index") })
 	db.exec("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
-	err := start(db.migrator(migrate.Options{LockWait: time.Second}), t.Context())
+	err := start(db.migrator(migrate.Options{LockWait: 3 * time.Second}), t.Context())
 	db.namesItself(err)
 	db.want("COMMIT; SELECT count(*) FROM pg_index WHERE NOT indisvalid", "1")
 	if status := db.status(); status.Phase != migrate.Starting || !strings.HasPrefix(status.Step, "index public.users") {
