@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/snowkey-go/snowkey/internal/dsn"
 	"github.com/snowkey-go/snowkey/migrate"
 )
 
@@ -48,14 +49,18 @@ func withMigrator(cmd *cobra.Command, set migrateFlagSet, run func(*migrate.Migr
 	f.add(flags, set)
 	cmd.Args = cobra.NoArgs
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		dsn, err := getDSN()
+		text, err := getDSN()
 		if err != nil {
+			return err
+		}
+		// pgx would take the rest of a cut-off password for a database, and name it in its errors.
+		if _, err := dsn.Postgres(text); err != nil {
 			return err
 		}
 		f.progress = newProgressPrinter(cmd.ErrOrStderr())
 		defer f.progress.finish()
 		f.json, f.opts.Layout, f.opts.Progress = *asJSON, *layout, f.progress.report
-		m, err := migrate.New(dsn, f.opts)
+		m, err := migrate.New(text, f.opts)
 		if err != nil {
 			return err
 		}
