@@ -18,7 +18,6 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 	})
-	// One line for each subcommand.
 	root.AddCommand(newNewCommand())
 	root.AddCommand(newInspectCommand())
 	root.AddCommand(newRangeCommand())

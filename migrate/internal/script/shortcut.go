@@ -8,8 +8,8 @@ import (
 )
 
 // shortcut pairs all the columns of a usual insert, one with a new key and known references, in one
-// statement. PL/pgSQL sets each expression up again in every transaction, so their number is most
-// of a trigger's cost. What the shortcut leaves incomplete goes the long way.
+// statement. PL/pgSQL sets each expression up again in every transaction, so each one adds to
+// a trigger's cost. What the shortcut leaves incomplete goes the long way.
 type shortcut struct{ When, SQL, Complete string }
 
 // newShortcut returns the shortcut for inserts that are written in the given shape.

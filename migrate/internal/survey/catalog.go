@@ -73,11 +73,11 @@ type column struct {
 	Generated bool
 	Default   string
 
-	table             *table
-	parents, children []*column // by foreign key
-	guarded           bool      // a valid foreign key checks every value
-	empty             bool      // its sample found no value
-	fate              fate
+	table   *table
+	parents []*column // by foreign key
+	guarded bool      // a valid foreign key checks every value
+	empty   bool      // its sample found no value
+	fate    fate
 }
 
 type fate int
@@ -106,14 +106,9 @@ func (t *table) column(name string) *column {
 	return nil
 }
 
-// Querier is a connection or a transaction.
-type Querier interface {
-	QueryRow(ctx context.Context, sql string, args ...any) pgx.Row
-}
-
-func readTables(ctx context.Context, q Querier) ([]*table, error) {
+func readTables(ctx context.Context, tx pgx.Tx) ([]*table, error) {
 	var tables []*table
-	if err := q.QueryRow(ctx, expand(tablesSQL), model.OursPattern).Scan(&tables); err != nil {
+	if err := tx.QueryRow(ctx, expand(tablesSQL), model.OursPattern).Scan(&tables); err != nil {
 		return nil, fmt.Errorf("read the tables: %w", err)
 	}
 	byOID := map[uint32]*table{}
@@ -146,7 +141,7 @@ func (t *table) connect(fk link, parent *table) {
 		if target == c {
 			continue // the shared tenant column of a composite self-reference
 		}
-		c.parents, target.children = append(c.parents, target), append(target.children, c)
+		c.parents = append(c.parents, target)
 		// A NULL in any other column switches a composite key's check off.
 		skippable := slices.ContainsFunc(fk.Columns, func(other string) bool { return other != name && !t.column(other).NotNull })
 		c.guarded = c.guarded || fk.Valid && !skippable

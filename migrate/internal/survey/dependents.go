@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/snowkey-go/snowkey/migrate/internal/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/sqltext"
 )
@@ -24,7 +26,7 @@ type dependents struct {
 	uniques []*model.Index
 }
 
-func queryDependents(ctx context.Context, q Querier, plan *model.Plan, ours []model.Name) (*dependents, error) {
+func queryDependents(ctx context.Context, tx pgx.Tx, plan *model.Plan, ours []model.Name) (*dependents, error) {
 	var tables, columns, views []string
 	for _, t := range plan.Tables {
 		for _, c := range t.Columns {
@@ -35,7 +37,7 @@ func queryDependents(ctx context.Context, q Querier, plan *model.Plan, ours []mo
 		views = append(views, name.SQL())
 	}
 	var d dependents
-	if err := q.QueryRow(ctx, expand(dependentsSQL), tables, columns, views, model.OursPattern).Scan(&d); err != nil {
+	if err := tx.QueryRow(ctx, expand(dependentsSQL), tables, columns, views, model.OursPattern).Scan(&d); err != nil {
 		return nil, fmt.Errorf("read what depends on the keys: %w", err)
 	}
 	for _, x := range d.Indexes {
@@ -103,14 +105,12 @@ func (s *survey) readDependents(ctx context.Context) error {
 		s.block(other, "depends on a migrating column, and is of a kind that cannot be carried over",
 			"Drop it before the migration, and make it again on the bigint columns afterwards.")
 	}
+	s.warnOfViews()
 	return s.checkOwners(ctx)
 }
 
-// checkOwners makes sure that the role can drop and make again the objects outside the migrating tables.
-func (s *survey) checkOwners(ctx context.Context) error {
-	var names []model.Name
+func (s *survey) warnOfViews() {
 	for _, v := range s.Plan.Views {
-		names = append(names, v.On)
 		if v.Materialized && v.Populated {
 			s.warn(describe("materialised view", &v.Object), "cannot be read from the cutover until its refresh, which follows at once", "Cut over when that pause does no harm.")
 		}
@@ -121,6 +121,14 @@ func (s *survey) checkOwners(ctx context.Context) error {
 	if len(s.Plan.Views) > 0 {
 		s.warn("each view that follows the keys", "is read-only for the new application before the cutover, and for the old one after it",
 			"Have applications write to the tables meanwhile.")
+	}
+}
+
+// checkOwners makes sure that the role can drop and make again the objects outside the migrating tables.
+func (s *survey) checkOwners(ctx context.Context) error {
+	var names []model.Name
+	for _, v := range s.Plan.Views {
+		names = append(names, v.On)
 	}
 	for _, p := range s.Plan.Policies {
 		names = append(names, p.On)

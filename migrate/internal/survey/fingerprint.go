@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/snowkey-go/snowkey/migrate/internal/model"
 )
 
@@ -18,12 +20,12 @@ type Snapshot struct {
 }
 
 // Snap reads a Snapshot. The search path must be pg_catalog alone.
-func Snap(ctx context.Context, q Querier, plan *model.Plan, ours []model.Name) (*Snapshot, error) {
-	tables, err := readTables(ctx, q)
+func Snap(ctx context.Context, tx pgx.Tx, plan *model.Plan, ours []model.Name) (*Snapshot, error) {
+	tables, err := readTables(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
-	d, err := queryDependents(ctx, q, plan, ours)
+	d, err := queryDependents(ctx, tx, plan, ours)
 	if err != nil {
 		return nil, err
 	}

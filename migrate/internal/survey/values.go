@@ -37,7 +37,7 @@ func (s *survey) checkValues(ctx context.Context) error {
 				return err
 			}
 		}
-		if c.Base != "uuid" {
+		if c.Base != "uuid" && (c.Owns || c.Loose) { // any other holds only its parent's values
 			if err := s.checkText(ctx, c); err != nil {
 				return fmt.Errorf("read %s: %w", c, err)
 			}
@@ -77,7 +77,7 @@ func (s *survey) checkText(ctx context.Context, c *column) error {
 	if err != nil {
 		return err
 	}
-	if len(odd) > 0 && (c.Owns || c.Loose) {
+	if len(odd) > 0 {
 		s.block(c.String(), "holds values that are not UUIDs, such as "+strings.Join(odd, ", "),
 			"Give those rows UUIDs, or leave the column as it is.", flag("--keep", c))
 	}
