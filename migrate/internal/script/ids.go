@@ -37,6 +37,29 @@ func (b bits) hasNode(id string, node int64) string {
 	return fmt.Sprintf("((%s >> %d) & %d) = %d", id, b.Node.Shift, b.Node.Max(), node)
 }
 
+// lagTicks is clockLag in whole ticks.
+func (b bits) lagTicks() int64 { return clockLag / b.TickNanos }
+
+func (b bits) lastSlot() int64 { return b.Time.Max()<<b.Seq.Width | b.Seq.Max() }
+
+// drawInline returns the usual path of next_id for a shortcut, which saves a call: the statements
+// that draw a slot, and then an expression for its ID. A slot that next_id would not keep is left unused.
+func (b bits) drawInline() (before, id string) {
+	const version, slot = "pg_catalog.pg_sequence_last_value('snowkey.slots_version')", "snowkey_slot"
+	tick, seq := op(slot, ">>", fmt.Sprint(b.Seq.Width)), op(slot, "&", fmt.Sprint(b.Seq.Max()))
+	if b.Seq.Shift > 0 {
+		seq = op(seq, "<<", fmt.Sprint(b.Seq.Shift))
+	}
+	tickMicros := b.TickNanos / 1000
+	stale := op(fmt.Sprintf("pg_catalog.to_timestamp(%de-6)", b.EpochMicros+(b.lagTicks()+1)*tickMicros), "+",
+		op(fmt.Sprintf("interval '%d microseconds'", tickMicros), "*", tick))
+	// The version only grows, so an odd one, rounded down, cannot equal a later reading.
+	return "snowkey_version := " + version + ";\n        " + slot + " := pg_catalog.nextval('snowkey.slots');\n        ",
+		fmt.Sprintf("CASE WHEN %s\n            AND %s\n            AND %s\n            THEN %s\n            ELSE snowkey.next_id() END",
+			op(op("snowkey_version", "&", "(-2)"), "=", version), op("pg_catalog.clock_timestamp()", "<", stale), op(slot, "<=", fmt.Sprint(b.lastSlot())),
+			op(op(op(tick, "<<", fmt.Sprint(b.Time.Shift)), "|", fmt.Sprint(b.sqlNode()<<b.Node.Shift)), "|", seq))
+}
+
 func function(signature, attributes, body string) string {
 	return "CREATE OR REPLACE FUNCTION " + signature + " LANGUAGE plpgsql " + attributes + " AS " + sqltext.Dollar("\n"+body+"\n")
 }
@@ -59,7 +82,7 @@ func machinery(p *model.Plan) []string {
 		Lag, LastSlot int64
 	}{
 		b.slot("date_part('epoch', clock_timestamp()) * 1e6"), b.id(b.sqlNode()),
-		(clockLag / b.TickNanos) << b.Seq.Width, b.Time.Max()<<b.Seq.Width | b.Seq.Max(),
+		b.lagTicks() << b.Seq.Width, b.lastSlot(),
 	})
 	return []string{
 		"CREATE SEQUENCE IF NOT EXISTS snowkey.slots",
@@ -112,11 +135,13 @@ func asUUID(c *model.Column, value string) string {
 }
 
 // spelling gives a text key's value if it differs from its UUID's usual text, as upper case does.
+// Shortcuts use it, so it names pg_catalog throughout.
 func spelling(c *model.Column, value string) string {
 	if c.IsText() {
-		return fmt.Sprintf(`nullif(%[1]s::text COLLATE "C", %[1]s::uuid::text)`, value)
+		text := value + `::pg_catalog.text COLLATE pg_catalog."C"`
+		return "CASE WHEN " + op(text, "<>", value+"::pg_catalog.uuid::pg_catalog.text") + " THEN " + text + " END"
 	}
-	return `NULL::text COLLATE "C"`
+	return `NULL::pg_catalog.text COLLATE pg_catalog."C"`
 }
 
 // CreationMicros returns a row's creation time in Unix microseconds, as a float: that of the

@@ -2,48 +2,117 @@ package script
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/sqltext"
 )
 
 // shortcut pairs all the columns of a usual insert, one with a new key and known references, in one
-// statement. PL/pgSQL sets each expression up again in every transaction, so each one adds to
-// a trigger's cost. What the shortcut leaves incomplete goes the long way.
+// statement. PL/pgSQL sets each operator up again in every transaction, so each one adds to a
+// trigger's cost. What the shortcut leaves incomplete goes the long way.
+//
+// A shortcut runs with the owner's rights on the writer's search path, so every function, operator,
+// type and collation in it must name pg_catalog. That rules out nullif, IN and IS DISTINCT FROM.
 type shortcut struct{ When, SQL, Complete string }
 
-// newShortcut returns the shortcut for inserts that are written in the given shape.
-func newShortcut(t *model.Table, columns []syncColumn, written model.Shape) shortcut {
-	var when, values, targets, complete []string
-	var key *syncColumn
-	for i, c := range columns {
-		given, derived := "NEW."+c.UUID, "NEW."+c.Bigint
-		lookup := "(SELECT m.id FROM snowkey.map m WHERE m.uuid = " + asUUID(t.Columns[i], given) + ")"
-		blank := c.IsBlank
-		if written == model.Bigint {
-			given, derived = derived, given
-			lookup = "(SELECT " + c.FromMap + " FROM snowkey.map m WHERE m.id = " + given + ")"
-			blank = given + " = 0"
+// given says which columns of a pair an insert has set.
+type given int
+
+const (
+	uuidOnly given = iota
+	bigintOnly
+	both
+)
+
+// shortcuts returns a table's shortcuts. Of a key's two columns, a default may have set the one that
+// the application does not know.
+func shortcuts(b bits, t *model.Table, shape model.Shape, twoWay bool) []shortcut {
+	all := []shortcut{newShortcut(b, t, shape, uuidOnly, uuidOnly)}
+	if !twoWay {
+		return all
+	}
+	for _, write := range [][2]given{{both, bigintOnly}, {bigintOnly, bigintOnly}, {both, uuidOnly}} {
+		if s := newShortcut(b, t, shape, write[0], write[1]); !slices.Contains(all, s) {
+			all = append(all, s)
 		}
-		if c.Owns {
-			key, when = &columns[i], append(when, "NEW."+c.UUID+" IS NOT NULL")
+	}
+	return all
+}
+
+func newShortcut(b bits, t *model.Table, shape model.Shape, key, references given) shortcut {
+	var when, values, targets, complete []string
+	statement := "SELECT "
+	own := slices.IndexFunc(t.Columns, func(c *model.Column) bool { return c.Owns })
+	for i, c := range t.Columns {
+		uuid, bigint := c.Pair(shape)
+		// Not NEW: in RETURNING, PostgreSQL 18 would take that for the map's row.
+		uuid, bigint = "snowkey_row."+ident(uuid), "snowkey_row."+ident(bigint)
+		if i != own {
+			from, to, value := uuid, bigint, findID(c, uuid)
+			if references == bigintOnly {
+				from, to, value = bigint, uuid, findUUID(c, bigint)
+			}
+			when, values, targets = append(when, to+" IS NULL"), append(values, value), append(targets, to)
+			complete = append(complete, fmt.Sprintf("(%s IS NOT NULL OR %s IS NULL)", to, from))
 			continue
 		}
-		if c.IsBlank != "" {
-			lookup = "CASE WHEN NOT " + blank + " THEN " + lookup + " END"
+		values, targets, complete = append(values, "true"), append(targets, "snowkey_fresh"), append(complete, "snowkey_fresh")
+		const insert = "INSERT INTO snowkey.map VALUES (%s, %s, %s)\n        ON CONFLICT %sDO NOTHING RETURNING "
+		switch key {
+		case uuidOnly:
+			before, id := b.drawInline()
+			statement = before + fmt.Sprintf(insert, uuid+"::pg_catalog.uuid", id, spelling(c, uuid), "(uuid) ")
+			when, values, targets = append(when, uuid+" IS NOT NULL", bigint+" IS NULL"), append(values, "id"), append(targets, bigint)
+		case bigintOnly:
+			statement = fmt.Sprintf(insert, "pg_catalog.gen_random_uuid()", bigint, "NULL", "")
+			when, values, targets = append(when, uuid+" IS NULL", bigint+" IS NOT NULL"), append(values, "uuid"), append(targets, uuid)
+		case both:
+			statement = fmt.Sprintf(insert, uuid+"::pg_catalog.uuid", bigint, spelling(c, uuid), "")
+			when = append(when, uuid+" IS NOT NULL", bigint+" IS NOT NULL")
 		}
-		when, values, targets = append(when, derived+" IS NULL"), append(values, lookup), append(targets, derived)
-		complete = append(complete, fmt.Sprintf("(%s IS NOT NULL OR %s IS NULL)", derived, given))
-	}
-	if key == nil {
-		return shortcut{strings.Join(when, " AND "), "SELECT " + strings.Join(values, ", ") + " INTO " + strings.Join(targets, ", "), strings.Join(complete, " AND ")}
 	}
 	return shortcut{
-		When: strings.Join(when, " AND "),
-		SQL: fmt.Sprintf("INSERT INTO snowkey.map VALUES (NEW.%[1]s::uuid, coalesce(NEW.%[2]s, snowkey.draw_id()), %[3]s) ON CONFLICT DO NOTHING\n"+
-			"        RETURNING %[4]s INTO %[5]s;\n        NEW.%[2]s := coalesce(snowkey_id, NEW.%[2]s)",
-			key.UUID, key.Bigint, key.Spelling,
-			strings.Join(append([]string{"true", "id"}, values...), ", "), strings.Join(append([]string{"snowkey_fresh", "snowkey_id"}, targets...), ", ")),
-		Complete: strings.Join(append([]string{"snowkey_fresh"}, complete...), " AND "),
+		When: strings.Join(when, " AND "), Complete: strings.Join(complete, " AND "),
+		SQL: statement + strings.Join(values, ", ") + "\n        INTO " + strings.Join(targets, ", "),
 	}
+}
+
+// findID looks a reference's UUID up in the map. Like findUUID, it leaves a blank to the long way.
+func findID(c *model.Column, uuid string) string {
+	var tests []string
+	if c.IsText() {
+		uuid += "::pg_catalog.text"
+		tests = append(tests, op(uuid, "<>", "''"))
+	}
+	if c.Blank {
+		tests = append(tests, op(uuid, "<>", sqltext.Literal(ZeroUUID)))
+	}
+	lookup := "(SELECT m.id FROM snowkey.map m WHERE " + op("m.uuid", "=", uuid+"::pg_catalog.uuid") + ")"
+	if tests == nil {
+		return lookup
+	}
+	return "CASE WHEN " + strings.Join(tests, " AND ") + " THEN " + lookup + " END"
+}
+
+func findUUID(c *model.Column, id string) string {
+	lookup := "(SELECT " + fromMap(c) + " FROM snowkey.map m WHERE " + op("m.id", "=", id) + ")"
+	if !c.Blank {
+		return lookup
+	}
+	return "CASE WHEN " + op(id, "<>", "0") + " THEN " + lookup + " END"
+}
+
+// fromMap gives the UUID of the map's row m as the column keeps it.
+func fromMap(c *model.Column) string {
+	if c.IsText() {
+		return "coalesce(m.spelling, m.uuid::pg_catalog.text)"
+	}
+	return "m.uuid"
+}
+
+// op applies a built-in operator, whatever the search path.
+func op(left, operator, right string) string {
+	return "(" + left + " OPERATOR(pg_catalog." + operator + ") " + right + ")"
 }

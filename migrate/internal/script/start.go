@@ -37,7 +37,7 @@ func Start(p *model.Plan) []Step {
 		{Name: "functions", Title: "create the functions", SQL: machinery(p)},
 	}
 	for _, t := range p.Tables {
-		steps = append(steps, brief(StepSync, "add columns and triggers to ", t, addColumns(t)))
+		steps = append(steps, brief(StepSync, "add columns and triggers to ", t, addColumns(p, t)))
 	}
 	steps = append(steps, Step{Name: "catch up", Title: "give IDs to rows written meanwhile", Kind: CatchUp, SQL: SeedMap(p, false)})
 	for _, t := range p.Tables {
@@ -49,7 +49,7 @@ func Start(p *model.Plan) []Step {
 	for _, t := range p.Tables {
 		steps = append(steps, Step{Name: TableStep("validate", t), Title: "validate " + t.String(), Kind: Slow, SQL: validate(t)})
 		steps = append(steps, builds(t)...)
-		steps = append(steps, brief("tighten", "finish ", t, tighten(t)),
+		steps = append(steps, brief("tighten", "finish ", t, tighten(p, t)),
 			Step{Name: TableStep("analyze", t), Title: "analyze " + t.String(), Kind: Slow, SQL: []string{analyze(t)}})
 	}
 	publish := createSchemas(p, model.Bigint)
@@ -76,7 +76,7 @@ func filled(c *model.Column) string {
 	return model.Interim(c.Name, "filled", c.Num)
 }
 
-func addColumns(t *model.Table) []string {
+func addColumns(p *model.Plan, t *model.Table) []string {
 	var sql []string
 	for _, c := range t.Columns {
 		sql = append(sql, alter(t.Name, "ADD %s bigint", c.Twin()))
@@ -97,7 +97,7 @@ func addColumns(t *model.Table) []string {
 	}
 	// Until the backfill is over any update fills its row, since it may move the row behind the backfill.
 	when := "WHEN " + notBackfill(t) + " "
-	sql = slices.Concat(sql, syncFunctions(t, model.UUID, false), syncTrigger(t, false, "INSERT OR UPDATE", when))
+	sql = slices.Concat(sql, syncFunctions(p, t, model.UUID, false), syncTrigger(t, false, "INSERT OR UPDATE", when))
 	sql = append(sql, "REVOKE ALL ON FUNCTION "+SyncName(t, false)+" FROM PUBLIC")
 	if t.BeforeTriggers {
 		sql = append(sql, syncTrigger(t, true, "INSERT OR UPDATE", when)...)
@@ -176,7 +176,7 @@ func builds(t *model.Table) []Step {
 }
 
 // tighten gives the twins their constraints, and lets either column of a pair lead.
-func tighten(t *model.Table) []string {
+func tighten(p *model.Plan, t *model.Table) []string {
 	var sql, both []string
 	for _, c := range t.Columns {
 		both = append(both, c.Name, c.Twin())
@@ -192,7 +192,7 @@ func tighten(t *model.Table) []string {
 		}
 		sql = append(sql, comment("INDEX "+t.Sibling(twin).SQL(), x.Comment)...)
 	}
-	return slices.Concat(sql, syncFunctions(t, model.UUID, true), syncTrigger(t, false, "INSERT OR UPDATE OF "+sqltext.Idents(both), ""))
+	return slices.Concat(sql, syncFunctions(p, t, model.UUID, true), syncTrigger(t, false, "INSERT OR UPDATE OF "+sqltext.Idents(both), ""))
 }
 
 // analyze gathers statistics on the twins, or on the whole table if an index has expressions.

@@ -45,7 +45,7 @@ func SwapTo(p *model.Plan, shape model.Shape) Step {
 	}
 	sql = append(sql, dropDependents(p)...)
 	for _, t := range p.Tables {
-		sql = append(sql, swapTable(t, shape)...)
+		sql = append(sql, swapTable(p, t, shape)...)
 	}
 	step.SQL = slices.Concat(sql, runUserSQL(p, userSQL), createDependents(p, shape))
 	return step
@@ -102,7 +102,7 @@ func createDependents(p *model.Plan, shape model.Shape) []string {
 	return sql
 }
 
-func swapTable(t *model.Table, shape model.Shape) []string {
+func swapTable(p *model.Plan, t *model.Table, shape model.Shape) []string {
 	out, in := "old", "new"
 	if shape == model.UUID {
 		out, in = in, out
@@ -149,7 +149,7 @@ func swapTable(t *model.Table, shape model.Shape) []string {
 			sql = append(sql, alter(t.Name, "REPLICA IDENTITY USING INDEX %s", name))
 		}
 	}
-	return append(sql, syncFunctions(t, shape, shape == model.Bigint)...)
+	return append(sql, syncFunctions(p, t, shape, shape == model.Bigint)...)
 }
 
 func renameIndex(t *model.Table, from, to string) string {

@@ -2,13 +2,19 @@ package script
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/sqltext"
 )
 
-// A plan cached while the map was small must not go on scanning it as it grows.
-const syncAttributes = definer + " SET enable_seqscan = off SET jit = off"
+// syncSettings are what a trigger function runs under, but for its shortcuts. A plan cached while a
+// table was small must not go on scanning it as it grows.
+var syncSettings = []struct{ Name, Value string }{{"search_path", "pg_catalog, pg_temp"}, {"enable_seqscan", "off"}, {"jit", "off"}}
+
+// From this size on, the planner looks keys up in the map's indexes unasked. The map never shrinks.
+const largeMapBytes = 1 << 20
 
 type syncColumn struct {
 	UUID, Bigint string
@@ -30,25 +36,27 @@ func SyncName(t *model.Table, last bool) string {
 // syncFunctions returns the trigger functions for a table in the given shape. With twoWay, a write
 // to either column of a pair sets the other; without, the column under the original name leads.
 // It always leads in the last trigger, because it is the one that users' triggers change.
-func syncFunctions(t *model.Table, shape model.Shape, twoWay bool) []string {
-	sql := []string{syncFunction(t, shape, twoWay, false)}
+func syncFunctions(p *model.Plan, t *model.Table, shape model.Shape, twoWay bool) []string {
+	sql := syncFunction(p, t, shape, twoWay, false)
 	if t.BeforeTriggers {
-		sql = append(sql, syncFunction(t, shape, false, true))
+		sql = append(sql, syncFunction(p, t, shape, false, true)...)
 	}
 	return sql
 }
 
-func syncFunction(t *model.Table, shape model.Shape, twoWay, last bool) string {
+func syncFunction(p *model.Plan, t *model.Table, shape model.Shape, twoWay, last bool) []string {
 	var data struct {
 		Columns   []syncColumn
 		Shortcuts []shortcut
 		Claims    []claim
+		// Enter, if set, lists the calls that apply syncSettings after the shortcuts, and Leave those that undo them.
+		Enter, Leave string
 	}
 	for _, c := range t.Columns {
 		uuid, bigint := c.Pair(shape)
 		s := syncColumn{
 			UUID: ident(uuid), Bigint: ident(bigint), Adds: c.Owns && !last, Owns: c.Owns, Legacy: c.Legacy, HasDefault: c.HasDefault,
-			Blank: sqltext.Literal(ZeroUUID), Spelling: spelling(c, "NEW."+ident(uuid)), FromMap: "m.uuid",
+			Blank: sqltext.Literal(ZeroUUID), Spelling: spelling(c, "NEW."+ident(uuid)), FromMap: fromMap(c),
 		}
 		if !twoWay {
 			s.Derived = ident(c.Shadow(shape))
@@ -57,17 +65,34 @@ func syncFunction(t *model.Table, shape model.Shape, twoWay, last bool) string {
 			s.IsBlank = IsBlank(c, "NEW."+s.UUID)
 		}
 		if c.IsText() {
-			s.Blank, s.Cast, s.FromMap = "''", "::text", "coalesce(m.spelling, m.uuid::text)"
+			s.Blank, s.Cast = "''", "::text"
 		}
 		data.Columns = append(data.Columns, s)
 	}
-	if twoWay {
-		data.Shortcuts = []shortcut{newShortcut(t, data.Columns, model.UUID), newShortcut(t, data.Columns, model.Bigint)}
+	if !last {
+		data.Shortcuts = shortcuts(bits(p.Bits), t, shape, twoWay)
 	}
 	if last == t.BeforeTriggers { // the row has its final values
 		data.Claims = claims(t, shape)
 	}
-	return function(SyncName(t, last)+" RETURNS trigger", syncAttributes, render("sync", data))
+	signature, clauses := SyncName(t, last)+" RETURNS trigger", "SECURITY DEFINER"
+	var saves, sets, resets []string
+	for i, s := range syncSettings {
+		clauses += " SET " + s.Name + " = " + s.Value
+		saves = append(saves, fmt.Sprintf("pg_catalog.current_setting('%s')", s.Name))
+		sets = append(sets, fmt.Sprintf("pg_catalog.set_config('%s', '%s', true)", s.Name, s.Value))
+		resets = append(resets, fmt.Sprintf("set_config('%s', snowkey_saved[%d], true)", s.Name, i+1))
+	}
+	key := t.Key()
+	if last || slices.ContainsFunc(data.Claims, func(c claim) bool { return !c.HasKey || !key.Owns }) {
+		return []string{function(signature, clauses, render("sync", data))}
+	}
+	// A shortcut is all that a usual insert needs here, and SET clauses would be a good part of its cost.
+	data.Enter, data.Leave = strings.Join(slices.Concat(saves, sets), ", "), strings.Join(resets, ", ")
+	return []string{
+		function(signature, "SECURITY DEFINER", render("sync", data)),
+		do(fmt.Sprintf("BEGIN IF pg_relation_size('snowkey.map') < %d THEN ALTER FUNCTION %s SET enable_seqscan = off SET jit = off; END IF; END", largeMapBytes, SyncName(t, last))),
+	}
 }
 
 // syncTrigger makes one of our triggers, which fire for replicated writes too.

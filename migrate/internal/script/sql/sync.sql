@@ -1,18 +1,30 @@
 
 #variable_conflict use_column
 DECLARE
+    snowkey_row ALIAS FOR NEW;
     snowkey_fresh boolean;
     snowkey_stored boolean;
     snowkey_id bigint;
-    snowkey_uuid uuid;
+    snowkey_version bigint;
+    snowkey_slot bigint;
+    snowkey_uuid pg_catalog.uuid;
+    snowkey_saved pg_catalog.text[];
 BEGIN
 <<pairs>>
 BEGIN
-{{- range .Shortcuts}}
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NULL AND {{.When}} THEN
+{{- range $i, $shortcut := .Shortcuts}}
+    {{if $i}}ELSIF{{else}}IF{{end}} {{.When}} AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
         {{.SQL}};
-        EXIT pairs WHEN {{.Complete}};
+        IF {{.Complete}} THEN
+            {{if $.Enter}}RETURN NEW{{else}}EXIT pairs{{end}};
+        END IF;
+{{- end}}
+{{- if .Shortcuts}}
     END IF;
+{{- end}}
+{{- if .Enter}}
+    -- The writer's search path ends here. An error would restore the settings too.
+    snowkey_saved := ARRAY[{{.Enter}}];
 {{- end}}
 {{- range .Columns}}
     IF NEW.{{.Bigint}} IS NULL OR NEW.{{.UUID}} IS DISTINCT FROM OLD.{{.UUID}} OR NEW.{{.Bigint}} IS DISTINCT FROM OLD.{{.Bigint}} THEN
@@ -90,6 +102,9 @@ END;
             PERFORM snowkey.claim(snowkey_id);
         END IF;
     END IF;
+{{- end}}
+{{- if .Leave}}
+    snowkey_saved := ARRAY[{{.Leave}}];
 {{- end}}
     RETURN NEW;
 END
