@@ -1,24 +1,17 @@
 package migrate_test
 
 import (
-	"context"
 	"flag"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
-
-	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 
 	"github.com/snowkey-go/snowkey/internal/testdb"
 	"github.com/snowkey-go/snowkey/migrate"
@@ -42,8 +35,6 @@ func seconds(work func()) float64 {
 	return time.Since(began).Seconds()
 }
 
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
-
 // BenchmarkOnline times start, cutover and finalize beside the same change made offline.
 func BenchmarkOnline(b *testing.B) {
 	for b.Loop() {
@@ -66,93 +57,6 @@ func BenchmarkOnline(b *testing.B) {
 		b.ReportMetric(online, "online-s")
 		b.ReportMetric(online/plain, "over-plain")
 		b.ReportMetric(online/tuned, "over-tuned")
-	}
-}
-
-// shopper is the old application's usual transaction: it reads a user, adds an order with an item, and updates the user.
-func shopper(ctx context.Context, conn *pgx.Conn, users []uuid.UUID) error {
-	user, order := users[rand.IntN(len(users))], uuid.New()
-	return pgx.BeginFunc(ctx, conn, func(tx pgx.Tx) error {
-		_, err := tx.Exec(ctx, "SELECT name FROM users WHERE id = $1", user)
-		if err == nil {
-			_, err = tx.Exec(ctx, "INSERT INTO orders (id, user_id) VALUES ($1, $2)", order, user)
-		}
-		if err == nil {
-			_, err = tx.Exec(ctx, "INSERT INTO items (id, order_id) VALUES ($1, $2)", uuid.New(), order)
-		}
-		if err == nil {
-			_, err = tx.Exec(ctx, "UPDATE users SET visits = visits + 1 WHERE id = $1", user)
-		}
-		return err
-	})
-}
-
-// inserter does nothing but insert, which is the worst case for the triggers.
-func inserter(ctx context.Context, conn *pgx.Conn, users []uuid.UUID) error {
-	_, err := conn.Exec(ctx, "INSERT INTO orders (id, user_id) VALUES ($1, $2)", uuid.New(), users[rand.IntN(len(users))])
-	return err
-}
-
-type transaction = func(context.Context, *pgx.Conn, []uuid.UUID) error
-
-// load runs eight writers, each pausing between transactions, for as long as during takes.
-func (db *database) load(work transaction, pause time.Duration, during func()) (perSecond float64, worst time.Duration) {
-	var users []uuid.UUID
-	for _, text := range db.app(oldPath).texts("SELECT id FROM users") {
-		users = append(users, uuid.MustParse(text))
-	}
-	var stopping atomic.Bool
-	var commits atomic.Int64
-	var running sync.WaitGroup
-	worsts := make([]time.Duration, 8)
-	for i := range worsts {
-		c := db.app(oldPath)
-		running.Go(func() {
-			defer c.conn.Close(context.Background())
-			for ; !stopping.Load(); time.Sleep(pause) {
-				began := time.Now()
-				if err := work(context.Background(), c.conn, users); err != nil {
-					db.t.Error(err)
-					return
-				}
-				worsts[i] = max(worsts[i], time.Since(began))
-				commits.Add(1)
-			}
-		})
-	}
-	took := seconds(during)
-	stopping.Store(true)
-	running.Wait()
-	return float64(commits.Load()) / took, slices.Max(worsts)
-}
-
-// BenchmarkWriters reports the slowest transaction of writers that run through start and cutover.
-func BenchmarkWriters(b *testing.B) {
-	for b.Loop() {
-		db := store(b, *benchRows)
-		rate, worst := db.load(shopper, 10*time.Millisecond, func() { db.do(prepare, start, cutover) })
-		b.ReportMetric(rate, "tx/s")
-		b.ReportMetric(float64(worst.Milliseconds()), "worst-ms")
-	}
-}
-
-// BenchmarkTriggers compares peak write throughput between start and cutover with that on untouched tables.
-func BenchmarkTriggers(b *testing.B) {
-	for b.Loop() {
-		plain, both := store(b, *benchRows), store(b, *benchRows)
-		both.do(start)
-		both.exec("VACUUM users, orders, items")
-		both.admin.exec("CHECKPOINT")
-		for name, work := range map[string]transaction{"mixed": shopper, "inserts": inserter} {
-			var rates, costs []float64
-			for range 7 {
-				without, _ := plain.load(work, 0, func() { time.Sleep(2 * time.Second) })
-				with, _ := both.load(work, 0, func() { time.Sleep(2 * time.Second) })
-				rates, costs = append(rates, without), append(costs, 100*(1-with/without))
-			}
-			b.ReportMetric(median(rates), name+"-tx/s")
-			b.ReportMetric(median(costs), name+"-cost-%")
-		}
 	}
 }
 
