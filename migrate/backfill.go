@@ -53,48 +53,39 @@ func (s *session) pageCount(ctx context.Context, table model.Name) (pages int64,
 }
 
 // fillPass fills the pages that the table has now. Rows on later ones were filled as they were written.
+// The first filler works on the caller's goroutine, since it reports progress.
 func (s *session) fillPass(ctx context.Context, step script.Step, fillers []*filler, from int64) error {
 	pages, err := s.pageCount(ctx, step.Table.Name)
 	if err != nil {
 		return err
 	}
+	queue := newPageQueue(from, pages)
 	before, saved := s.progress.Done, time.Now()
-	for page := from; page < pages; {
-		if page, err = fillRound(ctx, fillers, page, pages); err != nil {
-			return err
-		}
-		s.progress.Done = 0
-		for _, f := range fillers {
-			s.progress.Done += f.rows
-		}
-		rowsPerPage := float64(s.progress.Done-before) / float64(page-from)
-		if s.progress.Total = s.progress.Done + int64(rowsPerPage*float64(pages-page)); s.progress.Done > 0 {
+	report := func() int64 {
+		page, rows, rowsLeft := queue.progress()
+		if s.progress.Done, s.progress.Total = before+rows, before+rows+rowsLeft; s.progress.Done > 0 {
 			s.opts.Progress(s.progress)
 		}
-		if time.Since(saved) > time.Second {
-			saved = time.Now()
-			if _, err := s.conn.Exec(ctx, "INSERT INTO snowkey.migration_steps (name, page) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET page = $2", step.Name, page); err != nil {
-				return err
-			}
-		}
+		return page
 	}
-	return nil
-}
-
-// fillRound gives each filler its windows of pages, and returns the page after the last. The first
-// filler works on the caller's goroutine, since it may report progress.
-func fillRound(ctx context.Context, fillers []*filler, first, pages int64) (next int64, err error) {
-	width := int64(maxWindow)
-	for _, f := range fillers {
-		width = min(width, f.window)
-	}
-	edge := func(i int) int64 { return min(first+int64(i)*width*spread, pages) }
 	errs := make([]error, len(fillers))
 	var running sync.WaitGroup
-	for i := 1; i < len(fillers) && edge(i) < pages; i++ {
-		running.Go(func() { errs[i] = fillers[i].fill(ctx, edge(i), edge(i+1)) })
+	for i := 1; i < len(fillers); i++ {
+		running.Go(func() { errs[i] = fillers[i].drain(ctx, queue, func() error { return nil }) })
 	}
-	errs[0] = fillers[0].fill(ctx, edge(0), edge(1))
+	errs[0] = fillers[0].drain(ctx, queue, func() error {
+		page := report()
+		if time.Since(saved) < time.Second {
+			return nil
+		}
+		saved = time.Now()
+		_, err := s.conn.Exec(ctx, "INSERT INTO snowkey.migration_steps (name, page) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET page = $2", step.Name, page)
+		return err
+	})
 	running.Wait()
-	return edge(len(fillers)), cmp.Or(errs...)
+	if err := cmp.Or(errs...); err != nil {
+		return err
+	}
+	report()
+	return nil
 }

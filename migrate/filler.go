@@ -38,6 +38,25 @@ func newFiller(s *session, t *model.Table) *filler {
 	return &filler{session: s, table: t, window: 8, began: time.Now()}
 }
 
+// drain fills pages until the queue has no more, and calls between after each range.
+func (f *filler) drain(ctx context.Context, queue *pageQueue, between func() error) error {
+	defer queue.close() // a failure stops the other fillers too
+	for {
+		first, end, ok := queue.take(f.window * spread)
+		if !ok {
+			return nil
+		}
+		before := f.rows
+		if err := f.fill(ctx, first, end); err != nil {
+			return err
+		}
+		queue.finish(first, end, f.rows-before)
+		if err := between(); err != nil {
+			return err
+		}
+	}
+}
+
 // fill fills up to spread windows of pages, from first to just before end, and sizes the next ones.
 func (f *filler) fill(ctx context.Context, first, end int64) error {
 	f.slowest, f.most = 0, 0

@@ -203,3 +203,33 @@ func TestBackfillSurvivesARewriteAndIsThrottled(t *testing.T) {
 		t.Errorf("filled %d of %d rows in %v", last.Done, last.Total, took)
 	}
 }
+
+// The backfill of a large table has a second connection, which can be lost on its own.
+func TestEitherFillerCanFail(t *testing.T) {
+	t.Parallel()
+	for name, which := range map[string]string{"first": "granted", "second": "granted IS NULL"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			db := newDatabase(t, `CREATE TABLE wide (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), pad char(1000) DEFAULT '');
+				INSERT INTO wide SELECT FROM generate_series(1, 4200)`)
+			was, holder, killed := db.remember(), connect(t, db.dsn), false
+			err := db.migrator(migrate.Options{Progress: func(p migrate.Progress) {
+				switch {
+				case p.Title != "fill public.wide" || killed:
+				case p.Done == 0: // whichever filler comes to this row cannot finish before the kill
+					holder.exec("BEGIN; SELECT FROM wide WHERE ctid = '(590,1)' FOR UPDATE")
+				default:
+					killed = true
+					db.admin.exec(`SELECT pg_terminate_backend(a.pid, 60000) FROM pg_stat_activity a LEFT JOIN pg_locks l ON l.pid = a.pid AND locktype = 'advisory'
+						WHERE datname = current_database() AND application_name = 'snowkey migrate' AND ` + which)
+					holder.exec("COMMIT")
+				}
+			}}).Start(t.Context())
+			if err == nil || !strings.Contains(err.Error(), "run the command again") {
+				t.Fatalf("got %v, want an error that says how to carry on", err)
+			}
+			db.do(run)
+			was.carriedOver()
+		})
+	}
+}
