@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/snowkey-go/snowkey/migrate/internal/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/script"
 )
@@ -55,9 +57,15 @@ func (s *session) checkBeforeLeaving(ctx context.Context, shape model.Shape) err
 
 func (s *session) verify(ctx context.Context, count bool) (*Verification, error) {
 	v := &Verification{Tables: len(s.plan.Tables), Faults: []Finding{}}
+	if count {
+		s.opts.Progress(Progress{Step: 1, Steps: v.Tables + 1, Title: "verify the keys"})
+	}
+	if err := s.runCheck(ctx, script.CheckKeys(s.plan, s.shape()), v); err != nil {
+		return nil, fmt.Errorf("verify the keys: %w", err)
+	}
 	for i, t := range s.plan.Tables {
 		if count {
-			s.opts.Progress(Progress{Step: i + 1, Steps: v.Tables, Title: "verify " + t.String()})
+			s.opts.Progress(Progress{Step: i + 2, Steps: v.Tables + 1, Title: "verify " + t.String()})
 			var rows int64
 			if err := s.conn.QueryRow(ctx, "SELECT count(*) FROM "+t.SQL()).Scan(&rows); err != nil {
 				return nil, fmt.Errorf("count the rows of %s: %w", t.Name, err)
@@ -102,20 +110,28 @@ func (s *session) verifyTable(ctx context.Context, t *model.Table, v *Verificati
 			v.Faults = append(v.Faults, Finding{Object: t.String(), Problem: "has lost its views, so one application sees the wrong keys", Fix: "Roll back and start again."})
 		}
 	}
-	for _, check := range script.Checks(s.plan, t, s.shape()) {
-		var rows int64
-		var example *string
-		if err := s.conn.QueryRow(ctx, check.SQL).Scan(&rows, &example); hasCode(err, "42703") {
-			return fmt.Errorf("%w: %w; rename the column back, or pass --force to finalize or rollback", ErrSchemaChanged, err)
-		} else if err != nil {
+	for _, check := range script.CheckReferences(s.plan, t, s.shape()) {
+		if err := s.runCheck(ctx, check, v); err != nil {
 			return err
-		}
-		if rows > 0 {
-			v.Faults = append(v.Faults, Finding{
-				Object: check.Object, Problem: fmt.Sprintf("has %d rows that %s, such as %s", rows, check.Problem, *example),
-				Fix: "They were written with triggers off. Delete them, or set the column to another value and then to the right one, and run the command again.",
-			})
 		}
 	}
 	return nil
+}
+
+func (s *session) runCheck(ctx context.Context, check script.Check, v *Verification) error {
+	var object int
+	var count int64
+	var example string
+	rows, _ := s.conn.Query(ctx, check.SQL) // the rows carry the error
+	_, err := pgx.ForEachRow(rows, []any{&object, &count, &example}, func() error {
+		v.Faults = append(v.Faults, Finding{
+			Object: check.Objects[object], Problem: fmt.Sprintf("has %d rows that %s, such as %s", count, check.Problem, example),
+			Fix: "They were written with triggers off. Delete them, or set the column to another value and then to the right one, and run the command again.",
+		})
+		return nil
+	})
+	if hasCode(err, "42703") {
+		return fmt.Errorf("%w: %w; rename the column back, or pass --force to finalize or rollback", ErrSchemaChanged, err)
+	}
+	return err
 }

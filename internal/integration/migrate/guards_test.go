@@ -60,6 +60,21 @@ func TestVerifyFindsWhatTriggersMissed(t *testing.T) {
 	}
 }
 
+func TestVerifyNamesEachFaultyKey(t *testing.T) {
+	t.Parallel()
+	const key = "AAAAAAAA-0000-4000-8000-000000000000"
+	db := newDatabase(t, `CREATE TABLE a (id uuid PRIMARY KEY); CREATE TABLE b (id uuid PRIMARY KEY); CREATE TABLE c (id varchar(36) COLLATE "POSIX" PRIMARY KEY);
+		INSERT INTO a VALUES (md5('a')::uuid); INSERT INTO b VALUES (md5('b1')::uuid), (md5('b2')::uuid); INSERT INTO c VALUES ('`+key+`')`)
+	db.do(start)
+	db.admin.exec("ALTER TABLE b DISABLE TRIGGER ALL; UPDATE b SET id_snowkey_new1 = id_snowkey_new1 + 9; ALTER TABLE b ENABLE TRIGGER ALL;" +
+		"ALTER TABLE c DISABLE TRIGGER ALL; UPDATE c SET id_snowkey_new1 = 7; ALTER TABLE c ENABLE TRIGGER ALL")
+	v, err := db.migrator(none).Verify(t.Context())
+	if err == nil || v == nil || len(v.Faults) != 2 {
+		t.Fatalf("got %+v, %v; want two faults", v, err)
+	}
+	contains(t, err.Error(), "public.b.id has 2 rows", "public.c.id has 1 rows", key+" and 7")
+}
+
 func TestOnlyItsOwnObjectsAreDropped(t *testing.T) {
 	t.Parallel()
 	db := newDatabase(t, file(t, "shop.sql"))
