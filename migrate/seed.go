@@ -12,7 +12,10 @@ import (
 
 // seed gives the old rows their IDs. No trigger uses the map yet, so no writer waits for it.
 func (s *session) seed(ctx context.Context) error {
-	if err := s.patiently(ctx, script.SeedMap(s.plan, !s.hasMap)...); err != nil {
+	if err := s.conn.QueryRow(ctx, "SELECT pg_snapshot_xmin(pg_current_snapshot())::xid::text").Scan(&s.seededUpTo); err != nil {
+		return err
+	}
+	if err := s.fillMap(ctx); err != nil {
 		return err
 	}
 	s.hasMap = true
@@ -21,6 +24,23 @@ func (s *session) seed(ctx context.Context) error {
 	}
 	// This lets lookups be answered from the index alone.
 	return s.patiently(ctx, "VACUUM (ANALYZE, TRUNCATE false) snowkey.map")
+}
+
+func (s *session) fillMap(ctx context.Context) error {
+	if s.hasMap {
+		return s.patiently(ctx, script.ExtendMap(s.plan, ""))
+	}
+	err := s.patiently(ctx, script.MakeMap(s.plan, true)...)
+	if hasCode(err, "23505") { // tables share keys, as an archive may
+		err = s.patiently(ctx, script.MakeMap(s.plan, false)...)
+	}
+	return err
+}
+
+// catchUp gives the rows that came between the seeding and the triggers their place in time. A row
+// that it missed would still get an ID from the backfill.
+func (s *session) catchUp(ctx context.Context) error {
+	return s.yielding(ctx, func() error { return s.exec(ctx, s.briefTimeout(), script.ExtendMap(s.plan, s.seededUpTo)) })
 }
 
 // outlastSnapshots waits for the transactions that began before now. One at REPEATABLE READ could

@@ -22,6 +22,8 @@ type session struct {
 	progress Progress
 	// verified lets Run, whose steps follow each other at once, read every row only once.
 	verified bool
+	// seededUpTo, if this command seeded the map, is the oldest transaction whose rows it may have missed.
+	seededUpTo string
 }
 
 // settingsSQL makes the session independent of the role's defaults, and has the server end it soon

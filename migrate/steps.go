@@ -58,7 +58,7 @@ func (s *session) runStep(ctx context.Context, step script.Step) error {
 	case script.Slow:
 		return s.patiently(ctx, append(step.SQL, finishSQL(step.Name))...)
 	case script.CatchUp:
-		err = s.yielding(ctx, func() error { return s.exec(ctx, append([]string{s.briefTimeout()}, step.SQL...)...) })
+		err = s.catchUp(ctx)
 	case script.Seed:
 		err = s.seed(ctx)
 	case script.Backfill:

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -118,12 +117,36 @@ func TestALaterMigrationStepsOverEarlierIDs(t *testing.T) {
 func TestRowsWrittenDuringTheSeedingKeepTheirOrder(t *testing.T) {
 	t.Parallel()
 	db := newDatabase(t, file(t, "shop.sql"))
+	slow := connect(t, db.dsn)
+	slow.exec("BEGIN; SAVEPOINT s; INSERT INTO users (name, created_at) VALUES ('in flight', '2025-01-01 01:20Z')")
 	db.doWith(migrate.Options{Progress: func(p migrate.Progress) {
-		if strings.HasSuffix(p.Title, "triggers to public.users") {
+		switch p.Title {
+		case "create the functions":
+			slow.exec("COMMIT")
+		case "add columns and triggers to public.users":
 			db.exec("INSERT INTO users (name, created_at) VALUES ('between', '2025-01-01 01:30Z')")
 		}
 	}}, run)
-	db.want("SELECT name FROM users ORDER BY id LIMIT 3", "u1,between,u2")
+	db.want("SELECT name FROM users ORDER BY id LIMIT 4", "u1,in flight,between,u2")
+}
+
+// The seeding takes another way when tables share a key, which must not change any ID.
+func TestSharedKeysAndDanglingReferences(t *testing.T) {
+	t.Parallel()
+	const pairs = "SELECT uuid || ' ' || id FROM snowkey.map ORDER BY id"
+	migrated := func(archive string) *database {
+		db := newDatabase(t, file(t, "shop.sql"), `ALTER TABLE notes ADD created_at timestamptz DEFAULT '2024-06-01Z';
+			INSERT INTO notes VALUES (md5('gone')::uuid, 'late', '2025-03-01Z'), (md5('gone')::uuid, 'early', '2025-01-01 01:30Z');
+			CREATE TABLE archive (id uuid PRIMARY KEY, created_at timestamptz)`, archive)
+		was := db.remember()
+		db.do(run)
+		was.carriedOver()
+		db.want("SELECT uuid FROM snowkey.map ORDER BY id LIMIT 3", db.text("SELECT md5(unnest('{u1,gone,u2}'::text[]))::uuid"))
+		return db
+	}
+	apart, shared := migrated(""), migrated("INSERT INTO archive SELECT id, created_at + interval '1 year' FROM orders")
+	sameLines(t, "the map", shared.texts(pairs), apart.texts(pairs))
+	shared.want("SELECT count(*) FROM archive JOIN orders USING (id, legacy_uuid)", "60")
 }
 
 func TestLayoutMustBeTheLeasedOne(t *testing.T) {

@@ -33,13 +33,13 @@ func Prepare(p, earlier *model.Plan) Step {
 // Start returns the steps that bring the tables to both shapes.
 func Start(p *model.Plan) []Step {
 	steps := []Step{
-		{Name: "seed", Title: "give the old rows IDs", Kind: Seed, SQL: SeedMap(p, true)},
+		{Name: "seed", Title: "give the old rows IDs", Kind: Seed, SQL: MakeMap(p, true)},
 		{Name: "functions", Title: "create the functions", SQL: machinery(p)},
 	}
 	for _, t := range p.Tables {
 		steps = append(steps, brief(StepSync, "add columns and triggers to ", t, addColumns(p, t)))
 	}
-	steps = append(steps, Step{Name: "catch up", Title: "give IDs to rows written meanwhile", Kind: CatchUp, SQL: SeedMap(p, false)})
+	steps = append(steps, Step{Name: "catch up", Title: "give IDs to rows written meanwhile", Kind: CatchUp, SQL: []string{ExtendMap(p, "")}})
 	for _, t := range p.Tables {
 		steps = append(steps, Step{
 			Name: TableStep("fill", t), Title: "fill " + t.String(), Kind: Backfill, Table: t, SQL: []string{Fill(t, "true")},

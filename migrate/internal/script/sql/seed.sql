@@ -1,14 +1,31 @@
 {{if .First}}CREATE TABLE snowkey.map AS{{else}}INSERT INTO snowkey.map{{end}}
 WITH wanted AS {{if not .First}}MATERIALIZED {{end}}(
     SELECT uuid, spelling, t, {{.Slot}} AS slot FROM (
-        SELECT DISTINCT ON (uuid) uuid, CASE WHEN own THEN spelling END AS spelling, t
-        FROM ({{range $i, $source := .Sources}}{{if $i}} UNION ALL{{end}}
-            {{$source}}{{end}}
+    {{- if .Distinct}}
+        SELECT uuid, spelling, t FROM (
+            {{.Keys}}
+        ) keys (uuid, spelling, t)
+        {{- if .Loose}}
+        UNION ALL SELECT uuid, NULL, min(t) FROM (
+            {{.Loose}}
+        ) loose (uuid, spelling, t) WHERE NOT EXISTS (SELECT FROM (
+            {{.Keys}}
+        ) keys (uuid) WHERE keys.uuid = loose.uuid) GROUP BY uuid
+        {{- end}}
+    {{- else}}
+        SELECT DISTINCT ON (uuid) uuid, CASE WHEN own THEN spelling END AS spelling, t FROM (
+            {{.Keys}}
+            {{- if .Loose}}
+            UNION ALL {{.Loose}}
+            {{- end}}
         ) found (uuid, spelling, t, own)
         {{- if not .First}}
-        WHERE NOT EXISTS (SELECT FROM snowkey.map m WHERE m.uuid = found.uuid)
+        {{- /* The planner cannot tell that the rows are few. OFFSET makes it look each one up. */}}
+        WHERE NOT EXISTS (SELECT FROM snowkey.map m WHERE m.uuid = found.uuid{{if .Few}} OFFSET 0{{end}})
         {{- end}}
-        ORDER BY uuid, own DESC, found.spelling, t) born
+        ORDER BY uuid, own DESC, found.spelling, t
+    {{- end}}
+    ) born
 {{- if not .First}}
 ), taken AS MATERIALIZED (
     SELECT {{.SlotOfID}} AS slot FROM snowkey.map

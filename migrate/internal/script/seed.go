@@ -1,0 +1,83 @@
+package script
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/sqltext"
+)
+
+// CreationMicros returns a row's creation time in Unix microseconds, as a float: that of the
+// table's time column, or else of its key if that is a UUIDv7. A time with no zone is read as UTC.
+func CreationMicros(t *model.Table, key *model.Column) string {
+	micros := "NULL::float8"
+	if column := ident(t.TimeColumn); t.TimeIsNumber {
+		// Seconds, milliseconds, microseconds or nanoseconds: each is believable only in its own range.
+		micros = fmt.Sprintf("%[1]s::float8 * CASE WHEN %[1]s < 1e11 THEN 1e6::float8 WHEN %[1]s < 1e14 THEN 1e3 WHEN %[1]s < 1e17 THEN 1 ELSE 1e-3 END", column)
+	} else if t.TimeColumn != "" {
+		micros = "date_part('epoch', " + column + ") * 1e6"
+	}
+	if key == nil || !key.Owns {
+		return micros
+	}
+	return fmt.Sprintf(`coalesce(%s, CASE WHEN %[2]s::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' `+
+		`THEN ('x' || substr(%[2]s::text, 1, 8) || substr(%[2]s::text, 10, 4))::bit(48)::bigint * 1e3::float8 END)`, micros, ident(key.Name))
+}
+
+// seeding is what the seed template needs.
+type seeding struct {
+	// First makes the map. Distinct takes it that no two rows have one key, and Few that few rows match.
+	First, Distinct, Few bool
+	// Keys and Loose are queries for a UUID, its spelling, its row's creation time, and whether it is a key.
+	Keys, Loose                  string
+	Slot, ID, SlotOfID, IsSeeded string
+}
+
+// MakeMap returns the statements that make the map, with an ID for every key and every loose
+// reference, and index it once it is full. With distinct they save a sort, and fail with a unique
+// violation if two rows have the same UUID as their key.
+func MakeMap(p *model.Plan, distinct bool) []string {
+	s := newSeeding(p, "")
+	s.First, s.Distinct = true, distinct
+	return []string{
+		render("seed", s),
+		"ALTER TABLE snowkey.map ALTER id SET NOT NULL, ADD PRIMARY KEY (uuid) INCLUDE (id), ADD UNIQUE (id)",
+		"COMMENT ON TABLE snowkey.map IS 'The ID of each UUID that snowkey migrate has seen.'",
+	}
+}
+
+// ExtendMap returns the statement that gives an ID to every key and loose reference that has none.
+// With since, a transaction ID, it skips the rows that earlier transactions wrote.
+func ExtendMap(p *model.Plan, since string) string { return render("seed", newSeeding(p, since)) }
+
+func newSeeding(p *model.Plan, since string) seeding {
+	var keys, loose []string
+	for _, t := range p.Tables {
+		for _, c := range t.Columns {
+			name := ident(c.Name)
+			where := name + " IS NOT NULL"
+			if c.Blank {
+				where = "NOT " + IsBlank(c, name)
+			}
+			if since != "" {
+				where += " AND age(xmin) <= (SELECT age(" + sqltext.Literal(since) + "::xid))"
+			}
+			source := fmt.Sprintf("SELECT %s, %s, %s, %t FROM %s WHERE %s", asUUID(c, name), spelling(c, name), CreationMicros(t, c), c.Owns, t.SQL(), where)
+			if c.Owns {
+				keys = append(keys, source)
+			} else if c.Loose {
+				loose = append(loose, source)
+			}
+		}
+	}
+	const union = "\n            UNION ALL "
+	b := bits(p.Bits)
+	clamped := fmt.Sprintf("greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, %d)", b.EpochMicros)
+	return seeding{
+		Few: since != "", Loose: strings.Join(loose, union),
+		Keys: cmp.Or(strings.Join(keys, union), `SELECT NULL::uuid, NULL::text COLLATE "C", NULL::float8, false WHERE false`),
+		Slot: b.slot(clamped), ID: b.id(b.seedNode()), SlotOfID: b.slotOf("id"), IsSeeded: b.hasNode("id", b.seedNode()),
+	}
+}
