@@ -134,8 +134,17 @@ func (s *session) reportWaiting(blocker string) {
 
 // patiently runs statements whose waits hold nobody up, so that each may last for LockWait.
 func (s *session) patiently(ctx context.Context, sql ...string) error {
-	w := s.watch(ctx, min(s.opts.LockWait/4, 500*time.Millisecond))
+	w := s.watch(ctx, s.patientInterval())
 	defer w.stop()
+	return s.watched(ctx, w, sql...)
+}
+
+func (s *session) patientInterval() time.Duration {
+	return min(s.opts.LockWait/4, 500*time.Millisecond)
+}
+
+// watched runs statements, and names the blocker if they time out on a lock.
+func (s *session) watched(ctx context.Context, w *watcher, sql ...string) error {
 	began := time.Now()
 	err := s.exec(ctx, sql...)
 	if isLockFailure(err) {

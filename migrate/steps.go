@@ -79,21 +79,3 @@ func (s *session) exec(ctx context.Context, sql ...string) error {
 	_, err := s.conn.Exec(ctx, strings.Join(sql, ";\n"))
 	return err
 }
-
-// build makes an index without blocking writers, replacing one that an interrupted build left.
-func (s *session) build(ctx context.Context, step script.Step) error {
-	var valid *bool
-	if err := s.conn.QueryRow(ctx, "SELECT (SELECT indisvalid FROM pg_index WHERE indexrelid = to_regclass($1))", step.Index.SQL()).Scan(&valid); err != nil {
-		return err
-	}
-	switch {
-	case valid == nil:
-	case *valid:
-		return nil
-	default:
-		if err := s.patiently(ctx, "DROP INDEX CONCURRENTLY "+step.Index.SQL()); err != nil {
-			return err
-		}
-	}
-	return s.patiently(ctx, step.SQL...)
-}

@@ -24,6 +24,11 @@ type watcher struct {
 // watch polls until stop is called. It connects only if the first interval passes, and if it
 // cannot, an error merely goes without the blocker's name.
 func (s *session) watch(ctx context.Context, interval time.Duration) *watcher {
+	return s.watchWith(ctx, interval, func(context.Context, *pgx.Conn) {})
+}
+
+// watchWith also lends the connection to a further poll.
+func (s *session) watchWith(ctx context.Context, interval time.Duration, poll func(context.Context, *pgx.Conn)) *watcher {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	w := &watcher{stop: func() { cancel(); running.Wait() }}
@@ -37,8 +42,9 @@ func (s *session) watch(ctx context.Context, interval time.Duration) *watcher {
 			return
 		}
 		defer hangUp(ctx, conn)
-		for w.poll(ctx, conn, s.pid); sleep(ctx, interval) == nil; {
+		for ; err == nil; err = sleep(ctx, interval) {
 			w.poll(ctx, conn, s.pid)
+			poll(ctx, conn)
 		}
 	})
 	return w

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -14,12 +15,17 @@ import (
 
 const logInterval = 5 * time.Second
 
-// progressPrinter shows a line for each step, and for a long one a bar on a terminal or more lines in a log.
+// progressPrinter shows a line for each step, and for a long one a bar on a terminal or more lines
+// in a log. Where the server cannot tell how far a step has come, it shows the time that has passed.
 type progressPrinter struct {
-	w             io.Writer
-	terminal      bool
-	bar           *progressbar.ProgressBar
-	began, logged time.Time
+	w        io.Writer
+	terminal bool
+
+	mu    sync.Mutex
+	bar   *progressbar.ProgressBar
+	timer *time.Timer // set while a step runs
+	began time.Time
+	last  migrate.Progress
 }
 
 func newProgressPrinter(w io.Writer) *progressPrinter {
@@ -28,39 +34,88 @@ func newProgressPrinter(w io.Writer) *progressPrinter {
 }
 
 func (p *progressPrinter) report(e migrate.Progress) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	switch {
 	case e.Waiting != "":
-		p.finish()
+		p.clear()
 		fmt.Fprintf(p.w, "  waiting for %s\n", e.Waiting)
-	case e.Total == 0 && e.Done == 0:
-		p.finish()
+	case e.Done == 0 && e.Fraction == 0:
+		p.clear()
 		if e.Steps > 1 {
 			fmt.Fprintf(p.w, "[%d/%d] ", e.Step, e.Steps)
 		}
 		fmt.Fprintln(p.w, e.Title)
-		p.began, p.logged = time.Now(), time.Now()
-	case p.terminal:
-		p.draw(e)
-	case time.Since(p.logged) >= logInterval:
-		p.logged = time.Now()
-		rate := float64(e.Done) / time.Since(p.began).Seconds()
-		left := time.Duration(float64(e.Total-e.Done)/rate) * time.Second
-		fmt.Fprintf(p.w, "  %d of about %d rows, %.0f rows/s, %v left\n", e.Done, e.Total, rate, left)
+		p.began, p.last = time.Now(), e
+		p.showLater()
+	default:
+		p.last = e
 	}
 }
 
-func (p *progressPrinter) draw(e migrate.Progress) {
+// showLater keeps showing the last report, until the next step or finish.
+func (p *progressPrinter) showLater() {
+	interval := logInterval
+	if p.terminal {
+		interval = 250 * time.Millisecond
+	}
+	p.stopTimer()
+	var timer *time.Timer
+	timer = time.AfterFunc(interval, func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if p.timer == timer {
+			p.show()
+			timer.Reset(interval)
+		}
+	})
+	p.timer = timer
+}
+
+func (p *progressPrinter) show() {
+	e, passed := p.last, time.Since(p.began)
+	text := fmt.Sprintf("running for %v", passed.Truncate(time.Second))
+	if e.Done > 0 {
+		e.Fraction = float64(e.Done) / float64(e.Total)
+	}
+	if e.Fraction > 0 {
+		left := time.Duration(float64(passed) * (1 - e.Fraction) / e.Fraction).Round(time.Second)
+		text = fmt.Sprintf("about %.0f%% done, %v left", 100*e.Fraction, left)
+		if e.Done > 0 {
+			text = fmt.Sprintf("%d of about %d rows, %.0f rows/s, %v left", e.Done, e.Total, float64(e.Done)/passed.Seconds(), left)
+		}
+	}
+	if !p.terminal {
+		fmt.Fprintf(p.w, "  %s\n", text)
+		return
+	}
+	const steps = 1000
 	if p.bar == nil {
-		p.bar = progressbar.NewOptions64(e.Total+1, progressbar.OptionSetWriter(p.w), progressbar.OptionSetWidth(24),
-			progressbar.OptionShowCount(), progressbar.OptionShowIts(), progressbar.OptionSetItsString("rows"),
-			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+		// One step is spare, since a full bar could not be drawn again.
+		p.bar = progressbar.NewOptions(steps+1, progressbar.OptionSetWriter(p.w), progressbar.OptionSetWidth(16),
+			progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false),
+			progressbar.OptionClearOnFinish())
 	}
-	// The total is an estimate, and a bar that reached it could not be drawn again.
-	p.bar.ChangeMax64(e.Total + 1)
-	_ = p.bar.Set64(e.Done) // a bar that cannot be drawn must not stop a migration
+	p.bar.Describe(text)
+	_ = p.bar.Set(int(e.Fraction * steps)) // a bar that cannot be drawn must not stop a migration
 }
 
+// finish ends the last step. It must come before any other output.
 func (p *progressPrinter) finish() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.stopTimer()
+	p.clear()
+}
+
+func (p *progressPrinter) stopTimer() {
+	if p.timer != nil {
+		p.timer.Stop()
+		p.timer = nil
+	}
+}
+
+func (p *progressPrinter) clear() {
 	if p.bar != nil {
 		_ = p.bar.Finish()
 		p.bar = nil

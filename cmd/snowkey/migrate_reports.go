@@ -44,6 +44,7 @@ func newMigrateVerifyCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "verify", Short: "Check every row and every reference; changes nothing", Example: "  snowkey migrate verify"}
 	return withMigrator(cmd, 0, func(m *migrate.Migrator, f *migrateFlags) error {
 		v, err := m.Verify(cmd.Context())
+		f.progress.finish()
 		if v != nil && f.json {
 			return cmp.Or(writeJSON(cmd.OutOrStdout(), v), err)
 		}
