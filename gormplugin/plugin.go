@@ -32,7 +32,7 @@ type Generator interface {
 
 // New returns the plugin to pass to [gorm.DB.Use].
 func New(gen Generator) gorm.Plugin {
-	if v := reflect.ValueOf(gen); v.Kind() == reflect.Pointer && v.IsNil() {
+	if v := reflect.ValueOf(gen); (v.Kind() == reflect.Pointer || v.Kind() == reflect.Func) && v.IsNil() {
 		gen = nil
 	}
 	return &plugin{gen: gen}

@@ -27,6 +27,10 @@ type fixed sqltype.ID
 
 func (f fixed) Next(context.Context) (sqltype.ID, error) { return sqltype.ID(f), nil }
 
+type generatorFunc func() sqltype.ID
+
+func (f generatorFunc) Next(context.Context) (sqltype.ID, error) { return f(), nil }
+
 type User struct {
 	ID   sqltype.ID
 	Name string
@@ -37,7 +41,10 @@ func TestBadGenerators(t *testing.T) {
 		gen     gormplugin.Generator
 		says    string
 		refused bool
-	}{{nil, "is nil", true}, {(*fixed)(nil), "is nil", true}, {fixed(0), "must be positive", false}, {fixed(-1), "must be positive", false}} {
+	}{
+		{nil, "is nil", true}, {(*fixed)(nil), "is nil", true}, {generatorFunc(nil), "is nil", true},
+		{fixed(0), "must be positive", false}, {fixed(-1), "must be positive", false},
+	} {
 		db := dryRun()
 		if err := db.Use(gormplugin.New(c.gen)); (err != nil) != c.refused {
 			t.Errorf("%#v: Use gave %v", c.gen, err)
