@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/snowkey-go/snowkey/internal/testdb"
 	"github.com/snowkey-go/snowkey/migrate"
 	"github.com/snowkey-go/snowkey/sqltype"
 )
@@ -108,3 +109,16 @@ DO $$ BEGIN FOR i IN 1..149 LOOP
 	EXECUTE format('CREATE TABLE t%1$s (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), hub_id uuid NOT NULL %2$s, name varchar(50), created_at timestamptz DEFAULT now());
 		CREATE INDEX ON t%1$s (hub_id); INSERT INTO t%1$s (hub_id) SELECT id FROM hub', i, CASE WHEN i <= 120 THEN 'REFERENCES hub' END);
 END LOOP; END $$`
+
+func TestIndexesKeepTheirTablespace(t *testing.T) {
+	t.Parallel()
+	db := openDatabase(t, testdb.StartPostgres(t, "allow_in_place_tablespaces=on").DSN(), twoTables)
+	db.admin.exec(`CREATE TABLESPACE "Fast" LOCATION ''`)
+	db.admin.exec(`GRANT CREATE ON TABLESPACE "Fast" TO PUBLIC`)
+	db.exec(`ALTER INDEX accounts_pkey SET TABLESPACE "Fast"; CREATE INDEX named ON accounts (parent_id) TABLESPACE "Fast" WHERE name IS NOT NULL`)
+	const placed = "SELECT indexname FROM pg_indexes WHERE tablespace = 'Fast' AND indexdef !~ 'legacy_uuid' ORDER BY 1"
+	db.do(start, cutover, rollback)
+	db.want(placed, "accounts_pkey,named")
+	db.do(run)
+	db.want(placed, "accounts_pkey,named")
+}

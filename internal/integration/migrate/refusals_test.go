@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/snowkey-go/snowkey/core"
+	"github.com/snowkey-go/snowkey/internal/testdb"
 	"github.com/snowkey-go/snowkey/migrate"
 )
 
@@ -63,6 +64,7 @@ func TestRefusals(t *testing.T) {
 			says:  names("public.events", "partitioned", "--skip public.accounts"), wayOut: &migrate.Options{Skip: names("accounts")},
 		},
 		"inherited table":         {setup: "CREATE TABLE special () INHERITS (labels)", says: names("public.labels", "inherited")},
+		"typed table":             {setup: "CREATE TYPE label AS (id text); ALTER TABLE labels OF label", says: names("public.labels", "NOT OF")},
 		"key that is no UUID":     {setup: "INSERT INTO labels VALUES ('default')", says: names("public.labels.id", "'default'"), wayOut: &migrate.Options{Keep: names("labels.id")}},
 		"keys in two cases":       {setup: "INSERT INTO labels VALUES (upper(md5('l1')::uuid::text))", says: names("public.labels.id", "letter case")},
 		"under 90% are keys":      {setup: refs(89, 0, 11), says: names("89 of 100", "--ref public.log.subject or --keep public.log.subject"), wayOut: &migrate.Options{Refs: names("log.subject")}},
@@ -124,6 +126,16 @@ func TestRefusals(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestASubscribedTableIsRefused(t *testing.T) {
+	t.Parallel()
+	db := openDatabase(t, testdb.StartPostgres(t).DSN(), twoTables, "CREATE PUBLICATION feed FOR TABLE labels")
+	// The database subscribes to itself, with no slot, so that nothing flows.
+	self := db.admin.text(`SELECT quote_literal(format('host=127.0.0.1 port=%s dbname=%s user=%s password=%s',
+		current_setting('port'), current_database(), current_user, '` + db.admin.conn.Config().Password + `'))`)
+	db.admin.exec("CREATE SUBSCRIPTION copy CONNECTION " + self + " PUBLICATION feed WITH (create_slot = false, enabled = false, slot_name = NONE)")
+	_ = db.fails(none, start, "public.labels", "fed by a subscription")
 }
 
 func TestBadOptions(t *testing.T) {
