@@ -26,14 +26,23 @@ const (
 	both
 )
 
-// shortcuts returns a table's shortcuts. Of a key's two columns, a default may have set the one that
-// the application does not know.
+// shortcuts returns a table's shortcuts, the likeliest first. Of a key's two columns, a default may
+// have set the one that the application does not know.
 func shortcuts(b bits, t *model.Table, shape model.Shape, twoWay bool) []shortcut {
-	all := []shortcut{newShortcut(b, t, shape, uuidOnly, uuidOnly)}
-	if !twoWay {
-		return all
+	oldApp, newApp := [2]given{uuidOnly, uuidOnly}, [2]given{bigintOnly, bigintOnly}
+	oldDefaulted, newDefaulted := [2]given{both, uuidOnly}, [2]given{both, bigintOnly}
+	writes := [][2]given{oldApp, newApp, newDefaulted, oldDefaulted}
+	switch key := t.Key(); {
+	case !twoWay:
+		writes = writes[:1]
+	case key == nil || !key.HasDefault:
+	case shape == model.UUID:
+		writes = [][2]given{oldApp, newDefaulted, newApp, oldDefaulted}
+	default:
+		writes = [][2]given{oldDefaulted, newDefaulted, newApp, oldApp}
 	}
-	for _, write := range [][2]given{{both, bigintOnly}, {bigintOnly, bigintOnly}, {both, uuidOnly}} {
+	var all []shortcut
+	for _, write := range writes {
 		if s := newShortcut(b, t, shape, write[0], write[1]); !slices.Contains(all, s) {
 			all = append(all, s)
 		}
