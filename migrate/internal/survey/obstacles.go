@@ -69,6 +69,10 @@ func (s *survey) checkColumn(c *column) {
 		s.block(c.String(), "is a generated column", "Make it a plain one with ALTER COLUMN ... DROP EXPRESSION.", leaveOut(c))
 	case c.Domain || !c.canHoldUUID():
 		s.block(c.String(), fmt.Sprintf("has the type %s, whose rules a bigint would lose", c.Type), "Change it to plain uuid or text first.", leaveOut(c))
+	case c.Base == "character" && c.Length > 36:
+		s.block(c.String(), fmt.Sprintf("has the type %s, which pads each UUID with spaces", c.Type), "Change it to char(36), text or uuid first.", leaveOut(c))
+	case c.Legacy && slices.ContainsFunc(c.table.Columns, func(other *column) bool { return other != c && other.Legacy }):
+		s.block(c.String(), "is one of two keys in its table, and only one can stay as legacy_uuid", "Rename the one that is not the row's own key.", leaveOut(c))
 	case c.HasDefault && !makesUUID.MatchString(c.Default) && (!c.Owns || anyUUID.MatchString(c.Default) || strings.Contains(c.Default, "current_setting")):
 		s.block(c.String(), fmt.Sprintf("has the default %s, which has no bigint counterpart", c.Default),
 			"Drop the default and have the application supply the value; set a bigint one after finalize.")
