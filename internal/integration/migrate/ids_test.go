@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -147,6 +148,19 @@ func TestSharedKeysAndDanglingReferences(t *testing.T) {
 	apart, shared := migrated(""), migrated("INSERT INTO archive SELECT id, created_at + interval '1 year' FROM orders")
 	sameLines(t, "the map", shared.texts(pairs), apart.texts(pairs))
 	shared.want("SELECT count(*) FROM archive JOIN orders USING (id, legacy_uuid)", "60")
+}
+
+func TestSeedingReadsTheKeysTwiceWhateverTheStatistics(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, `CREATE TABLE users (id uuid PRIMARY KEY);
+		CREATE TABLE orders (id uuid PRIMARY KEY, approved_by uuid) WITH (autovacuum_enabled = off);
+		INSERT INTO users SELECT md5('u' || n)::uuid FROM generate_series(1, 5000) n;
+		INSERT INTO orders SELECT md5('o' || n)::uuid FROM generate_series(1, 5000) n;
+		ANALYZE users, orders; UPDATE orders SET approved_by = md5('u' || (hashtext(id::text) & 4095 | 1))::uuid WHERE id < '1fffffff-0000-0000-0000-000000000000'`)
+	_, seed, _ := strings.Cut(db.plan(migrate.Options{Refs: names("orders.approved_by")}).SQL(), "give the old rows IDs\n")
+	seed, _, _ = strings.Cut(seed, "ALTER TABLE")
+	connect(t, db.dsn).want("CREATE SCHEMA snowkey; SET max_parallel_workers_per_gather = 0; "+seed+
+		"SELECT seq_scan + idx_scan FROM pg_stat_xact_user_tables WHERE relname = 'users'", "2")
 }
 
 func TestLayoutMustBeTheLeasedOne(t *testing.T) {

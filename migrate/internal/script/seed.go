@@ -42,6 +42,8 @@ func MakeMap(p *model.Plan, distinct bool) []string {
 	s := newSeeding(p, "")
 	s.First, s.Distinct = true, distinct
 	return []string{
+		// With stale statistics, the planner could scan the keys once for each loose reference.
+		"SET LOCAL enable_nestloop = off",
 		render("seed", s),
 		"ALTER TABLE snowkey.map ALTER id SET NOT NULL, ADD PRIMARY KEY (uuid) INCLUDE (id), ADD UNIQUE (id)",
 		"COMMENT ON TABLE snowkey.map IS 'The ID of each UUID that snowkey migrate has seen.'",

@@ -71,7 +71,7 @@ func newShortcut(b bits, t *model.Table, shape model.Shape, key, references give
 		const insert = "INSERT INTO snowkey.map VALUES (%s, %s, %s)\n        ON CONFLICT %sDO NOTHING RETURNING "
 		switch key {
 		case uuidOnly:
-			before, id := b.drawInline()
+			before, id := b.drawInline() // nothing else draws on its node, so only the UUID can conflict
 			statement = before + fmt.Sprintf(insert, uuid+"::pg_catalog.uuid", id, spelling(c, uuid), "(uuid) ")
 			when, values, targets = append(when, uuid+" IS NOT NULL", bigint+" IS NULL"), append(values, "id"), append(targets, bigint)
 		case bigintOnly:
