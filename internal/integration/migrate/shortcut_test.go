@@ -28,7 +28,7 @@ DO $do$ DECLARE r record; BEGIN
 END $do$;
 CREATE DOMAIN decoy.uuid AS point; CREATE DOMAIN decoy.text AS point CHECK (false)`
 
-// The triggers have the owner's rights, and their shortcuts run on the writer's search path.
+// The triggers' shortcuts and next_id have the owner's rights, and run on the writer's search path.
 func TestTriggersIgnoreTheWritersSearchPath(t *testing.T) {
 	const setup = `CREATE TABLE tags (id varchar(36) PRIMARY KEY, parent text REFERENCES tags, about uuid, name text);
 		INSERT INTO tags VALUES (md5('t')::uuid, NULL, md5('u1')::uuid, 'root'), (md5('b')::uuid, NULL, '` + zeroUUID + `', 'blank')`
@@ -51,6 +51,9 @@ func TestTriggersIgnoreTheWritersSearchPath(t *testing.T) {
 		app.exec("INSERT INTO tags (id, parent, about, name) VALUES (" + keys[2] + ", " + keys[2] + ", " + keys[3] + ", 'long')")
 		app.exec("INSERT INTO notes (subject) VALUES (" + user + ")")
 		app.exec("UPDATE notes SET subject = " + keys[3])
+		// This sends next_id down the whole of its slow path.
+		db.exec("SELECT setval('snowkey.slots', 1), setval('snowkey.slots_version', 1000001)")
+		app.exec("SELECT snowkey.next_id(), snowkey.next_id()")
 		// The long way changes these for a moment.
 		app.want("SHOW search_path", path)
 		app.want("SHOW enable_seqscan", "on")

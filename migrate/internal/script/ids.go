@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/sqltext"
@@ -14,6 +15,7 @@ const ZeroUUID = "00000000-0000-0000-0000-000000000000"
 const clockLag = 10_000_000 // nanoseconds
 
 // bits writes a layout as SQL. The layout's top node is for old rows, and the next for next_id.
+// What next_id and the shortcuts use is qualified, since they run on the caller's search path.
 type bits model.Bits
 
 func (b bits) seedNode() int64 { return b.Node.Max() }
@@ -21,12 +23,18 @@ func (b bits) sqlNode() int64  { return b.Node.Max() - 1 }
 
 // slot returns the first slot of the tick that holds a time in Unix microseconds.
 func (b bits) slot(micros string) string {
-	return fmt.Sprintf("((((%s)::bigint - (%d)) / %d) << %d)", micros, b.EpochMicros, b.TickNanos/1000, b.Seq.Width)
+	elapsed := op("("+micros+")::bigint", "-", fmt.Sprintf("(%d)", b.EpochMicros))
+	return op(op(elapsed, "/", fmt.Sprint(b.TickNanos/1000)), "<<", fmt.Sprint(b.Seq.Width))
 }
 
-// id builds an ID from the variable slot.
-func (b bits) id(node int64) string {
-	return fmt.Sprintf("(((slot >> %d) << %d) | %d | ((slot & %d) << %d))", b.Seq.Width, b.Time.Shift, node<<b.Node.Shift, b.Seq.Max(), b.Seq.Shift)
+func (b bits) tick(slot string) string { return op(slot, ">>", fmt.Sprint(b.Seq.Width)) }
+
+func (b bits) id(slot string, node int64) string {
+	seq := op(slot, "&", fmt.Sprint(b.Seq.Max()))
+	if b.Seq.Shift > 0 {
+		seq = op(seq, "<<", fmt.Sprint(b.Seq.Shift))
+	}
+	return op(op(op(b.tick(slot), "<<", fmt.Sprint(b.Time.Shift)), "|", fmt.Sprint(node<<b.Node.Shift)), "|", seq)
 }
 
 func (b bits) slotOf(id string) string {
@@ -37,60 +45,53 @@ func (b bits) hasNode(id string, node int64) string {
 	return fmt.Sprintf("((%s >> %d) & %d) = %d", id, b.Node.Shift, b.Node.Max(), node)
 }
 
-// lagTicks is clockLag in whole ticks.
-func (b bits) lagTicks() int64 { return clockLag / b.TickNanos }
-
 func (b bits) lastSlot() int64 { return b.Time.Max()<<b.Seq.Width | b.Seq.Max() }
 
-// drawInline returns the usual path of next_id for a shortcut, which saves a call: the statements
-// that draw a slot, and then an expression for its ID. A slot that next_id would not keep is left unused.
-func (b bits) drawInline() (before, id string) {
+// draw is the usual path of next_id, which a shortcut repeats to save a call. It needs the variables
+// snowkey_version and snowkey_slot.
+type draw struct {
+	// Draw takes a slot. If Usable is true afterwards, ID is its ID; if not, the slot is left unused.
+	Draw, Usable, ID string
+}
+
+func (b bits) draw() draw {
 	const version, slot = "pg_catalog.pg_sequence_last_value('snowkey.slots_version')", "snowkey_slot"
-	tick, seq := op(slot, ">>", fmt.Sprint(b.Seq.Width)), op(slot, "&", fmt.Sprint(b.Seq.Max()))
-	if b.Seq.Shift > 0 {
-		seq = op(seq, "<<", fmt.Sprint(b.Seq.Shift))
-	}
 	tickMicros := b.TickNanos / 1000
-	stale := op(fmt.Sprintf("pg_catalog.to_timestamp(%de-6)", b.EpochMicros+(b.lagTicks()+1)*tickMicros), "+",
-		op(fmt.Sprintf("interval '%d microseconds'", tickMicros), "*", tick))
-	// The version only grows, so an odd one, rounded down, cannot equal a later reading.
-	return "snowkey_version := " + version + ";\n        " + slot + " := pg_catalog.nextval('snowkey.slots');\n        ",
-		fmt.Sprintf("CASE WHEN %s\n            AND %s\n            AND %s\n            THEN %s\n            ELSE snowkey.next_id() END",
-			op(op("snowkey_version", "&", "(-2)"), "=", version), op("pg_catalog.clock_timestamp()", "<", stale), op(slot, "<=", fmt.Sprint(b.lastSlot())),
-			op(op(op(tick, "<<", fmt.Sprint(b.Time.Shift)), "|", fmt.Sprint(b.sqlNode()<<b.Node.Shift)), "|", seq))
+	stale := op(fmt.Sprintf("pg_catalog.to_timestamp(%de-6)", b.EpochMicros+(clockLag/b.TickNanos+1)*tickMicros), "+",
+		op(fmt.Sprintf("interval '%d microseconds'", tickMicros), "*", b.tick(slot)))
+	return draw{
+		Draw: "snowkey_version := " + version + ";\n        " + slot + " := pg_catalog.nextval('snowkey.slots');\n        ",
+		Usable: strings.Join([]string{
+			// The version only grows, so an odd one, rounded down, cannot equal a later reading.
+			op(op("snowkey_version", "&", "(-2)"), "=", version),
+			op("pg_catalog.clock_timestamp()", "<", stale),
+			op(slot, "<=", fmt.Sprint(b.lastSlot())),
+		}, "\n            AND "),
+		ID: b.id(slot, b.sqlNode()),
+	}
 }
 
 func function(signature, attributes, body string) string {
 	return "CREATE OR REPLACE FUNCTION " + signature + " LANGUAGE plpgsql " + attributes + " AS " + sqltext.Dollar("\n"+body+"\n")
 }
 
-const (
-	definer = "SECURITY DEFINER SET search_path = pg_catalog, pg_temp"
-
-	pairFunction  = "snowkey.pair(text, bigint, boolean)"
-	claimFunction = "snowkey.claim(bigint)"
-	drawFunction  = "snowkey.draw_id()"
-	// helperFunctions are those that only the triggers and the backfill call.
-	helperFunctions = pairFunction + ", " + claimFunction + ", " + drawFunction
-)
+// helperFunctions are those that only the triggers and the backfill call.
+const helperFunctions = "snowkey.pair(text, bigint, boolean), snowkey.claim(bigint)"
 
 // machinery returns the statements that make the functions that all tables share.
 func machinery(p *model.Plan) []string {
 	b := bits(p.Bits)
 	nextID := render("next_id", struct {
-		Clock, ID     string
-		Lag, LastSlot int64
-	}{
-		b.slot("date_part('epoch', clock_timestamp()) * 1e6"), b.id(b.sqlNode()),
-		b.lagTicks() << b.Seq.Width, b.lastSlot(),
-	})
+		draw
+		Clock    string
+		LastSlot int64
+	}{b.draw(), b.slot(op("pg_catalog.date_part('epoch', pg_catalog.clock_timestamp())", "*", "1e6")), b.lastSlot()})
 	return []string{
 		"CREATE SEQUENCE IF NOT EXISTS snowkey.slots",
 		"CREATE SEQUENCE IF NOT EXISTS snowkey.slots_version START 2",
 		"SELECT nextval('snowkey.slots_version') WHERE pg_sequence_last_value('snowkey.slots_version') IS NULL",
-		function("snowkey.next_id() RETURNS bigint", definer, nextID),
-		// The triggers already have the owner's rights, and save the cost of taking them again.
-		function(drawFunction+" RETURNS bigint", "", nextID),
+		// A SET clause would make every insert that takes a default pay for a change of search path.
+		function("snowkey.next_id() RETURNS bigint", "SECURITY DEFINER", nextID),
 		"GRANT EXECUTE ON FUNCTION snowkey.next_id() TO PUBLIC",
 		"GRANT USAGE ON SCHEMA snowkey TO PUBLIC",
 		function("snowkey.pair(INOUT old_key text, INOUT new_key bigint, defaulted boolean)", "",

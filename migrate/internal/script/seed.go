@@ -80,6 +80,6 @@ func newSeeding(p *model.Plan, since string) seeding {
 	return seeding{
 		Few: since != "", Loose: strings.Join(loose, union),
 		Keys: cmp.Or(strings.Join(keys, union), `SELECT NULL::uuid, NULL::text COLLATE "C", NULL::float8, false WHERE false`),
-		Slot: b.slot(clamped), ID: b.id(b.seedNode()), SlotOfID: b.slotOf("id"), IsSeeded: b.hasNode("id", b.seedNode()),
+		Slot: b.slot(clamped), ID: b.id("slot", b.seedNode()), SlotOfID: b.slotOf("id"), IsSeeded: b.hasNode("id", b.seedNode()),
 	}
 }

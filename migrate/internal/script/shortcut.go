@@ -71,8 +71,9 @@ func newShortcut(b bits, t *model.Table, shape model.Shape, key, references give
 		const insert = "INSERT INTO snowkey.map VALUES (%s, %s, %s)\n        ON CONFLICT %sDO NOTHING RETURNING "
 		switch key {
 		case uuidOnly:
-			before, id := b.drawInline() // nothing else draws on its node, so only the UUID can conflict
-			statement = before + fmt.Sprintf(insert, uuid+"::pg_catalog.uuid", id, spelling(c, uuid), "(uuid) ")
+			d := b.draw() // nothing else draws on its node, so only the UUID can conflict
+			id := "CASE WHEN " + d.Usable + "\n            THEN " + d.ID + "\n            ELSE snowkey.next_id() END"
+			statement = d.Draw + fmt.Sprintf(insert, uuid+"::pg_catalog.uuid", id, spelling(c, uuid), "(uuid) ")
 			when, values, targets = append(when, uuid+" IS NOT NULL", bigint+" IS NULL"), append(values, "id"), append(targets, bigint)
 		case bigintOnly:
 			statement = fmt.Sprintf(insert, "pg_catalog.gen_random_uuid()", bigint, "NULL", "")
