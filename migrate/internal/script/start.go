@@ -125,6 +125,7 @@ func validate(t *model.Table) []string {
 }
 
 // spare names the second index on the UUID primary key, whose own goes with its constraint at the cutover.
+// Building it only then would make inserts cheaper, but a cutover that gave up could not leave things as they were.
 func spare(pk *model.Index) string { return model.Interim(pk.Name, "spare", pk.Serial) }
 
 // legacyIndex names the index behind the unique constraint on legacy_uuid.
