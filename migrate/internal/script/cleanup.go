@@ -107,7 +107,7 @@ func tidy(p *model.Plan) Step {
 		// These are left by tables that the user dropped.
 		do(`DECLARE f regprocedure; BEGIN FOR f IN SELECT oid FROM pg_proc WHERE pronamespace = 'snowkey'::regnamespace AND proname ~ '^(re)?sync_[0-9]+$' ` +
 			`LOOP EXECUTE 'DROP FUNCTION ' || f; END LOOP; END`),
-		"DROP FUNCTION IF EXISTS " + helperFunctions + ", snowkey.draw_id()", // format 1 had the last
+		"DROP FUNCTION IF EXISTS " + helperFunctions,
 		"DROP TABLE IF EXISTS snowkey.claims",
 	}
 	for _, schema := range p.OwnSchemas {

@@ -76,7 +76,7 @@ func function(signature, attributes, body string) string {
 }
 
 // helperFunctions are those that only the triggers and the backfill call.
-const helperFunctions = "snowkey.pair(text, bigint, boolean), snowkey.claim(bigint)"
+const helperFunctions = "snowkey.pair(text, bigint, boolean), snowkey.claim(bigint), snowkey.draw_id()"
 
 // machinery returns the statements that make the functions that all tables share.
 func machinery(p *model.Plan) []string {
@@ -92,6 +92,8 @@ func machinery(p *model.Plan) []string {
 		"SELECT nextval('snowkey.slots_version') WHERE pg_sequence_last_value('snowkey.slots_version') IS NULL",
 		// A SET clause would make every insert that takes a default pay for a change of search path.
 		function("snowkey.next_id() RETURNS bigint", "SECURITY DEFINER", nextID),
+		// The triggers' twin, without the change of rights. Any release that reads format 1 may call it.
+		function("snowkey.draw_id() RETURNS bigint", "", nextID),
 		"GRANT EXECUTE ON FUNCTION snowkey.next_id() TO PUBLIC",
 		"GRANT USAGE ON SCHEMA snowkey TO PUBLIC",
 		function("snowkey.pair(INOUT old_key text, INOUT new_key bigint, defaulted boolean)", "",

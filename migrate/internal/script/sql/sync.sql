@@ -61,7 +61,7 @@ BEGIN
     {{- if .Adds}}
         ELSE
             INSERT INTO snowkey.map
-            VALUES (coalesce(NEW.{{.UUID}}::uuid, gen_random_uuid()), coalesce(NEW.{{.Bigint}}, snowkey.next_id()), {{.Spelling}})
+            VALUES (coalesce(NEW.{{.UUID}}::uuid, gen_random_uuid()), coalesce(NEW.{{.Bigint}}, snowkey.draw_id()), {{.Spelling}})
             ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
             snowkey_fresh := snowkey_fresh OR FOUND;
             NEW.{{.UUID}} := coalesce(NEW.{{.UUID}}, snowkey_uuid{{.Cast}});
