@@ -32,26 +32,72 @@ func TestConcurrentUpserts(t *testing.T) {
 	})
 }
 
+const (
+	pauseFunction = `CREATE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RETURN NEW; END $$`
+	resume        = "SELECT pg_advisory_unlock(7)"
+)
+
+// pauseTallies holds an insert of a tally of 10 after the migration's triggers, and before any index, until resume.
+func (db *database) pauseTallies() {
+	db.exec(`CREATE OR REPLACE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_advisory_xact_lock_shared(7) WHERE NEW.n = 10; RETURN NEW; END $$;
+		CREATE TRIGGER "~~pause" BEFORE INSERT ON tallies FOR EACH ROW EXECUTE FUNCTION pause(); SELECT pg_advisory_lock(7)`)
+}
+
+func (db *database) awaitWaiters(n int, condition string) {
+	db.await(fmt.Sprintf("SELECT count(*) = %d FROM pg_stat_activity WHERE datname = current_database() AND %s", n, condition))
+}
+
+func addTally(n int) string {
+	return fmt.Sprintf("INSERT INTO tallies (user_id, day, n) VALUES (%s, 1, %d) ON CONFLICT (user_id, day) DO UPDATE SET n = tallies.n + excluded.n", idOf("u1"), n)
+}
+
 // The race of two upserts is narrow, so this holds one of them inside it.
 func TestAnUpsertWaitsForOneInFlight(t *testing.T) {
-	const pause = `CREATE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RETURN NEW; END $$`
-	inBothShapes(t, pause, migrate.Options{}, func(db *database, app, other shape) {
-		// This trigger fires after the migration's, and before the row reaches any index.
-		db.exec(`CREATE OR REPLACE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_advisory_xact_lock_shared(7) WHERE NEW.n = 10; RETURN NEW; END $$;
-			CREATE TRIGGER "~~pause" BEFORE INSERT ON tallies FOR EACH ROW EXECUTE FUNCTION pause(); SELECT pg_advisory_lock(7)`)
+	inBothShapes(t, pauseFunction, migrate.Options{}, func(db *database, app, other shape) {
+		db.pauseTallies()
 		var running sync.WaitGroup
 		for i, c := range []shape{app, other} {
 			running.Go(func() {
-				_, err := c.conn.Exec(db.t.Context(), fmt.Sprintf("INSERT INTO tallies (user_id, day, n) VALUES (%s, 1, %d) ON CONFLICT (user_id, day) DO UPDATE SET n = tallies.n + excluded.n", idOf("u1"), 10+i))
-				if err != nil {
+				if _, err := c.conn.Exec(db.t.Context(), addTally(10+i)); err != nil {
 					db.t.Error(err)
 				}
 			})
-			db.await(fmt.Sprintf("SELECT count(*) = %d FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'", i+1))
+			db.awaitWaiters(i+1, "wait_event_type = 'Lock'")
 		}
-		db.exec("SELECT pg_advisory_unlock(7)")
+		db.exec(resume)
 		running.Wait()
 		db.want("SELECT n FROM tallies WHERE day = 1", "21")
+	})
+}
+
+// ON CONFLICT can overlook a row that is being updated, and would then fail on the twin index.
+func TestAnUpsertLocksTheRowThatItWaitedFor(t *testing.T) {
+	inBothShapes(t, pauseFunction, migrate.Options{}, func(db *database, app, other shape) {
+		db.pauseTallies()
+		const remove = "DELETE FROM tallies WHERE day = 1"
+		for _, upsert := range []string{addTally(10), "DO $$ BEGIN EXECUTE (SELECT sql FROM hidden); END $$"} {
+			// The first writer adds the row, and the second replaces it.
+			for _, rival := range []string{addTally(1), remove + "; " + addTally(1)} {
+				app.exec("CREATE TEMP TABLE hidden AS SELECT $sql$" + addTally(10) + "$sql$ AS sql")
+				other.exec("BEGIN; " + rival)
+				var running sync.WaitGroup
+				running.Go(func() {
+					if _, err := app.conn.Exec(db.t.Context(), upsert); err != nil {
+						db.t.Error(err)
+					}
+				})
+				db.awaitWaiters(1, "wait_event_type = 'Lock'")
+				other.exec("COMMIT")
+				db.awaitWaiters(1, "wait_event = 'advisory'")
+				other.want("SELECT count(*) FROM (SELECT FROM tallies WHERE day = 1 FOR SHARE SKIP LOCKED) free", "0")
+				db.exec(resume)
+				running.Wait()
+				db.want("SELECT n FROM tallies WHERE day = 1", "11")
+				app.exec("DROP TABLE hidden")
+				db.exec("SELECT pg_advisory_lock(7)")
+			}
+			other.exec(remove)
+		}
 	})
 }
 

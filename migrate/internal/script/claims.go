@@ -14,7 +14,8 @@ import (
 //
 // A claim must add no wait that the statement would not have had, or it could deadlock. So only an
 // absent key is claimed, of a row that no other index rules out, and an existing row is locked only for
-// DO UPDATE, which is about to lock it anyway.
+// DO UPDATE, which is about to lock it anyway. Without that lock the row could be deleted, or be
+// overlooked by ON CONFLICT while an update moves it.
 // A key whose row in the map is fresh needs neither: that row makes others wait.
 type claim struct {
 	Hash     string // of the proposed key

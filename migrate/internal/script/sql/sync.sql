@@ -9,6 +9,9 @@ DECLARE
     snowkey_slot bigint;
     snowkey_uuid pg_catalog.uuid;
     snowkey_saved pg_catalog.text[];
+{{- if .Claims}}
+    snowkey_callers pg_catalog.text;
+{{- end}}
 BEGIN
 <<pairs>>
 BEGIN
@@ -94,12 +97,20 @@ END;
         EXCEPTION WHEN undefined_column OR undefined_table THEN
             snowkey_stored := NULL; -- something was renamed, which must not stop the write
         END;
-        IF snowkey_stored AND right(current_query(), 8192) ~* 'do[[:space:]]+update' THEN
-            PERFORM FROM {{.Proposed}}, {{.Stored}} FOR NO KEY UPDATE OF stored;
-            snowkey_stored := FOUND;
-        END IF;
         IF NOT snowkey_stored THEN
             PERFORM snowkey.claim(snowkey_id);
+            -- The claim's last holder may have stored the row.
+            snowkey_stored := EXISTS (SELECT FROM {{.Proposed}}, {{.Stored}});
+        END IF;
+        IF snowkey_stored THEN
+            GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
+            IF right(current_query(), 8192) || snowkey_callers ~* 'do[[:space:]]+update' THEN
+                {{template "lock" .}}
+                IF NOT FOUND THEN
+                    PERFORM snowkey.claim(snowkey_id);
+                    {{template "lock" .}}
+                END IF;
+            END IF;
         END IF;
     END IF;
 {{- end}}
@@ -108,3 +119,4 @@ END;
 {{- end}}
     RETURN NEW;
 END
+{{- define "lock"}}PERFORM FROM {{.Proposed}}, {{.Stored}} FOR NO KEY UPDATE OF stored;{{end}}
