@@ -3,8 +3,6 @@ package migrate
 import (
 	"context"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/snowkey-go/snowkey/migrate/internal/script"
 )
 
@@ -23,7 +21,7 @@ func (s *session) build(ctx context.Context, step script.Step) error {
 			return err
 		}
 	}
-	return s.followBuild(ctx, step)
+	return s.follow(ctx, builtSQL, step.SQL...)
 }
 
 // builtSQL gives the share of a concurrent build that is done. Its three passes, which read the
@@ -36,38 +34,3 @@ const builtSQL = `SELECT (CASE
 	WHEN phase LIKE '%validation%' THEN 2
 	WHEN phase = 'waiting for old snapshots' THEN 3
 	ELSE 0 END) / 3 FROM pg_stat_progress_create_index WHERE pid = $1`
-
-// followBuild runs a build, and reports how far it has come and whom it waits for.
-func (s *session) followBuild(ctx context.Context, step script.Step) error {
-	built := make(chan float64, 1)
-	w := s.watchWith(ctx, s.patientInterval(), func(ctx context.Context, conn *pgx.Conn) {
-		var fraction float64
-		if conn.QueryRow(ctx, builtSQL, s.pid).Scan(&fraction) == nil && len(built) == 0 {
-			built <- fraction
-		}
-	})
-	defer w.stop()
-	ctx, cancel := context.WithCancel(ctx)
-	var err error
-	ended := make(chan struct{})
-	go func() {
-		defer close(ended)
-		err = s.watched(ctx, w, step.SQL...)
-	}()
-	defer func() { cancel(); <-ended }() // should the callback panic
-	for named := 0; ; {
-		select {
-		case <-ended:
-			return err
-		case fraction := <-built:
-			if seen := w.last(); seen.PID != named {
-				named = seen.PID
-				s.reportWaiting(seen.Blocker)
-			}
-			if fraction > s.progress.Fraction {
-				s.progress.Fraction = fraction
-				s.opts.Progress(s.progress)
-			}
-		}
-	}
-}

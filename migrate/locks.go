@@ -126,12 +126,6 @@ func (s *session) yielding(ctx context.Context, attempt func() error) error {
 	}
 }
 
-func (s *session) reportWaiting(blocker string) {
-	waiting := s.progress
-	waiting.Waiting = blocker
-	s.opts.Progress(waiting)
-}
-
 // patiently runs statements whose waits hold nobody up, so that each may last for LockWait.
 func (s *session) patiently(ctx context.Context, sql ...string) error {
 	w := s.watch(ctx, s.patientInterval())

@@ -57,7 +57,8 @@ type Progress struct {
 	Title       string
 	// Done and Total count rows, in the backfill; Total is an estimate. Elsewhere both are zero.
 	Done, Total int64
-	// Fraction estimates how much of an index build is done, from 0 to 1. Elsewhere it is zero.
+	// Fraction estimates how much is done, from 0 to 1, of the seeding, an index build or a
+	// verification. It is zero where there is no estimate.
 	Fraction float64
 	// Waiting, if set, describes the session that holds the step up.
 	Waiting string

@@ -30,9 +30,9 @@ func (s *session) fillMap(ctx context.Context) error {
 	if s.hasMap {
 		return s.patiently(ctx, script.ExtendMap(s.plan, ""))
 	}
-	err := s.patiently(ctx, script.MakeMap(s.plan, true)...)
+	err := s.follow(ctx, script.SeededSQL(), script.MakeMap(s.plan, true)...)
 	if hasCode(err, "23505") { // tables share keys, as an archive may
-		err = s.patiently(ctx, script.MakeMap(s.plan, false)...)
+		err = s.follow(ctx, script.SeededSQL(), script.MakeMap(s.plan, false)...)
 	}
 	return err
 }

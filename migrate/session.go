@@ -8,10 +8,12 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/model"
 )
 
-// The advisory lock that admits one command. The first half spells "snow".
-const lockClass, lockCommand = 1936617335, 1
+// The advisory lock that admits one command.
+const lockClass, lockCommand = model.LockClass, 1
 
 // session is one command's connection, and what it knows of the migration.
 type session struct {

@@ -66,8 +66,7 @@ func (s *session) begin(ctx context.Context, phase Phase) error {
 		}
 		return nil
 	}
-	s.progress = Progress{Step: 1, Steps: 1, Title: "plan"}
-	s.opts.Progress(s.progress)
+	s.announce(1, 1, "plan")
 	result, err := s.survey(ctx)
 	if err != nil {
 		return err

@@ -21,8 +21,7 @@ func (s *session) runSteps(ctx context.Context, steps []script.Step, then Phase)
 		if s.done(step.Name) && !reseed {
 			continue
 		}
-		s.progress = Progress{Step: i + 1, Steps: len(steps), Title: step.Title}
-		s.opts.Progress(s.progress)
+		s.announce(i+1, len(steps), step.Title)
 		if err := s.runStep(ctx, step); err != nil {
 			return s.stepError(step, err)
 		}

@@ -22,24 +22,43 @@ type Verification struct {
 // until Finalize. If it finds faults, it returns the result together with a *VerifyError.
 func (m *Migrator) Verify(ctx context.Context) (*Verification, error) {
 	var v *Verification
-	err := m.read(ctx, func(s *session) (err error) {
+	err := m.read(ctx, func(s *session) error {
 		if s.phase != Started && s.phase != CuttingOver && s.phase != CutOver {
 			return s.wrongPhase("verify")
 		}
 		if err := s.catchUpWithSchema(ctx); err != nil {
 			return err
 		}
-		v, err = s.verify(ctx, true)
+		s.announce(1, 2, "count the rows")
+		rows, err := s.countRows(ctx)
+		if err != nil {
+			return err
+		}
+		s.announce(2, 2, "verify")
+		if v, err = s.verify(ctx); v != nil {
+			v.Rows = rows
+		}
 		return err
 	})
 	return v, err
+}
+
+func (s *session) countRows(ctx context.Context) (total int64, err error) {
+	for _, t := range s.plan.Tables {
+		var rows int64
+		if err := s.conn.QueryRow(ctx, "SELECT count(*) FROM "+t.SQL()).Scan(&rows); err != nil {
+			return 0, fmt.Errorf("count the rows of %s: %w", t.Name, err)
+		}
+		total += rows
+	}
+	return total, nil
 }
 
 func (s *session) mustVerify(ctx context.Context) error {
 	if s.verified {
 		return nil
 	}
-	_, err := s.verify(ctx, false)
+	_, err := s.verify(ctx)
 	s.verified = err == nil
 	return err
 }
@@ -50,31 +69,32 @@ func (s *session) checkBeforeLeaving(ctx context.Context, shape model.Shape) err
 		return err
 	}
 	if !s.verified {
-		s.opts.Progress(Progress{Step: 1, Steps: 1, Title: "verify"})
+		s.announce(1, 1, "verify")
 	}
 	return s.mustVerify(ctx)
 }
 
-func (s *session) verify(ctx context.Context, count bool) (*Verification, error) {
+func (s *session) verify(ctx context.Context) (*Verification, error) {
 	v := &Verification{Tables: len(s.plan.Tables), Faults: []Finding{}}
-	if count {
-		s.opts.Progress(Progress{Step: 1, Steps: v.Tables + 1, Title: "verify the keys"})
-	}
-	if err := s.runCheck(ctx, script.CheckKeys(s.plan, s.shape()), v); err != nil {
-		return nil, fmt.Errorf("verify the keys: %w", err)
-	}
-	for i, t := range s.plan.Tables {
-		if count {
-			s.opts.Progress(Progress{Step: i + 2, Steps: v.Tables + 1, Title: "verify " + t.String()})
-			var rows int64
-			if err := s.conn.QueryRow(ctx, "SELECT count(*) FROM "+t.SQL()).Scan(&rows); err != nil {
-				return nil, fmt.Errorf("count the rows of %s: %w", t.Name, err)
-			}
-			v.Rows += rows
-		}
-		if err := s.verifyTable(ctx, t, v); err != nil {
+	var checks []script.Check
+	for _, t := range s.plan.Tables {
+		if err := s.verifyObjects(ctx, t, v); err != nil {
 			return nil, fmt.Errorf("verify %s: %w", t.Name, err)
 		}
+		checks = append(checks, script.CheckReferences(s.plan, t, s.shape())...)
+	}
+	// The longest comes last, so that the others tell how long it will take.
+	checks = append(checks, script.CheckKeys(s.plan, s.shape()))
+	var done, total int64
+	for _, check := range checks {
+		total += check.Rows
+	}
+	for _, check := range checks {
+		if err := s.runCheck(ctx, check, v); err != nil {
+			return nil, fmt.Errorf("verify %s: %w", check.Subject, err)
+		}
+		done += check.Rows
+		s.advance(float64(done) / float64(max(total, 1)))
 	}
 	if len(v.Faults) > 0 {
 		return v, &VerifyError{v.Faults}
@@ -82,7 +102,8 @@ func (s *session) verify(ctx context.Context, count bool) (*Verification, error)
 	return v, nil
 }
 
-func (s *session) verifyTable(ctx context.Context, t *model.Table, v *Verification) error {
+// verifyObjects checks that a table still has its triggers and its views.
+func (s *session) verifyObjects(ctx context.Context, t *model.Table, v *Verification) error {
 	triggers := []string{model.FirstTrigger}
 	if t.BeforeTriggers {
 		triggers = append(triggers, model.LastTrigger)
@@ -108,11 +129,6 @@ func (s *session) verifyTable(ctx context.Context, t *model.Table, v *Verificati
 		}
 		if !shown {
 			v.Faults = append(v.Faults, Finding{Object: t.String(), Problem: "has lost its views, so one application sees the wrong keys", Fix: "Roll back and start again."})
-		}
-	}
-	for _, check := range script.CheckReferences(s.plan, t, s.shape()) {
-		if err := s.runCheck(ctx, check, v); err != nil {
-			return err
 		}
 	}
 	return nil

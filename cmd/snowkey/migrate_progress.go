@@ -26,6 +26,8 @@ type progressPrinter struct {
 	timer *time.Timer // set while a step runs
 	began time.Time
 	last  migrate.Progress
+	// lastAt is how far into the step the last report came.
+	lastAt time.Duration
 }
 
 func newProgressPrinter(w io.Writer) *progressPrinter {
@@ -49,7 +51,7 @@ func (p *progressPrinter) report(e migrate.Progress) {
 		p.began, p.last = time.Now(), e
 		p.showLater()
 	default:
-		p.last = e
+		p.last, p.lastAt = e, time.Since(p.began)
 	}
 }
 
@@ -75,14 +77,16 @@ func (p *progressPrinter) showLater() {
 func (p *progressPrinter) show() {
 	e, passed := p.last, time.Since(p.began)
 	text := fmt.Sprintf("running for %v", passed.Truncate(time.Second))
-	if e.Done > 0 {
+	switch {
+	case e.Done > 0:
 		e.Fraction = float64(e.Done) / float64(e.Total)
-	}
-	if e.Fraction > 0 {
 		left := time.Duration(float64(passed) * (1 - e.Fraction) / e.Fraction).Round(time.Second)
-		text = fmt.Sprintf("about %.0f%% done, %v left", 100*e.Fraction, left)
-		if e.Done > 0 {
-			text = fmt.Sprintf("%d of about %d rows, %.0f rows/s, %v left", e.Done, e.Total, float64(e.Done)/passed.Seconds(), left)
+		text = fmt.Sprintf("%d of about %d rows, %.0f rows/s, %v left", e.Done, e.Total, float64(e.Done)/passed.Seconds(), left)
+	case e.Fraction > 0:
+		// These reports can be far apart, so the estimate runs on between them, until it is overdue.
+		if whole := time.Duration(float64(p.lastAt) / e.Fraction); passed < whole {
+			e.Fraction = float64(passed) / float64(whole)
+			text = fmt.Sprintf("about %.0f%% done, %v left", 100*e.Fraction, (whole - passed).Round(time.Second))
 		}
 	}
 	if !p.terminal {

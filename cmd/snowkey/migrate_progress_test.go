@@ -18,11 +18,13 @@ func printed(t *testing.T, terminal bool) string {
 		p.terminal = terminal
 		for i, e := range []migrate.Progress{{Title: "seed"}, {Title: "fill", Done: 1000, Total: 5000}, {Title: "index", Fraction: 0.25}} {
 			p.report(migrate.Progress{Step: i + 1, Steps: 4, Title: e.Title})
+			time.Sleep(3 * time.Second)
 			if i > 0 {
 				p.report(e)
 			}
-			time.Sleep(5100 * time.Millisecond)
+			time.Sleep(2100 * time.Millisecond)
 		}
+		time.Sleep(10 * time.Second)
 		p.report(migrate.Progress{Waiting: "backend 7"})
 		p.report(migrate.Progress{Step: 4, Steps: 4, Title: "publish"})
 		p.finish()
@@ -37,7 +39,9 @@ func TestProgressInALog(t *testing.T) {
 [2/4] fill
   1000 of about 5000 rows, 200 rows/s, 20s left
 [3/4] index
-  about 25% done, 15s left
+  about 42% done, 7s left
+  about 83% done, 2s left
+  running for 15s
   waiting for backend 7
 [4/4] publish
 `
@@ -48,7 +52,7 @@ func TestProgressInALog(t *testing.T) {
 
 func TestProgressOnATerminal(t *testing.T) {
 	got := printed(t, true)
-	for _, part := range []string{"running for 5s", "200 rows/s, 20s left", "about 25% done, 15s left"} {
+	for _, part := range []string{"running for 5s", "200 rows/s, 20s left", "about 42% done, 7s left"} {
 		if !strings.Contains(got, part) {
 			t.Errorf("%q is missing from %q", part, got)
 		}

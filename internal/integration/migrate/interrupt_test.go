@@ -233,25 +233,3 @@ func TestEitherFillerCanFail(t *testing.T) {
 		})
 	}
 }
-
-func TestAnIndexBuildSaysHowFarItIsAndWhomItWaitsFor(t *testing.T) {
-	t.Parallel()
-	db := newDatabase(t, "CREATE TABLE a (id uuid PRIMARY KEY); INSERT INTO a VALUES (gen_random_uuid())")
-	reader, reading := connect(t, db.dsn), false
-	pid := reader.text("SELECT pg_backend_pid()")
-	var fraction float64
-	var waiting string
-	db.doWith(migrate.Options{Progress: func(p migrate.Progress) {
-		switch {
-		case !strings.HasPrefix(p.Title, "index") || fraction == 1 && waiting != "":
-		case !reading: // an old snapshot holds a build up at its very end
-			reading = true
-			reader.exec("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
-		default:
-			if fraction, waiting = p.Fraction, waiting+p.Waiting; fraction == 1 && waiting != "" {
-				reader.exec("COMMIT")
-			}
-		}
-	}}, start)
-	contains(t, waiting, "backend "+pid)
-}

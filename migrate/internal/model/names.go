@@ -32,6 +32,8 @@ const (
 	LastTrigger = "~snowkey"
 	// BackfillSetting is on in the session that fills the columns. It also marks a guarded trigger.
 	BackfillSetting = "snowkey.backfill"
+	// LockClass is the first half of the migration's advisory locks. It spells "snow".
+	LockClass = 1936617335
 	// OursPattern matches the names of the indexes, constraints and triggers that a migration adds.
 	OursPattern = `_snowkey_(new|old|spare|legacy|filled)[0-9]+$|^[!~]snowkey`
 )

@@ -11,15 +11,18 @@ import (
 // Check is a query for one kind of fault. For each object that has it, it gives the object's index,
 // the number of faulty rows, and the values of one of them.
 type Check struct {
+	Subject string // for an error
 	Objects []string
 	Problem string
 	SQL     string
+	// Rows estimates how many rows it reads, which is what its time depends on.
+	Rows int64
 }
 
 // CheckKeys compares the keys and the loose references with the map. It takes all the tables at
 // once, because PostgreSQL would otherwise read the whole map for each.
 func CheckKeys(p *model.Plan, shape model.Shape) Check {
-	check := Check{Problem: "have an ID that is not their UUID's"}
+	check := Check{Subject: "the keys", Problem: "have an ID that is not their UUID's"}
 	var sources []string
 	for _, t := range p.Tables {
 		for _, c := range t.Columns {
@@ -37,6 +40,7 @@ func CheckKeys(p *model.Plan, shape model.Shape) Check {
 			sources = append(sources, fmt.Sprintf(`SELECT %d, %s::uuid, %s::text COLLATE "C", %s, %s FROM %s t`,
 				len(check.Objects), asUUID(c, uuid), text, bigint, blank, t.SQL()))
 			check.Objects = append(check.Objects, t.Dot(c.Name))
+			check.Rows += 2 * t.Rows // and as many of the map
 		}
 	}
 	if len(sources) == 0 {
@@ -65,9 +69,14 @@ func CheckReferences(p *model.Plan, t *model.Table, shape model.Shape) []Check {
 				equal = append(equal, parentUUID+" = "+uuid)
 			}
 		}
-		checks = append(checks, Check{[]string{"foreign key " + sqltext.Display(k.Name) + " on " + t.String()}, "do not refer to one row of " + k.Parent.String() + " by both UUID and ID", fmt.Sprintf(
-			"SELECT 0, count(*), min(concat_ws(' and ', ROW(%[1]s), ROW(%[2]s))) FROM %[3]s t WHERE (num_nulls(%[1]s) = 0 OR num_nulls(%[2]s) = 0) AND NOT EXISTS (SELECT FROM %[4]s p WHERE %[5]s) HAVING count(*) > 0",
-			strings.Join(uuids, ", "), strings.Join(bigints, ", "), t.SQL(), k.Parent.SQL(), strings.Join(equal, " AND "))})
+		object := "foreign key " + sqltext.Display(k.Name) + " on " + t.String()
+		checks = append(checks, Check{
+			Subject: object, Objects: []string{object}, Problem: "do not refer to one row of " + k.Parent.String() + " by both UUID and ID",
+			SQL: fmt.Sprintf("SELECT 0, count(*), min(concat_ws(' and ', ROW(%[1]s), ROW(%[2]s))) FROM %[3]s t "+
+				"WHERE (num_nulls(%[1]s) = 0 OR num_nulls(%[2]s) = 0) AND NOT EXISTS (SELECT FROM %[4]s p WHERE %[5]s) HAVING count(*) > 0",
+				strings.Join(uuids, ", "), strings.Join(bigints, ", "), t.SQL(), k.Parent.SQL(), strings.Join(equal, " AND ")),
+			Rows: t.Rows + p.Table(k.Parent).Rows,
+		})
 	}
 	return checks
 }

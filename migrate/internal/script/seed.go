@@ -33,6 +33,30 @@ type seeding struct {
 	// Keys and Loose are queries for a UUID, its spelling, its row's creation time, and whether it is a key.
 	Keys, Loose                  string
 	Slot, ID, SlotOfID, IsSeeded string
+	// Mark is true of every row, and notes the progress at some.
+	Mark string
+}
+
+// PostgreSQL does not say how far a query has come, but others can see its locks. So the making of
+// the map takes so many advisory ones as it goes, numbered from just above markBase.
+const marks, markBase = 32, 100
+
+// SeededSQL gives the share of MakeMap that the backend $1 has done. Its sort takes about a fifth
+// of the time, and the rows, which the marks count, a half.
+func SeededSQL() string {
+	return fmt.Sprintf(`SELECT coalesce(0.2 + 0.5 * (max(objid::bigint) - %d) / %d, 0)::float8 FROM pg_locks
+		WHERE locktype = 'advisory' AND pid = $1 AND classid = %d AND objid > %[1]d`, markBase, marks, model.LockClass)
+}
+
+func mark(p *model.Plan) string {
+	var rows int64
+	for _, t := range p.Tables {
+		if key := t.Key(); key != nil && key.Owns {
+			rows += t.Rows
+		}
+	}
+	return fmt.Sprintf("n %% %d > 0 OR pg_try_advisory_xact_lock_shared(%d, %d + least(n / %[1]d, %[4]d)::int) IS NOT NULL",
+		max(rows/marks, 1), model.LockClass, markBase, marks)
 }
 
 // MakeMap returns the statements that make the map, with an ID for every key and every loose
@@ -40,7 +64,7 @@ type seeding struct {
 // violation if two rows have the same UUID as their key.
 func MakeMap(p *model.Plan, distinct bool) []string {
 	s := newSeeding(p, "")
-	s.First, s.Distinct = true, distinct
+	s.First, s.Distinct, s.Mark = true, distinct, mark(p)
 	return []string{
 		// With stale statistics, the planner could scan the keys once for each loose reference.
 		"SET LOCAL enable_nestloop = off",

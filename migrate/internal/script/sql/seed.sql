@@ -37,12 +37,14 @@ WITH wanted AS {{if not .First}}MATERIALIZED {{end}}(
 {{- end}}
 ), spaced AS (
     -- Each row takes its own slot, or the one after the previous row's if that is later.
-    SELECT uuid, spelling, n + max(slot - n) OVER (ORDER BY t NULLS FIRST, uuid ROWS UNBOUNDED PRECEDING) AS slot
+    SELECT uuid, spelling, {{if .First}}n, {{end}}n + max(slot - n) OVER (ORDER BY t NULLS FIRST, uuid ROWS UNBOUNDED PRECEDING) AS slot
     FROM (SELECT *, row_number() OVER (ORDER BY t NULLS FIRST, uuid ROWS UNBOUNDED PRECEDING) AS n
         FROM {{if .First}}wanted{{else}}free WHERE uuid IS NOT NULL{{end}}) numbered
 )
 {{- if .First}}
 SELECT uuid, {{.ID}} AS id, spelling FROM spaced
+-- Always true: the locks show others the progress.
+WHERE {{.Mark}}
 {{- else}}
 SELECT uuid, {{.ID}}, spelling FROM (
     SELECT uuid, spelling, slot + count(*) FILTER (WHERE uuid IS NULL) OVER (ORDER BY slot, uuid NULLS FIRST ROWS UNBOUNDED PRECEDING) AS slot
