@@ -87,8 +87,12 @@ func BenchmarkScale(b *testing.B) {
 		return took, megabytes
 	}
 	for b.Loop() {
-		small, _ := measure(*benchRows)
+		// A short run catches the machine at one moment, so it runs on both sides of the long one.
+		before, _ := measure(*benchRows)
 		large, megabytes := measure(10 * *benchRows)
+		after, _ := measure(*benchRows)
+		small := (before + after) / 2
+		b.Logf("the small case took %.1f s before and %.1f s after", before, after)
 		b.ReportMetric(small, "small-s")
 		b.ReportMetric(large, "large-s")
 		b.ReportMetric(large/small, "growth")
