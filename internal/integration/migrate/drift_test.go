@@ -60,6 +60,27 @@ func TestWhatTheUserDropsStaysDropped(t *testing.T) {
 	}
 }
 
+func TestATableMadeAgainIsNotTheOldOne(t *testing.T) {
+	t.Parallel()
+	for name, remake := range map[string]string{
+		"parent": "DROP TABLE a CASCADE; CREATE TABLE a (id uuid PRIMARY KEY); INSERT INTO a VALUES (md5('a')::uuid); ALTER TABLE b ADD FOREIGN KEY (a) REFERENCES a",
+		"child":  "DROP TABLE b CASCADE; CREATE TABLE b (a uuid REFERENCES a); INSERT INTO b SELECT id FROM a",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			db := newDatabase(t, `CREATE TABLE a (id uuid PRIMARY KEY); CREATE TABLE b (id uuid PRIMARY KEY, a uuid REFERENCES a);
+				INSERT INTO a VALUES (md5('a')::uuid); INSERT INTO b VALUES (md5('b')::uuid, md5('a')::uuid)`)
+			db.do(start)
+			db.exec(remake)
+			db.do(verify)
+			is(t, db.fails(none, cutover, map[string]string{"parent": "public.a.id has come to hold", "child": "b_a_fkey on public.b is new"}[name]), migrate.ErrSchemaChanged)
+			db.do(rollback)
+			db.want("SELECT count(*) FROM b JOIN a ON a.id = b.a", "1")
+			db.want("SELECT conname FROM pg_constraint WHERE contype = 'f'", "b_a_fkey")
+		})
+	}
+}
+
 func TestRenamesStopNoWrite(t *testing.T) {
 	t.Parallel()
 	db := newDatabase(t, file(t, "shop.sql"))

@@ -18,15 +18,17 @@ func (s *Snapshot) Prune(plan *model.Plan, dropped []model.Name) {
 			}
 		}
 	}
-	gone := func(kind string, o *model.Object) bool {
+	// An object went with its tables, even if they and it have been made again under the same names.
+	gone := func(kind string, o *model.Object, others ...model.Name) bool {
 		_, there := s.Fingerprint[describe(kind, o)]
+		there = there && !slices.ContainsFunc(append(others, o.On), func(t model.Name) bool { return slices.Contains(dropped, t) })
 		if !there {
 			delete(plan.Fingerprint, describe(kind, o))
 		}
 		return !there
 	}
 	plan.ForeignKeys = slices.DeleteFunc(plan.ForeignKeys, func(k *model.ForeignKey) bool {
-		if !gone("foreign key", &k.Object) {
+		if !gone("foreign key", &k.Object, k.Parent) {
 			return false
 		}
 		for _, name := range k.Columns {
