@@ -88,7 +88,7 @@ func TestAnUpsertLocksTheRowThatItWaitedFor(t *testing.T) {
 				})
 				db.awaitWaiters(1, "wait_event_type = 'Lock'")
 				other.exec("COMMIT")
-				db.awaitWaiters(1, "wait_event = 'advisory'")
+				db.awaitWaiters(1, "pid IN (SELECT pid FROM pg_locks WHERE (classid, objid) = (0, 7) AND NOT granted)")
 				other.want("SELECT count(*) FROM (SELECT FROM tallies WHERE day = 1 FOR SHARE SKIP LOCKED) free", "0")
 				db.exec(resume)
 				running.Wait()

@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,10 +13,10 @@ import (
 // claim queues concurrent inserts of one key of a unique index. ON CONFLICT watches only one index
 // of a pair, so the loser of a race would fail on the other.
 //
-// A claim must add no wait that the statement would not have had, or it could deadlock. So only an
-// absent key is claimed, of a row that no other index rules out, and an existing row is locked only for
-// DO UPDATE, which is about to lock it anyway. Without that lock the row could be deleted, or be
-// overlooked by ON CONFLICT while an update moves it.
+// Any wait that the statement would not have had can become a deadlock. So only an absent key is
+// claimed, of a row that no other index rules out, and an existing row is locked only for DO UPDATE,
+// which is about to lock it anyway. Without that lock the row could be deleted, or be overlooked by
+// ON CONFLICT while an update moves it.
 // A key whose row in the map is fresh needs neither: that row makes others wait.
 type claim struct {
 	Hash     string // of the proposed key
@@ -24,6 +25,16 @@ type claim struct {
 	HasKey   bool
 	// Elsewhere tests whether another unique index holds the proposed row.
 	Elsewhere string
+}
+
+// maxGates is how many of a transaction's claims first queue at a gate: an advisory lock, which the
+// loser of a race gives up again. A claim itself lasts to the transaction's end, or would cost a
+// subtransaction ID. Gates are few because the server's table of locks is small.
+const maxGates = 16
+
+// into returns a regular expression, as a literal, that finds an insert into the table in SQL text.
+func into(t *model.Table) string {
+	return sqltext.Literal(`into[[:space:]]+([^[:space:]]+[.])?"?` + regexp.QuoteMeta(t.Rel) + `"?[[:space:](]`)
 }
 
 // claims returns the claims of a table's migrating unique indexes.
@@ -64,7 +75,11 @@ func newClaim(t *model.Table, x *model.Index, shape model.Shape, row string) cla
 	indexed, equal := []string{predicate}, []string{predicate}
 	for i, key := range x.Keys {
 		name := fmt.Sprint("snowkey_k", i)
-		keys, values = append(keys, name), append(values, fit(key)+" AS "+name)
+		hashed := name
+		if shape == model.Bigint && slices.ContainsFunc(x.Uses, func(c string) bool { return key == c || key == ident(c) }) {
+			hashed += "::text" // a bigint is folded to 32 bits first, where IDs often collide
+		}
+		keys, values = append(keys, hashed), append(values, fit(key)+" AS "+name)
 		same := fit(key) + " " + x.Equals[i] + " " + name
 		if x.NullsEqual {
 			same = fmt.Sprintf("(%s OR %s IS NULL AND %s IS NULL)", same, fit(key), name)

@@ -19,7 +19,9 @@ const largeMapBytes = 1 << 20
 type syncColumn struct {
 	UUID, Bigint string
 	// Derived is the column that is always computed from the other, or empty if either may lead.
-	Derived                        string
+	Derived string
+	// Agrees, if set, tests that the derived column is right already, and may keep its spelling.
+	Agrees                         string
 	Adds, Owns, Legacy, HasDefault bool
 	IsBlank, Blank                 string
 	Spelling, Cast, FromMap        string
@@ -49,6 +51,8 @@ func syncFunction(p *model.Plan, t *model.Table, shape model.Shape, twoWay, last
 		Columns   []syncColumn
 		Shortcuts []shortcut
 		Claims    []claim
+		Into      string
+		Gates     int
 		// Enter, if set, lists the calls that apply syncSettings after the shortcuts, and Leave those that undo them.
 		Enter, Leave string
 	}
@@ -66,6 +70,9 @@ func syncFunction(p *model.Plan, t *model.Table, shape model.Shape, twoWay, last
 		}
 		if c.IsText() {
 			s.Blank, s.Cast = "''", "::text"
+			if s.Derived == s.UUID {
+				s.Agrees = agrees(c, s)
+			}
 		}
 		data.Columns = append(data.Columns, s)
 	}
@@ -73,7 +80,7 @@ func syncFunction(p *model.Plan, t *model.Table, shape model.Shape, twoWay, last
 		data.Shortcuts = shortcuts(bits(p.Bits), t, shape, twoWay)
 	}
 	if last == t.BeforeTriggers { // the row has its final values
-		data.Claims = claims(t, shape)
+		data.Claims, data.Into, data.Gates = claims(t, shape), into(t), maxGates
 	}
 	signature, clauses := SyncName(t, last)+" RETURNS trigger", "SECURITY DEFINER"
 	var saves, sets, resets []string
@@ -93,6 +100,14 @@ func syncFunction(p *model.Plan, t *model.Table, shape model.Shape, twoWay, last
 		function(signature, "SECURITY DEFINER", render("sync", data)),
 		do(fmt.Sprintf("BEGIN IF pg_relation_size('snowkey.map') < %d THEN ALTER FUNCTION %s SET enable_seqscan = off SET jit = off; END IF; END", largeMapBytes, SyncName(t, last))),
 	}
+}
+
+func agrees(c *model.Column, s syncColumn) string {
+	id := findID(c, "NEW."+s.UUID)
+	if c.Blank {
+		id = fmt.Sprintf("CASE WHEN %s THEN 0 ELSE %s END", s.IsBlank, id)
+	}
+	return fmt.Sprintf("(NEW.%s = %s)", s.Bigint, id)
 }
 
 // syncTrigger makes one of our triggers, which fire for replicated writes too.

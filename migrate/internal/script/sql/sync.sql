@@ -31,7 +31,11 @@ BEGIN
 {{- end}}
 {{- range .Columns}}
     IF NEW.{{.Bigint}} IS NULL OR NEW.{{.UUID}} IS DISTINCT FROM OLD.{{.UUID}} OR NEW.{{.Bigint}} IS DISTINCT FROM OLD.{{.Bigint}} THEN
-    {{- if .Derived}}
+    {{- if .Agrees}}
+        IF {{.Agrees}} IS NOT TRUE THEN
+            NEW.{{.Derived}} := NULL;
+        END IF;
+    {{- else if .Derived}}
         NEW.{{.Derived}} := NULL;
     {{- else}}
         IF NEW.{{.Bigint}} IS NOT DISTINCT FROM OLD.{{.Bigint}} THEN
@@ -97,21 +101,36 @@ END;
         EXCEPTION WHEN undefined_column OR undefined_table THEN
             snowkey_stored := NULL; -- something was renamed, which must not stop the write
         END;
-        IF NOT snowkey_stored THEN
+        FOR snowkey_attempt IN 1..100 LOOP
+            EXIT WHEN snowkey_stored IS NULL;
+            IF snowkey_stored THEN
+                GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
+                snowkey_callers := concat(snowkey_callers, right(current_query(), 8192));
+                EXIT WHEN snowkey_callers !~* 'do[[:space:]]+update';
+                IF snowkey_callers ~* 'do[[:space:]]+nothing' AND snowkey_callers ~* {{$.Into}} THEN
+                    -- The DO UPDATE may belong to an insert into another table.
+                    EXIT WHEN regexp_replace(snowkey_callers, 'do[[:space:]]+nothing', chr(1), 'gi')
+                        !~* ({{$.Into}} || '[^' || chr(1) || ']*do[[:space:]]+update');
+                END IF;
+                PERFORM FROM {{.Proposed}}, {{.Stored}} FOR NO KEY UPDATE OF stored;
+                EXIT WHEN FOUND;
+            END IF;
+            IF length(concat(current_setting('snowkey.gates', true))) < {{$.Gates}} THEN
+                BEGIN
+                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF {{template "stored" .}} THEN
+                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    END IF;
+                EXCEPTION WHEN SQLSTATE 'SK000' THEN
+                    snowkey_stored := true;
+                    CONTINUE;
+                END;
+            END IF;
             PERFORM snowkey.claim(snowkey_id);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM {{.Proposed}}, {{.Stored}});
-        END IF;
-        IF snowkey_stored THEN
-            GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-            IF right(current_query(), 8192) || snowkey_callers ~* 'do[[:space:]]+update' THEN
-                {{template "lock" .}}
-                IF NOT FOUND THEN
-                    PERFORM snowkey.claim(snowkey_id);
-                    {{template "lock" .}}
-                END IF;
-            END IF;
-        END IF;
+            snowkey_stored := {{template "stored" .}};
+            EXIT WHEN NOT snowkey_stored;
+        END LOOP;
     END IF;
 {{- end}}
 {{- if .Leave}}
@@ -119,4 +138,4 @@ END;
 {{- end}}
     RETURN NEW;
 END
-{{- define "lock"}}PERFORM FROM {{.Proposed}}, {{.Stored}} FOR NO KEY UPDATE OF stored;{{end}}
+{{- define "stored"}}EXISTS (SELECT FROM {{.Proposed}}, {{.Stored}}){{end}}
