@@ -2,6 +2,7 @@ package migrate_test
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 	"testing"
 )
@@ -81,4 +82,29 @@ func TestDifferentKeysDoNotQueue(t *testing.T) {
 	db.exec("BEGIN; " + newTally("a", 1))
 	db.app(newPath).exec(mustNotWait + newTally("b", 1))
 	db.exec("COMMIT")
+}
+
+func TestSavingAParentAfterAddingAChild(t *testing.T) {
+	t.Parallel()
+	// Of the parents, users has a BEFORE UPDATE trigger already, and tallies no other unique column.
+	db := newDatabase(t, file(t, "shop.sql"), `CREATE TABLE lines (order_id uuid REFERENCES orders, code int UNIQUE);
+		CREATE TABLE remarks (user_id uuid, day int, FOREIGN KEY (user_id, day) REFERENCES tallies)`)
+	contains(t, fmt.Sprint(db.plan(none).Warnings), "a row of public.orders is locked more strongly")
+
+	const (
+		add    = "INSERT INTO lines (order_id) SELECT id FROM orders WHERE name = 'o1'"
+		lock   = "SELECT FROM orders WHERE name = 'o1' FOR NO KEY UPDATE; "
+		save   = "UPDATE orders SET name = 'o1', created_at = now() WHERE name = 'o1'"
+		update = "UPDATE orders SET created_at = now() WHERE name = 'o1'"
+	)
+	twice := func(first, second string) []string {
+		return []string{"a: BEGIN; " + first, "b: BEGIN; " + first, "a: " + second, "b: " + second, "a: COMMIT", "b: COMMIT"}
+	}
+	db.succeeds("public", twice(add, save)...)
+	db.do(start)
+	contains(t, strings.Join(db.play(oldPath, twice(add, save)...), "\n"), "deadlock detected")
+	db.succeeds(oldPath, twice(add, update)...)
+	db.succeeds(oldPath, twice(lock+add, save)...)
+	db.do(cutover, finalize)
+	db.succeeds("public", twice(add, save)...)
 }

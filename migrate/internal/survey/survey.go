@@ -68,8 +68,8 @@ func Run(ctx context.Context, tx pgx.Tx, c model.Choices, bits model.Bits, ours 
 	}
 	for _, pass := range []func(context.Context) error{
 		s.findKeys, s.findReferences, s.followForeignKeys, s.collect, s.settle,
-		s.checkValues, s.checkTables, s.checkReplication, s.readDependents, s.checkFunctions,
-		s.checkNames, s.checkLayout, s.rehearse, s.measure,
+		s.checkValues, s.checkTables, s.checkReplication, s.readDependents, s.warnOfRowLocks,
+		s.checkFunctions, s.checkNames, s.checkLayout, s.rehearse, s.measure,
 	} {
 		if err := pass(ctx); err != nil {
 			return nil, err
