@@ -102,11 +102,16 @@ func (w *writers) load(work transaction, pause time.Duration, during func()) (pe
 	return float64(commits.Load()) / took, slices.Max(worsts)
 }
 
-// BenchmarkWriters reports the slowest transaction of writers that run through start and cutover.
+// BenchmarkWriters reports the slowest transaction of writers that run through start and cutover,
+// and of the same writers for about as long beforehand.
 func BenchmarkWriters(b *testing.B) {
 	for b.Loop() {
 		db := store(b, *benchRows)
-		rate, worst := db.writers(oldPath).load((*writers).shop, 10*time.Millisecond, func() { db.do(prepare, start, cutover) })
+		app := db.writers(oldPath)
+		_, floor := app.load((*writers).shop, 10*time.Millisecond, func() { time.Sleep(30 * time.Second) })
+		db.admin.exec("CHECKPOINT")
+		rate, worst := app.load((*writers).shop, 10*time.Millisecond, func() { db.do(prepare, start, cutover) })
+		b.ReportMetric(float64(floor.Milliseconds()), "worst-before-ms")
 		b.ReportMetric(rate, "tx/s")
 		b.ReportMetric(float64(worst.Milliseconds()), "worst-ms")
 	}
