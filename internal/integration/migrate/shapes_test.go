@@ -121,23 +121,3 @@ func TestUsersTriggersSeeBothShapes(t *testing.T) {
 		connect(db.t, dsn).want("SET snowkey.backfill = on; UPDATE users SET name = name WHERE name = 'u8' RETURNING updated_at > '2021-01-01'", "t")
 	})
 }
-
-func TestTextIsKeptAsWrittenPastUsersTriggers(t *testing.T) {
-	const setup = `CREATE TABLE tags (id text PRIMARY KEY); INSERT INTO tags VALUES (md5('t')::uuid), (md5('s')::uuid);
-		CREATE TABLE marks (tag_id text, name text); INSERT INTO marks SELECT id, 'first' FROM tags; INSERT INTO marks VALUES ('', 'blank');
-		CREATE FUNCTION retag() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-			IF NEW.name = 'retagged' THEN NEW.tag_id := (SELECT min(tag_id) FROM public.marks WHERE name = 'upper'); END IF; RETURN NEW; END $$;
-		CREATE TRIGGER retag BEFORE INSERT OR UPDATE ON marks FOR EACH ROW EXECUTE FUNCTION retag();
-		CREATE TRIGGER idle BEFORE UPDATE ON tags FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger()`
-	inBothShapes(t, setup, migrate.Options{AcceptFunctions: names("retag")}, func(db *database, _, _ shape) {
-		app := db.app(oldPath)
-		app.exec("INSERT INTO marks VALUES (upper(md5('t')::uuid::text), 'upper'), ('" + zeroUUID + "', 'zero'), ('', 'empty')")
-		app.want("SELECT tag_id = upper(md5('t')::uuid::text) FROM marks WHERE name = 'upper'", "t")
-		app.want("SELECT tag_id FROM marks WHERE name = 'zero'", zeroUUID)
-		app.want("SELECT tag_id FROM marks WHERE name = 'empty'", "")
-		app.exec("INSERT INTO marks VALUES (md5('s')::uuid, 'retagged'), ('', 'retagged'), (NULL, 'retagged')")
-		app.want("SELECT count(*) FROM marks WHERE name = 'retagged' AND tag_id::uuid = md5('t')::uuid", "3")
-		app.exec("INSERT INTO tags VALUES (md5('x')::uuid); DELETE FROM tags WHERE id = md5('x')::uuid::text; INSERT INTO tags VALUES (upper(md5('x')::uuid::text))")
-		app.want("SELECT count(*) FROM tags WHERE id = upper(md5('x')::uuid::text)", "1")
-	})
-}

@@ -2,6 +2,7 @@ package migrate_test
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 	"testing"
 
@@ -153,5 +154,58 @@ func TestARowThatIsNotInsertedClaimsNothing(t *testing.T) {
 		app.exec("BEGIN; " + idle)
 		other.exec("SET lock_timeout = '5s'; " + idle)
 		app.exec("COMMIT")
+	})
+}
+
+func TestAPartialIndexGuardsItsExpression(t *testing.T) {
+	const setup = `CREATE TABLE attrs (user_id uuid REFERENCES users, n int, kind text, val text CHECK (val <> 'bad'), UNIQUE (user_id, n));
+		CREATE UNIQUE INDEX ON attrs (user_id, (val::int)) WHERE kind = 'number';
+		CREATE UNIQUE INDEX ON attrs ((val::numeric)) WHERE kind = 'price'`
+	besideNoMigration(t, setup, func(db *database, path string) {
+		app := db.app(path)
+		add := func(values string) string {
+			return "INSERT INTO attrs (user_id, n, kind, val) VALUES (" + idOf("u1") + ", " + values + ")"
+		}
+		app.exec(add("1, 'word', 'abc'") + "; " + add("2, 'number', '5'") + "; " + add("3, 'number', '05'") + doNothing + "; " + add("4, 'price', '1.5'"))
+		app.want("SELECT sum(n) FROM attrs", "7")
+		_, err := app.conn.Exec(db.t.Context(), add("5, 'number', 'bad'"))
+		contains(db.t, fmt.Sprint(err), "attrs_val_check")
+	})
+}
+
+// An upsert of a stored row locks it before any index sees it. DO NOTHING must not.
+func TestDoUpdateIsToldFromDoNothing(t *testing.T) {
+	inBothShapes(t, pauseFunction, none, func(db *database, app, _ shape) {
+		app.exec(addTally(1))
+		db.pauseTallies()
+		update, nothing := addTally(10), "INSERT INTO tallies (user_id, day, n) VALUES ("+idOf("u1")+", 1, 10)"+doNothing
+		app.exec("PREPARE up AS " + update)
+		app.exec("PREPARE idle AS " + nothing)
+		// Each statement follows one of the other kind, whose answer it must not inherit.
+		for _, c := range []struct{ before, sql, free string }{
+			{"SELECT", "EXECUTE up", "0"},
+			{"SELECT", "EXECUTE idle", "1"},
+			{newTally("u2", 0) + doNothing, update + " /* " + strings.Repeat("é", 10_000) + " */", "0"},
+			{"SELECT", strings.Replace(update, "DO UPDATE SET", "do\nupdate -- add\nset", 1), "0"},
+			{newTally("u2", 0) + " ON CONFLICT (user_id, day) DO UPDATE SET n = 1", nothing + " RETURNING 'please do update me'", "1"},
+			{"SELECT", "DO $$ BEGIN " + newTally("u2", 0) + doNothing + "; " + update + "; END $$", "0"},
+			{"SELECT", "DO $$ BEGIN " + newTally("u2", 0) + " ON CONFLICT (user_id, day) DO UPDATE SET n = 1; " + nothing + "; END $$", "1"},
+		} {
+			app.exec("BEGIN; " + c.before)
+			var running sync.WaitGroup
+			running.Go(func() {
+				if _, err := app.conn.Exec(db.t.Context(), c.sql); err != nil {
+					db.t.Error(err)
+				}
+			})
+			db.awaitWaiters(1, "wait_event_type = 'Lock'")
+			if got := db.text("SELECT count(*) FROM (SELECT FROM tallies WHERE day = 1 FOR SHARE SKIP LOCKED) free"); got != c.free {
+				db.t.Errorf("%.300s\nleaves %s rows unlocked, want %s", c.sql, got, c.free)
+			}
+			db.exec(resume)
+			running.Wait()
+			app.exec("ROLLBACK")
+			db.exec("SELECT pg_advisory_lock(7)")
+		}
 	})
 }

@@ -25,17 +25,14 @@ type claim struct {
 	HasKey   bool
 	// Elsewhere tests whether another unique index holds the proposed row.
 	Elsewhere string
+	Into      string // a regular expression, as a literal, that finds an insert into the table
+	Setting   string // keeps whether the statement is a DO UPDATE
 }
 
-// maxGates is how many of a transaction's claims first queue at a gate: an advisory lock, which the
+// Gates is how many of a transaction's claims first queue at a gate: an advisory lock, which the
 // loser of a race gives up again. A claim itself lasts to the transaction's end, or would cost a
 // subtransaction ID. Gates are few because the server's table of locks is small.
-const maxGates = 16
-
-// into returns a regular expression, as a literal, that finds an insert into the table in SQL text.
-func into(t *model.Table) string {
-	return sqltext.Literal(`into[[:space:]]+([^[:space:]]+[.])?"?` + regexp.QuoteMeta(t.Rel) + `"?[[:space:](]`)
-}
+func (claim) Gates() int { return 16 }
 
 // claims returns the claims of a table's migrating unique indexes.
 func claims(t *model.Table, shape model.Shape) []claim {
@@ -79,12 +76,16 @@ func newClaim(t *model.Table, x *model.Index, shape model.Shape, row string) cla
 		if shape == model.Bigint && slices.ContainsFunc(x.Uses, func(c string) bool { return key == c || key == ident(c) }) {
 			hashed += "::text" // a bigint is folded to 32 bits first, where IDs often collide
 		}
-		keys, values = append(keys, hashed), append(values, fit(key)+" AS "+name)
+		value := fit(key)
+		if x.Predicate != "" { // outside the index, an expression may fail
+			value = "CASE WHEN " + predicate + " THEN " + value + " END"
+		}
+		keys, values = append(keys, hashed), append(values, value+" AS "+name)
 		same := fit(key) + " " + x.Equals[i] + " " + name
 		if x.NullsEqual {
 			same = fmt.Sprintf("(%s OR %s IS NULL AND %s IS NULL)", same, fit(key), name)
 		} else {
-			indexed = append(indexed, fit(key)+" IS NOT NULL")
+			indexed = append(indexed, value+" IS NOT NULL")
 		}
 		equal = append(equal, same)
 	}
@@ -94,6 +95,8 @@ func newClaim(t *model.Table, x *model.Index, shape model.Shape, row string) cla
 		Proposed: fmt.Sprintf("(SELECT %s FROM (SELECT %s.*) proposed WHERE %s) k", strings.Join(values, ", "), row, strings.Join(indexed, " AND ")),
 		Stored:   t.SQL() + " stored WHERE " + strings.Join(equal, " AND "),
 		HasKey:   key != nil && slices.Contains(x.Columns, key.Name),
+		Into:     sqltext.Literal(`into[[:space:]]+([^[:space:]]+[.])?"?` + regexp.QuoteMeta(t.Rel) + `"?[[:space:](]`),
+		Setting:  fmt.Sprint("snowkey.updates_", x.Serial),
 	}
 }
 

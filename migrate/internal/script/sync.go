@@ -21,7 +21,9 @@ type syncColumn struct {
 	// Derived is the column that is always computed from the other, or empty if either may lead.
 	Derived string
 	// Agrees, if set, tests that the derived column is right already, and may keep its spelling.
-	Agrees                         string
+	Agrees string
+	// SpeltAsMapped is set for a text key: a FROM item with its WHERE, for a row that spells it as the map's row m does.
+	SpeltAsMapped                  string
 	Adds, Owns, Legacy, HasDefault bool
 	IsBlank, Blank                 string
 	Spelling, Cast, FromMap        string
@@ -51,11 +53,10 @@ func syncFunction(p *model.Plan, t *model.Table, shape model.Shape, twoWay, last
 		Columns   []syncColumn
 		Shortcuts []shortcut
 		Claims    []claim
-		Into      string
-		Gates     int
 		// Enter, if set, lists the calls that apply syncSettings after the shortcuts, and Leave those that undo them.
 		Enter, Leave string
 	}
+	final := last == t.BeforeTriggers // no trigger changes the row after this one
 	for _, c := range t.Columns {
 		uuid, bigint := c.Pair(shape)
 		s := syncColumn{
@@ -73,14 +74,17 @@ func syncFunction(p *model.Plan, t *model.Table, shape model.Shape, twoWay, last
 			if s.Derived == s.UUID {
 				s.Agrees = agrees(c, s)
 			}
+			if c.Owns && final {
+				s.SpeltAsMapped = fmt.Sprintf("%s stored WHERE stored.%s = %s::%s", t.SQL(), s.UUID, s.FromMap, c.Type)
+			}
 		}
 		data.Columns = append(data.Columns, s)
 	}
 	if !last {
 		data.Shortcuts = shortcuts(bits(p.Bits), t, shape, twoWay)
 	}
-	if last == t.BeforeTriggers { // the row has its final values
-		data.Claims, data.Into, data.Gates = claims(t, shape), into(t), maxGates
+	if final {
+		data.Claims = claims(t, shape)
 	}
 	signature, clauses := SyncName(t, last)+" RETURNS trigger", "SECURITY DEFINER"
 	var saves, sets, resets []string

@@ -11,6 +11,7 @@ DECLARE
     snowkey_saved pg_catalog.text[];
 {{- if .Claims}}
     snowkey_callers pg_catalog.text;
+    snowkey_statement pg_catalog.text;
 {{- end}}
 BEGIN
 <<pairs>>
@@ -85,57 +86,25 @@ BEGIN
         IF NOT FOUND THEN
             SELECT * INTO NEW.{{.UUID}}, NEW.{{.Bigint}} FROM snowkey.pair(NEW.{{.UUID}}::text, NEW.{{.Bigint}}, {{.HasDefault}} AND TG_OP = 'INSERT');
         END IF;
+    {{- if .SpeltAsMapped}}
+        -- References take their spelling from the map, where a deleted row or a reference may have left another.
+        IF snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM snowkey.map m WHERE m.id = NEW.{{.Bigint}} AND m.spelling IS DISTINCT FROM {{.Spelling}}) THEN
+            BEGIN
+                UPDATE snowkey.map m SET spelling = {{.Spelling}}
+                WHERE m.id = NEW.{{.Bigint}} AND (m.id = OLD.{{.Bigint}} OR NOT EXISTS (SELECT FROM {{.SpeltAsMapped}}));
+            EXCEPTION WHEN undefined_column OR undefined_table THEN
+                NULL; -- a rename must not stop the write
+            END;
+        END IF;
+    {{- end}}
     END IF;
 {{- end}}
 END;
 {{- range .Claims}}
-    IF TG_OP = 'INSERT'{{if .HasKey}} AND snowkey_fresh IS NOT TRUE{{end}} THEN
-        BEGIN
-            SELECT {{.Hash}}, EXISTS (SELECT FROM {{.Stored}}) INTO snowkey_id, snowkey_stored
-            FROM {{.Proposed}};
-            {{- if .Elsewhere}}
-            IF NOT snowkey_stored AND ({{.Elsewhere}}) THEN
-                snowkey_stored := NULL;
-            END IF;
-            {{- end}}
-        EXCEPTION WHEN undefined_column OR undefined_table THEN
-            snowkey_stored := NULL; -- something was renamed, which must not stop the write
-        END;
-        FOR snowkey_attempt IN 1..100 LOOP
-            EXIT WHEN snowkey_stored IS NULL;
-            IF snowkey_stored THEN
-                GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_callers := concat(snowkey_callers, right(current_query(), 8192));
-                EXIT WHEN snowkey_callers !~* 'do[[:space:]]+update';
-                IF snowkey_callers ~* 'do[[:space:]]+nothing' AND snowkey_callers ~* {{$.Into}} THEN
-                    -- The DO UPDATE may belong to an insert into another table.
-                    EXIT WHEN regexp_replace(snowkey_callers, 'do[[:space:]]+nothing', chr(1), 'gi')
-                        !~* ({{$.Into}} || '[^' || chr(1) || ']*do[[:space:]]+update');
-                END IF;
-                PERFORM FROM {{.Proposed}}, {{.Stored}} FOR NO KEY UPDATE OF stored;
-                EXIT WHEN FOUND;
-            END IF;
-            IF length(concat(current_setting('snowkey.gates', true))) < {{$.Gates}} THEN
-                BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF {{template "stored" .}} THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
-                    END IF;
-                EXCEPTION WHEN SQLSTATE 'SK000' THEN
-                    snowkey_stored := true;
-                    CONTINUE;
-                END;
-            END IF;
-            PERFORM snowkey.claim(snowkey_id);
-            -- The claim's last holder may have stored the row.
-            snowkey_stored := {{template "stored" .}};
-            EXIT WHEN NOT snowkey_stored;
-        END LOOP;
-    END IF;
+{{template "claim.sql" .}}
 {{- end}}
 {{- if .Leave}}
     snowkey_saved := ARRAY[{{.Leave}}];
 {{- end}}
     RETURN NEW;
 END
-{{- define "stored"}}EXISTS (SELECT FROM {{.Proposed}}, {{.Stored}}){{end}}
