@@ -173,6 +173,19 @@ func TestAPartialIndexGuardsItsExpression(t *testing.T) {
 	})
 }
 
+func TestAnUpsertWaitsForARowOfAPartialIndex(t *testing.T) {
+	const setup = `CREATE TABLE attrs (user_id uuid REFERENCES users, kind text, val text, n int DEFAULT 1);
+		CREATE UNIQUE INDEX ON attrs (user_id, (val::int)) WHERE kind = 'number'`
+	besideNoMigration(t, setup, func(db *database, path string) {
+		upsert := "INSERT INTO attrs (user_id, kind, val) VALUES (" + idOf("u1") + ", 'number', '5') " +
+			"ON CONFLICT (user_id, (val::int)) WHERE kind = 'number' DO UPDATE SET n = attrs.n + 1"
+		db.succeeds(path, "a: "+upsert,
+			"a: BEGIN; UPDATE attrs SET n = 10", "b: "+upsert, "a: COMMIT",
+			"a: BEGIN; UPDATE attrs SET kind = 'word', val = 'abc'", "b: "+upsert, "a: COMMIT")
+		db.want("SELECT val || n FROM attrs ORDER BY 1", "51,abc11")
+	})
+}
+
 // An upsert of a stored row locks it before any index sees it. DO NOTHING must not.
 func TestDoUpdateIsToldFromDoNothing(t *testing.T) {
 	inBothShapes(t, pauseFunction, none, func(db *database, app, _ shape) {
@@ -180,11 +193,14 @@ func TestDoUpdateIsToldFromDoNothing(t *testing.T) {
 		db.pauseTallies()
 		update, nothing := addTally(10), "INSERT INTO tallies (user_id, day, n) VALUES ("+idOf("u1")+", 1, 10)"+doNothing
 		app.exec("PREPARE up AS " + update)
-		app.exec("PREPARE idle AS " + nothing)
+		app.exec("PREPARE up_new AS " + nothing)
+		app.exec(`PREPARE "Up" AS ` + nothing)
 		// Each statement follows one of the other kind, whose answer it must not inherit.
 		for _, c := range []struct{ before, sql, free string }{
 			{"SELECT", "EXECUTE up", "0"},
-			{"SELECT", "EXECUTE idle", "1"},
+			{"SELECT", "EXECUTE up_new", "1"},
+			{"SELECT", `EXECUTE "Up"`, "1"},
+			{"SELECT", "execute\nUP;", "0"},
 			{newTally("u2", 0) + doNothing, update + " /* " + strings.Repeat("é", 10_000) + " */", "0"},
 			{"SELECT", strings.Replace(update, "DO UPDATE SET", "do\nupdate -- add\nset", 1), "0"},
 			{newTally("u2", 0) + " ON CONFLICT (user_id, day) DO UPDATE SET n = 1", nothing + " RETURNING 'please do update me'", "1"},

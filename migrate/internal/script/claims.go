@@ -22,6 +22,7 @@ type claim struct {
 	Hash     string // of the proposed key
 	Proposed string // a FROM item, k, with the key; empty if the row is not in the index
 	Stored   string // a FROM item with its WHERE: the stored row with k's key
+	Locked   string // FROM items with their WHERE, which find that row for a lock
 	HasKey   bool
 	// Elsewhere tests whether another unique index holds the proposed row.
 	Elsewhere string
@@ -90,7 +91,7 @@ func newClaim(t *model.Table, x *model.Index, shape model.Shape, row string) cla
 		equal = append(equal, same)
 	}
 	key := t.Key()
-	return claim{
+	c := claim{
 		Hash:     fmt.Sprintf("hash_record_extended(ROW(%s), %d)", strings.Join(keys, ", "), x.Serial),
 		Proposed: fmt.Sprintf("(SELECT %s FROM (SELECT %s.*) proposed WHERE %s) k", strings.Join(values, ", "), row, strings.Join(indexed, " AND ")),
 		Stored:   t.SQL() + " stored WHERE " + strings.Join(equal, " AND "),
@@ -98,6 +99,12 @@ func newClaim(t *model.Table, x *model.Index, shape model.Shape, row string) cla
 		Into:     sqltext.Literal(`into[[:space:]]+([^[:space:]]+[.])?"?` + regexp.QuoteMeta(t.Rel) + `"?[[:space:](]`),
 		Setting:  fmt.Sprint("snowkey.updates_", x.Serial),
 	}
+	c.Locked = c.Proposed + ", " + c.Stored
+	if x.Predicate != "" && len(x.Columns) < len(x.Keys) {
+		// After a wait, PostgreSQL tests the row's new version, which may have left the index.
+		c.Locked = t.SQL() + " stored WHERE stored.ctid = (SELECT stored.ctid FROM " + c.Locked + " LIMIT 1)"
+	}
+	return c
 }
 
 // ClaimProbe returns statements that fail if an index's keys cannot be hashed or compared in a claim.

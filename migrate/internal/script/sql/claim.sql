@@ -14,7 +14,7 @@
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
                 {{- template "updates" .}}
-                PERFORM FROM {{.Proposed}}, {{.Stored}} FOR NO KEY UPDATE OF stored;
+                PERFORM FROM {{.Locked}} FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
             IF length(concat(current_setting('snowkey.gates', true))) < {{.Gates}} THEN
@@ -50,7 +50,8 @@ A text can be as long as its rows are many, so the answer is kept for the rest o
                         SELECT CASE WHEN sql !~* {{$update}} THEN false WHEN sql !~* {{$nothing}} OR sql !~* {{.Into}} THEN true
                             ELSE regexp_replace(sql, {{$nothing}}, chr(1), 'gi') ~* ({{.Into}} || '[^' || chr(1) || ']*' || {{$update}}) END
                         FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND strpos(lower(current_query()), lower(name)) > 0))) texts (sql)
+                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
+                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
                         WHERE sql ~* ({{$update}} || '|' || {{$nothing}}) LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('{{.Setting}}') <> snowkey_statement || 't';
