@@ -47,3 +47,71 @@ func TestReferencesAreSpeltAsTheirKeyIsNow(t *testing.T) {
 		})
 	}
 }
+
+const (
+	upperTag = "upper(md5('t')::uuid::text)"
+	lowerTag = "md5('t')::uuid::text"
+	// The key's collation is not the map's, and one reference has no foreign key to object for it.
+	upperTags = `CREATE TABLE tags (id text COLLATE ucs_basic PRIMARY KEY); INSERT INTO tags VALUES (` + upperTag + `);
+		CREATE TABLE marks (tag_id text COLLATE ucs_basic REFERENCES tags); CREATE TABLE hints (tag_id text); INSERT INTO hints SELECT id FROM tags;
+		CREATE TABLE seen (id text PRIMARY KEY, name text UNIQUE); INSERT INTO seen VALUES (md5('s')::uuid, 'taken')`
+)
+
+// refersAsSpelt checks that references written as IDs get the text that the key has now.
+func (db *database) refersAsSpelt(tag string) {
+	db.t.Helper()
+	db.app(newPath).exec("DELETE FROM hints; INSERT INTO marks (tag_id) SELECT id FROM tags; INSERT INTO hints (tag_id) SELECT id FROM tags")
+	db.app(oldPath).want("SELECT DISTINCT id FROM (SELECT id FROM tags UNION ALL SELECT tag_id FROM marks UNION ALL SELECT tag_id FROM hints) ids", db.text("SELECT "+tag))
+}
+
+func TestOnlyAStoredRowChangesTheSpelling(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		lines []string
+		want  string
+	}{
+		"replaced":      {[]string{"a: DELETE FROM tags", "a: INSERT INTO tags VALUES (" + lowerTag + ")"}, lowerTag},
+		"open delete":   {[]string{"a: BEGIN; DELETE FROM tags", "b: INSERT INTO tags VALUES (" + lowerTag + ")", "a: COMMIT"}, lowerTag},
+		"another table": {[]string{"a: INSERT INTO seen VALUES (" + lowerTag + ", 'taken')" + doNothing}, upperTag},
+		"lost race": {[]string{
+			"a: DELETE FROM tags", "a: BEGIN; INSERT INTO tags VALUES (" + upperTag + ")",
+			"b: INSERT INTO tags VALUES (" + lowerTag + ")" + doNothing, "a: COMMIT",
+		}, upperTag},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			for _, steps := range [][]step{{start}, {start, cutover}} {
+				db := newDatabase(t, upperTags)
+				db.do(steps...)
+				db.succeeds(oldPath, c.lines...)
+				db.refersAsSpelt(c.want)
+				db.do(verify)
+			}
+		})
+	}
+}
+
+func TestKeysThatAreSpeltAnewWithNoTriggers(t *testing.T) {
+	t.Parallel()
+	const respell = "UPDATE tags SET id = lower(id)"
+	t.Run("between attempts", func(t *testing.T) {
+		db := newDatabase(t, upperTags)
+		was := db.schema()
+		db.do(start, cutover, rollback)
+		sameLines(t, "schema", db.schema(), was)
+		db.exec(respell)
+		db.do(start)
+		db.refersAsSpelt(lowerTag)
+	})
+	t.Run("after the seeding", func(t *testing.T) {
+		db := newDatabase(t, upperTags)
+		db.doWith(migrate.Options{Progress: func(p migrate.Progress) {
+			if p.Title == "create the functions" {
+				db.exec(respell)
+			}
+		}}, start)
+		db.refersAsSpelt(lowerTag)
+		db.do(cutover, finalize)
+		db.want("SELECT proname FROM pg_proc WHERE pronamespace = 'snowkey'::regnamespace", "next_id")
+	})
+}

@@ -105,7 +105,7 @@ func dropTwins(t *model.Table) []string {
 func tidy(p *model.Plan) Step {
 	sql := []string{
 		// These are left by tables that the user dropped.
-		do(`DECLARE f regprocedure; BEGIN FOR f IN SELECT oid FROM pg_proc WHERE pronamespace = 'snowkey'::regnamespace AND proname ~ '^(re)?sync_[0-9]+$' ` +
+		do(`DECLARE f regprocedure; BEGIN FOR f IN SELECT oid FROM pg_proc WHERE pronamespace = 'snowkey'::regnamespace AND proname ~ '^(sync|resync|sync_spelling)_[0-9]+$' ` +
 			`LOOP EXECUTE 'DROP FUNCTION ' || f; END LOOP; END`),
 		"DROP FUNCTION IF EXISTS " + helperFunctions,
 		"DROP TABLE IF EXISTS snowkey.claims",

@@ -136,13 +136,3 @@ func asUUID(c *model.Column, value string) string {
 	}
 	return value
 }
-
-// spelling gives a text key's value if it differs from its UUID's usual text, as upper case does.
-// Shortcuts use it, so it names pg_catalog throughout.
-func spelling(c *model.Column, value string) string {
-	if c.IsText() {
-		text := value + `::pg_catalog.text COLLATE pg_catalog."C"`
-		return "CASE WHEN " + op(text, "<>", value+"::pg_catalog.uuid::pg_catalog.text") + " THEN " + text + " END"
-	}
-	return `NULL::pg_catalog.text COLLATE pg_catalog."C"`
-}

@@ -78,6 +78,13 @@ func MakeMap(p *model.Plan, distinct bool) []string {
 // With since, a transaction ID, it skips the rows that earlier transactions wrote.
 func ExtendMap(p *model.Plan, since string) string { return render("seed", newSeeding(p, since)) }
 
+func writtenSince(xmin, since string) string {
+	if since == "" {
+		return ""
+	}
+	return " AND age(" + xmin + ") <= (SELECT age(" + sqltext.Literal(since) + "::xid))"
+}
+
 func newSeeding(p *model.Plan, since string) seeding {
 	var keys, loose []string
 	for _, t := range p.Tables {
@@ -87,9 +94,7 @@ func newSeeding(p *model.Plan, since string) seeding {
 			if c.Blank {
 				where = "NOT " + IsBlank(c, name)
 			}
-			if since != "" {
-				where += " AND age(xmin) <= (SELECT age(" + sqltext.Literal(since) + "::xid))"
-			}
+			where += writtenSince("xmin", since)
 			source := fmt.Sprintf("SELECT %s, %s, %s, %t FROM %s WHERE %s", asUUID(c, name), spelling(c, name), CreationMicros(t, c), c.Owns, t.SQL(), where)
 			if c.Owns {
 				keys = append(keys, source)

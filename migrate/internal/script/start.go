@@ -39,7 +39,7 @@ func Start(p *model.Plan) []Step {
 	for _, t := range p.Tables {
 		steps = append(steps, brief(StepSync, "add columns and triggers to ", t, addColumns(p, t)))
 	}
-	steps = append(steps, Step{Name: "catch up", Title: "give IDs to rows written meanwhile", Kind: CatchUp, SQL: []string{ExtendMap(p, "")}})
+	steps = append(steps, Step{Name: "catch up", Title: "give IDs to rows written meanwhile", Kind: CatchUp, SQL: append(Respell(p, "", true), ExtendMap(p, ""))})
 	for _, t := range p.Tables {
 		steps = append(steps, Step{
 			Name: TableStep("fill", t), Title: "fill " + t.String(), Kind: Backfill, Table: t, SQL: []string{Fill(t, "true")},

@@ -13,6 +13,14 @@ import (
 // table was small must not go on scanning it as it grows.
 var syncSettings = []struct{ Name, Value string }{{"search_path", "pg_catalog, pg_temp"}, {"enable_seqscan", "off"}, {"jit", "off"}}
 
+func syncClauses() string {
+	clauses := "SECURITY DEFINER"
+	for _, s := range syncSettings {
+		clauses += " SET " + s.Name + " = " + s.Value
+	}
+	return clauses
+}
+
 // From this size on, the planner looks keys up in the map's indexes unasked. The map never shrinks.
 const largeMapBytes = 1 << 20
 
@@ -22,8 +30,8 @@ type syncColumn struct {
 	Derived string
 	// Agrees, if set, tests that the derived column is right already, and may keep its spelling.
 	Agrees string
-	// SpeltAsMapped is set for a text key: a FROM item with its WHERE, for a row that spells it as the map's row m does.
-	SpeltAsMapped                  string
+	// Respell is set for a text key: the setting that wakes its spelling trigger.
+	Respell                        string
 	Adds, Owns, Legacy, HasDefault bool
 	IsBlank, Blank                 string
 	Spelling, Cast, FromMap        string
@@ -45,7 +53,7 @@ func syncFunctions(p *model.Plan, t *model.Table, shape model.Shape, twoWay bool
 	if t.BeforeTriggers {
 		sql = append(sql, syncFunction(p, t, shape, false, true)...)
 	}
-	return sql
+	return append(sql, spellingTrigger(t, shape)...)
 }
 
 func syncFunction(p *model.Plan, t *model.Table, shape model.Shape, twoWay, last bool) []string {
@@ -75,7 +83,7 @@ func syncFunction(p *model.Plan, t *model.Table, shape model.Shape, twoWay, last
 				s.Agrees = agrees(c, s)
 			}
 			if c.Owns && final {
-				s.SpeltAsMapped = fmt.Sprintf("%s stored WHERE stored.%s = %s::%s", t.SQL(), s.UUID, s.FromMap, c.Type)
+				s.Respell = respellSetting
 			}
 		}
 		data.Columns = append(data.Columns, s)
@@ -86,17 +94,16 @@ func syncFunction(p *model.Plan, t *model.Table, shape model.Shape, twoWay, last
 	if final {
 		data.Claims = claims(t, shape)
 	}
-	signature, clauses := SyncName(t, last)+" RETURNS trigger", "SECURITY DEFINER"
+	signature := SyncName(t, last) + " RETURNS trigger"
 	var saves, sets, resets []string
 	for i, s := range syncSettings {
-		clauses += " SET " + s.Name + " = " + s.Value
 		saves = append(saves, fmt.Sprintf("pg_catalog.current_setting('%s')", s.Name))
 		sets = append(sets, fmt.Sprintf("pg_catalog.set_config('%s', '%s', true)", s.Name, s.Value))
 		resets = append(resets, fmt.Sprintf("set_config('%s', snowkey_saved[%d], true)", s.Name, i+1))
 	}
 	key := t.Key()
 	if last || slices.ContainsFunc(data.Claims, func(c claim) bool { return !c.HasKey || !key.Owns }) {
-		return []string{function(signature, clauses, render("sync", data))}
+		return []string{function(signature, syncClauses(), render("sync", data))}
 	}
 	// A shortcut is all that a usual insert needs here, and SET clauses would be a good part of its cost.
 	data.Enter, data.Leave = strings.Join(slices.Concat(saves, sets), ", "), strings.Join(resets, ", ")
@@ -130,6 +137,7 @@ func dropSync(t *model.Table) []string {
 	return []string{
 		"DROP TRIGGER IF EXISTS " + on(model.FirstTrigger, t.Name),
 		"DROP TRIGGER IF EXISTS " + on(model.LastTrigger, t.Name),
-		"DROP FUNCTION IF EXISTS " + SyncName(t, false) + ", " + SyncName(t, true),
+		"DROP TRIGGER IF EXISTS " + on(spellingTriggerName, t.Name),
+		"DROP FUNCTION IF EXISTS " + SyncName(t, false) + ", " + SyncName(t, true) + ", " + spellingFunction(t),
 	}
 }

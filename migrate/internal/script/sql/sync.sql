@@ -86,15 +86,9 @@ BEGIN
         IF NOT FOUND THEN
             SELECT * INTO NEW.{{.UUID}}, NEW.{{.Bigint}} FROM snowkey.pair(NEW.{{.UUID}}::text, NEW.{{.Bigint}}, {{.HasDefault}} AND TG_OP = 'INSERT');
         END IF;
-    {{- if .SpeltAsMapped}}
-        -- References take their spelling from the map, where a deleted row or a reference may have left another.
+    {{- if .Respell}}
         IF snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM snowkey.map m WHERE m.id = NEW.{{.Bigint}} AND m.spelling IS DISTINCT FROM {{.Spelling}}) THEN
-            BEGIN
-                UPDATE snowkey.map m SET spelling = {{.Spelling}}
-                WHERE m.id = NEW.{{.Bigint}} AND (m.id = OLD.{{.Bigint}} OR NOT EXISTS (SELECT FROM {{.SpeltAsMapped}}));
-            EXCEPTION WHEN undefined_column OR undefined_table THEN
-                NULL; -- a rename must not stop the write
-            END;
+            PERFORM set_config('{{.Respell}}', 'on', true);
         END IF;
     {{- end}}
     END IF;
