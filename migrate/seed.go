@@ -28,7 +28,7 @@ func (s *session) seed(ctx context.Context) error {
 
 func (s *session) fillMap(ctx context.Context) error {
 	if s.hasMap {
-		return s.patiently(ctx, append(script.Respell(s.plan, "", false), script.ExtendMap(s.plan, ""))...)
+		return s.patiently(ctx, script.UpdateMap(s.plan, "", false)...)
 	}
 	err := s.follow(ctx, script.SeededSQL(), script.MakeMap(s.plan, true)...)
 	if hasCode(err, "23505") { // tables share keys, as an archive may
@@ -40,7 +40,7 @@ func (s *session) fillMap(ctx context.Context) error {
 // catchUp gives the rows that came between the seeding and the triggers their place in time. A row
 // that it missed would still get an ID from the backfill. It brings their spelling up to date too.
 func (s *session) catchUp(ctx context.Context) error {
-	for _, sql := range append(script.Respell(s.plan, s.seededUpTo, true), script.ExtendMap(s.plan, s.seededUpTo)) {
+	for _, sql := range script.UpdateMap(s.plan, s.seededUpTo, true) {
 		if err := s.yielding(ctx, func() error { return s.exec(ctx, s.briefTimeout(), sql) }); err != nil {
 			return err
 		}

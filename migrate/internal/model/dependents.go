@@ -52,6 +52,9 @@ type Index struct {
 	ConstraintComment string `json:"constraint_comment"`
 }
 
+// HasExpressions reports whether any key is not a plain column.
+func (x *Index) HasExpressions() bool { return len(x.Columns) < len(x.Keys) }
+
 // Check is a CHECK constraint. Its definitions leave out NOT VALID.
 type Check struct {
 	Object

@@ -100,7 +100,7 @@ func newClaim(t *model.Table, x *model.Index, shape model.Shape, row string) cla
 		Setting:  fmt.Sprint("snowkey.updates_", x.Serial),
 	}
 	c.Locked = c.Proposed + ", " + c.Stored
-	if x.Predicate != "" && len(x.Columns) < len(x.Keys) {
+	if x.Predicate != "" && x.HasExpressions() {
 		// After a wait, PostgreSQL tests the row's new version, which may have left the index.
 		c.Locked = t.SQL() + " stored WHERE stored.ctid = (SELECT stored.ctid FROM " + c.Locked + " LIMIT 1)"
 	}

@@ -74,9 +74,12 @@ func MakeMap(p *model.Plan, distinct bool) []string {
 	}
 }
 
-// ExtendMap returns the statement that gives an ID to every key and loose reference that has none.
-// With since, a transaction ID, it skips the rows that earlier transactions wrote.
-func ExtendMap(p *model.Plan, since string) string { return render("seed", newSeeding(p, since)) }
+// UpdateMap returns the statements that correct the map's spellings, and give an ID to every key and
+// loose reference that has none. With since, a transaction ID, they skip the rows that earlier
+// transactions wrote. Live says that the triggers are on.
+func UpdateMap(p *model.Plan, since string, live bool) []string {
+	return append(respell(p, since, live), render("seed", newSeeding(p, since)))
+}
 
 func writtenSince(xmin, since string) string {
 	if since == "" {

@@ -58,10 +58,9 @@ func spellingTrigger(t *model.Table, shape model.Shape) []string {
 	}
 }
 
-// Respell returns a statement for each text key, which corrects the map where the key was spelt anew
-// with no trigger watching. ExtendMap explains since. With live, the triggers are on, and the rows
-// are locked so that a writer's newer spelling is not undone.
-func Respell(p *model.Plan, since string, live bool) []string {
+// respell returns a statement for each text key, which corrects the map where the key was spelt anew
+// with no trigger watching. With live it locks the rows, so that a writer's newer spelling is not undone.
+func respell(p *model.Plan, since string, live bool) []string {
 	var sql []string
 	for _, t := range p.Tables {
 		for _, c := range textKeys(t) {

@@ -39,7 +39,7 @@ func Start(p *model.Plan) []Step {
 	for _, t := range p.Tables {
 		steps = append(steps, brief(StepSync, "add columns and triggers to ", t, addColumns(p, t)))
 	}
-	steps = append(steps, Step{Name: "catch up", Title: "give IDs to rows written meanwhile", Kind: CatchUp, SQL: append(Respell(p, "", true), ExtendMap(p, ""))})
+	steps = append(steps, Step{Name: "catch up", Title: "give IDs to rows written meanwhile", Kind: CatchUp, SQL: UpdateMap(p, "", true)})
 	for _, t := range p.Tables {
 		steps = append(steps, Step{
 			Name: TableStep("fill", t), Title: "fill " + t.String(), Kind: Backfill, Table: t, SQL: []string{Fill(t, "true")},
@@ -198,7 +198,7 @@ func tighten(p *model.Plan, t *model.Table) []string {
 
 // analyze gathers statistics on the twins, or on the whole table if an index has expressions.
 func analyze(t *model.Table) string {
-	if slices.ContainsFunc(t.Indexes, func(x *model.Index) bool { return len(x.Columns) < len(x.Keys) }) {
+	if slices.ContainsFunc(t.Indexes, (*model.Index).HasExpressions) {
 		return "ANALYZE " + t.SQL()
 	}
 	var twins []string
