@@ -62,6 +62,20 @@ linters:
             - github.com/snowkey-go/snowkey/internal/engine$
             - github.com/snowkey-go/snowkey/internal/layout$
             - github.com/snowkey-go/snowkey/sqltype$
+        opaque:
+          list-mode: strict
+          files: ["${base-path}/opaque/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/snowkey-go/snowkey/sqltype$
+        bridge:
+          list-mode: strict
+          files: ["${base-path}/bridge/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/snowkey-go/snowkey/bridge/internal/
+            - github.com/snowkey-go/snowkey/opaque$
+            - github.com/snowkey-go/snowkey/sqltype$
         lease:
           list-mode: strict
           files: ["${base-path}/lease/**", "!$test"]
@@ -99,7 +113,7 @@ linters:
         # A user's `go mod tidy` loads the tests of each package that they import.
         public-packages-and-their-tests:
           list-mode: lax
-          files: ["${base-path}/{sqltype,core,lease,gormplugin,entmixin,migrate}/**"]
+          files: ["${base-path}/{sqltype,opaque,bridge,core,lease,gormplugin,entmixin,migrate}/**"]
           deny:
             - {pkg: github.com/go-sql-driver, desc: &integration tests that need it go in internal/integration}
             - {pkg: github.com/lib/pq, desc: *integration}
@@ -113,15 +127,15 @@ linters:
             - {pkg: pgregory.net/rapid, desc: *integration}
         ent-only-in-entmixin:
           list-mode: lax
-          files: ["${base-path}/{sqltype,core,lease,gormplugin,migrate}/**"]
+          files: ["${base-path}/{sqltype,opaque,bridge,core,lease,gormplugin,migrate}/**"]
           deny: [{pkg: entgo.io, desc: *integration}]
         gorm-only-in-gormplugin:
           list-mode: lax
-          files: ["${base-path}/{sqltype,core,lease,entmixin,migrate}/**"]
+          files: ["${base-path}/{sqltype,opaque,bridge,core,lease,entmixin,migrate}/**"]
           deny: [{pkg: gorm.io/gorm, desc: *integration}]
         pgx-only-in-migrate:
           list-mode: lax
-          files: ["${base-path}/{sqltype,core,lease,gormplugin,entmixin}/**"]
+          files: ["${base-path}/{sqltype,opaque,bridge,core,lease,gormplugin,entmixin}/**"]
           deny: [{pkg: github.com/jackc, desc: *integration}]
 
   exclusions:
