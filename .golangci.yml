@@ -91,8 +91,14 @@ linters:
           files: ["${base-path}/gormplugin/**", "!$test"]
           allow:
             - $gostd
+            - github.com/snowkey-go/snowkey/internal/convention$
+            - github.com/snowkey-go/snowkey/opaque$
             - github.com/snowkey-go/snowkey/sqltype$
             - gorm.io/gorm
+        convention:
+          list-mode: strict
+          files: ["${base-path}/internal/convention/**"]
+          allow: [$gostd]
         entmixin:
           list-mode: strict
           files: ["${base-path}/entmixin/**", "!$test"]
@@ -108,6 +114,7 @@ linters:
             - $gostd
             - github.com/jackc/pgx/v5
             - github.com/snowkey-go/snowkey/core$
+            - github.com/snowkey-go/snowkey/internal/convention$
             - github.com/snowkey-go/snowkey/migrate/internal/
             - github.com/snowkey-go/snowkey/sqltype$
         # A user's `go mod tidy` loads the tests of each package that they import.

@@ -1,8 +1,7 @@
 package model
 
 import (
-	"strconv"
-
+	"github.com/snowkey-go/snowkey/internal/convention"
 	"github.com/snowkey-go/snowkey/migrate/internal/sqltext"
 )
 
@@ -25,7 +24,7 @@ func (s Shape) Other() Shape {
 
 const (
 	// LegacyColumn is where an old key stays.
-	LegacyColumn = "legacy_uuid"
+	LegacyColumn = convention.LegacyColumn
 	// FirstTrigger sorts before users' triggers, which fire in the order of their names.
 	FirstTrigger = "!snowkey"
 	// LastTrigger sorts after them.
@@ -61,7 +60,7 @@ func (n Name) In(shape Shape) Name { return Name{n.Schema + "_" + string(shape),
 
 // Interim returns a name for scaffolding that is unique by its kind and serial number.
 func Interim(name, kind string, serial int) string {
-	return sqltext.Suffixed(name, "_snowkey_"+kind+strconv.Itoa(serial))
+	return convention.Interim(name, kind, serial)
 }
 
 // KeepsName reports whether the UUID index keeps its name until finalize. A violation is reported

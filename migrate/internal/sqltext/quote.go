@@ -3,11 +3,12 @@ package sqltext
 
 import (
 	"strings"
-	"unicode/utf8"
+
+	"github.com/snowkey-go/snowkey/internal/convention"
 )
 
 // MaxName is the most bytes that PostgreSQL keeps of a name.
-const MaxName = 63
+const MaxName = convention.MaxName
 
 // Ident quotes a name.
 func Ident(name string) string {
@@ -42,15 +43,7 @@ func Dollar(body string) string {
 }
 
 // Suffixed appends suffix to name, first cutting name so that the whole fits MaxName.
-func Suffixed(name, suffix string) string {
-	if room := MaxName - len(suffix); len(name) > room {
-		for room > 0 && !utf8.RuneStart(name[room]) {
-			room--
-		}
-		name = name[:room]
-	}
-	return name + suffix
-}
+func Suffixed(name, suffix string) string { return convention.Suffixed(name, suffix) }
 
 // Display returns a name as a person would type it: quoted only if it is not plain lower case.
 func Display(name string) string {
