@@ -6,6 +6,8 @@ import (
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/schema"
+
+	"github.com/snowkey-go/snowkey/sqltype"
 )
 
 // assignment records the IDs that one upsert was given.
@@ -17,6 +19,7 @@ type assignment struct {
 type slot struct {
 	row   row
 	field *schema.Field
+	id    sqltype.ID
 }
 
 const (
@@ -39,7 +42,7 @@ func (p *plugin) assign(db *gorm.DB, plan *plan) error {
 	}
 	// A plain create need not remember its IDs, and allocates nothing here.
 	var made *assignment
-	if _, isUpsert := conflictOf(stmt); isUpsert {
+	if _, isUpsert := conflictOf(stmt); isUpsert || hookMayAddUpsert(stmt) {
 		made = new(assignment)
 		_, made.association = stmt.Settings.Load(associationKey)
 		stmt.Settings.Store(assignmentKey, made)
@@ -65,11 +68,18 @@ func (p *plugin) assign(db *gorm.DB, plan *plan) error {
 			}
 			r.set(field, id)
 			if made != nil {
-				made.slots = append(made.slots, slot{r, field})
+				made.slots = append(made.slots, slot{r, field, id})
 			}
 		}
 		return nil
 	})
+}
+
+// hookMayAddUpsert reports whether a statement needs an assignment in case a
+// hook makes it an upsert. Only MySQL's lookups depend on which IDs are new.
+func hookMayAddUpsert(stmt *gorm.Statement) bool {
+	hooked := stmt.Schema.BeforeCreate || stmt.Schema.BeforeSave
+	return hooked && !stmt.SkipHooks && stmt.Name() == mysql
 }
 
 // selectFields adds the ID fields to a Select that lacks them, and returns
@@ -116,7 +126,7 @@ func checkKeys(db *gorm.DB, plan *plan) error {
 	})
 }
 
-// assignmentOf returns nothing if the statement became an upsert only in a hook.
+// assignmentOf may return nothing if the statement became an upsert only in a hook.
 func assignmentOf(stmt *gorm.Statement) assignment {
 	stored, _ := stmt.Settings.Load(assignmentKey)
 	if made, ok := stored.(*assignment); ok {
@@ -124,6 +134,10 @@ func assignmentOf(stmt *gorm.Statement) assignment {
 	}
 	return assignment{}
 }
+
+// trusted reports whether the rows are associations that all came with their
+// keys. Those name stored rows, and need no lookup.
+func (a assignment) trusted() bool { return a.association && len(a.slots) == 0 }
 
 // undo takes back the IDs of a failed upsert. A retry would otherwise trust
 // them as the keys of stored rows.

@@ -16,7 +16,7 @@ type index struct {
 	where      string   // the predicate of a partial index
 	primary    bool
 	nullsEqual bool // NULLS NOT DISTINCT
-	lock       bool // on MySQL, read past the snapshot, as the INSERT did
+	lock       bool // on MySQL, read the newest rows, as the INSERT did, and open no snapshot
 }
 
 // column says what a column holds when an INSERT gives it no value.
@@ -28,10 +28,10 @@ type column struct {
 
 // catalogs read a table's unique indexes and columns. The database is asked,
 // not the model, as most indexes are made by SQL migrations; and asked each
-// time, as those run while the application does.
+// time, as those run while the application does. MySQL's is read in two steps,
+// by resolveOnMySQL.
 var catalogs = map[string]func(*gorm.Statement) ([]index, []column, error){
 	postgres: readPostgres,
-	mysql:    readMySQL,
 	sqlite:   readSQLite,
 }
 

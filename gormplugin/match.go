@@ -32,7 +32,7 @@ func (u *upsert) match(idx index, columns []column, report func(n int, ids []sql
 		where = idx.where
 	}
 	q := newQuery(u.stmt)
-	q.printf("SELECT snowkey_row")
+	q.printf("%sSELECT snowkey_row", u.prefix)
 	for _, field := range u.fields {
 		q.printf(", %s", q.Quote(field.DBName))
 	}
@@ -44,6 +44,9 @@ func (u *upsert) match(idx index, columns []column, report func(n int, ids []sql
 	u.writeRows(q, columns, append([]string{where}, idx.keys...))
 	q.printf(") AS %s WHERE snowkey_row >= 0 AND (%s)) AS snowkey_sent ", q.Quote(u.stmt.Table), where)
 	writeJoin(q, idx, where)
+	if idx.lock {
+		q.printf(" %s", u.lockClause())
+	}
 
 	return q.each(func(rows *sql.Rows) error {
 		var n int
@@ -61,9 +64,8 @@ func (u *upsert) match(idx index, columns []column, report func(n int, ids []sql
 }
 
 func writeJoin(q query, idx index, where string) {
-	isMySQL := q.Name() == mysql
 	switch {
-	case !isMySQL:
+	case q.Name() != mysql:
 		q.printf("JOIN %s", q.table)
 	case idx.name == "":
 		q.printf("STRAIGHT_JOIN %s", q.table)
@@ -78,9 +80,6 @@ func writeJoin(q query, idx index, where string) {
 		} else {
 			q.printf(" AND (%s) = snowkey_%d", key, i)
 		}
-	}
-	if isMySQL && idx.lock {
-		q.printf(" FOR UPDATE")
 	}
 }
 

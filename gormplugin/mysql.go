@@ -8,18 +8,22 @@ import (
 	"gorm.io/gorm"
 )
 
-// The second result only says whether there is a default that DEFAULT() can
-// give, as MySQL and MariaDB spell column_default differently.
+// MariaDB gives a default as an SQL expression. MySQL does not, so there the
+// second result is a word that stands for any default that DEFAULT() can give.
 const mysqlColumns = `SELECT column_name,
-	IF(column_default IS NULL OR extra LIKE '%GENERATED%', '', 'yes'), COALESCE(generation_expression, '')
+	CASE WHEN column_default IS NULL OR extra LIKE '%GENERATED%' THEN ''
+		WHEN VERSION() LIKE '%MariaDB%' THEN column_default ELSE '` + unspelledDefault + `' END,
+	COALESCE(generation_expression, '')
 FROM information_schema.columns WHERE table_schema = COALESCE(NULLIF(?, ''), DATABASE()) AND table_name = ?`
+
+const unspelledDefault = "DEFAULT"
 
 // unescapeMySQL undoes the escaping that MySQL adds to the expressions in its catalog.
 var unescapeMySQL = strings.NewReplacer(`\'`, `'`, `\\`, `\`)
 
 func quoteMySQL(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
 
-func readMySQL(insert *gorm.Statement) ([]index, []column, error) {
+func readMySQLIndexes(insert *gorm.Statement) ([]index, error) {
 	var indexes []index
 	q := newQuery(insert)
 	err := q.with("SHOW INDEX FROM " + q.table).each(func(rows *sql.Rows) error {
@@ -33,25 +37,27 @@ func readMySQL(insert *gorm.Statement) ([]index, []column, error) {
 		} else if part["Sub_part"] != "" {
 			key = fmt.Sprintf("LEFT(%s, %s)", key, part["Sub_part"])
 		}
-		indexes = addKey(indexes, index{name: part["Key_name"], primary: part["Key_name"] == "PRIMARY", lock: true}, key)
+		name := part["Key_name"]
+		indexes = addKey(indexes, index{name: name, primary: name == "PRIMARY", lock: true}, key)
 		return nil
 	})
-	if err != nil {
-		return nil, nil, err
-	}
+	return indexes, err
+}
 
+func readMySQLColumns(insert *gorm.Statement) ([]column, error) {
+	q := newQuery(insert)
 	database, table, qualified := strings.Cut(strings.ReplaceAll(q.table, "`", ""), ".")
 	if !qualified {
 		database, table = "", database
 	}
-	columns, err := readColumns(newQuery(insert).with(mysqlColumns, database, table))
+	columns, err := readColumns(q.with(mysqlColumns, database, table))
 	for i, c := range columns {
 		columns[i].computed = unescapeMySQL.Replace(c.computed)
-		if c.fallback != "" {
+		if c.fallback == unspelledDefault {
 			columns[i].fallback = fmt.Sprintf("SELECT DEFAULT(%s) FROM %s LIMIT 1", quoteMySQL(c.name), q.table)
 		}
 	}
-	return indexes, columns, err
+	return columns, err
 }
 
 // scanByName reads a row of SHOW INDEX, whose columns differ between servers.

@@ -85,7 +85,10 @@ func (p *plugin) callback(step func(*gorm.DB, *plan) error) func(*gorm.DB) {
 
 func (p *plugin) afterInsert(db *gorm.DB) {
 	p.callback(reconcile)(db)
-	if db.Error != nil {
+	if db.Error == nil {
+		return
+	}
+	if _, isUpsert := conflictOf(db.Statement); isUpsert {
 		assignmentOf(db.Statement).undo()
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"gorm.io/gorm"
 	"gorm.io/gorm/schema"
 
 	"github.com/snowkey-go/snowkey/sqltype"
@@ -17,10 +18,13 @@ var ErrUpsert = errors.New("cannot tell which row the upsert hit")
 
 // resolve asks the database, cheapest question first. Each is one query for
 // the whole batch, and most upserts need only the first.
-func (u *upsert) resolve() error {
+func (u *upsert) resolve(affected int64) error {
+	if u.stmt.Name() == mysql {
+		return u.resolveOnMySQL(affected)
+	}
 	read, ok := catalogs[u.stmt.Name()]
 	if !ok {
-		return fmt.Errorf("%w: that needs PostgreSQL, MySQL, MariaDB or SQLite, not %s", ErrUpsert, u.stmt.Name())
+		return unsupportedDatabaseError(u.stmt)
 	}
 	if first, ok := u.firstGuess(); ok {
 		if _, err := u.settle(nil, first); err != nil || len(u.pending) == 0 {
@@ -29,8 +33,23 @@ func (u *upsert) resolve() error {
 	}
 	indexes, columns, err := read(u.stmt)
 	if err != nil {
-		return fmt.Errorf("%w: read the unique indexes of %s: %w", ErrUpsert, u.stmt.Table, err)
+		return catalogError(u.stmt, err)
 	}
+	return u.search(indexes, columns, u.identity())
+}
+
+func unsupportedDatabaseError(stmt *gorm.Statement) error {
+	return fmt.Errorf("%w: that needs PostgreSQL, MySQL, MariaDB or SQLite, not %s; "+
+		"find the row first, and update it by its ID", ErrUpsert, stmt.Name())
+}
+
+func catalogError(stmt *gorm.Statement, err error) error {
+	return fmt.Errorf("%w: read the indexes and columns of %s: %w", ErrUpsert, stmt.Table, err)
+}
+
+// search looks for the pending rows in each index that they may have collided
+// on, and then by their own identity.
+func (u *upsert) search(indexes []index, columns []column, own index) error {
 	var candidates []index
 	for _, idx := range indexes {
 		if u.conflict.covers(idx, columns) && (!idx.primary || !u.plan.keyed) {
@@ -46,8 +65,6 @@ func (u *upsert) resolve() error {
 			"name one in OnConflict (MySQL cannot), or update the row by its ID", ErrUpsert, ambiguous[0])
 	}
 	// Last, and only for what is left: on MySQL, locking an absent key blocks inserts.
-	own := u.identity()
-	own.lock = true
 	if _, err := u.settle(nil, own); err != nil || len(u.pending) == 0 {
 		return err
 	}

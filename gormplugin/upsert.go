@@ -22,7 +22,8 @@ type upsert struct {
 	values   clause.Values   // what was sent, hooks and all
 	fields   []*schema.Field // the generated fields among the values
 	rows     []row
-	pending  []int // the rows whose stored row is not yet known
+	pending  []int  // the rows whose stored row is not yet known
+	prefix   string // what each lookup starts with; see ignoreSnapshot
 }
 
 // reconcile leaves each row holding the IDs that its stored row has.
@@ -37,6 +38,9 @@ func reconcile(db *gorm.DB, plan *plan) error {
 	if refilled(stmt, on) {
 		return clearDropped(stmt, plan)
 	}
+	if _, recorded := stmt.Clauses["VALUES"]; isUpsert && !recorded {
+		return checkMerge(stmt, plan, on)
+	}
 	u, err := newUpsert(stmt, plan, on)
 	if err != nil || len(u.fields) == 0 {
 		return err
@@ -47,7 +51,25 @@ func reconcile(db *gorm.DB, plan *plan) error {
 	if !isUpsert || u.storedAsSent(db.RowsAffected) {
 		return nil
 	}
-	return u.resolve()
+	return u.resolve(db.RowsAffected)
+}
+
+// checkMerge judges an upsert whose driver built the statement itself, and kept
+// no record of the values to look up. SQL Server's does so. Its MERGE compares
+// only primary keys, whatever target was named, so a key is stored as it was sent.
+func checkMerge(stmt *gorm.Statement, plan *plan, on conflict) error {
+	if len(plan.generated) == 0 || assignmentOf(stmt).trusted() {
+		return nil
+	}
+	onKey := !on.targeted() || on.onPrimaryKey(stmt.Schema)
+	if stmt.Name() == sqlServer && onKey && allInPrimaryKey(plan.generated) {
+		return nil
+	}
+	return unsupportedDatabaseError(stmt)
+}
+
+func allInPrimaryKey(fields []*schema.Field) bool {
+	return !slices.ContainsFunc(fields, func(f *schema.Field) bool { return !f.PrimaryKey })
 }
 
 func holdsMaps(stmt *gorm.Statement) bool {
@@ -146,12 +168,10 @@ func (u *upsert) restore() {
 
 // storedAsSent reports whether the rows are known to be right with no query.
 func (u *upsert) storedAsSent(affected int64) bool {
-	if made := assignmentOf(u.stmt); made.association && len(made.slots) == 0 {
-		return true // associations that came with their keys name stored rows
+	if assignmentOf(u.stmt).trusted() {
+		return true
 	}
-	onlyKeys := !slices.ContainsFunc(u.fields, func(f *schema.Field) bool { return !f.PrimaryKey })
-	target, key := u.conflict.plainColumns(), u.stmt.Schema.PrimaryFieldDBNames
-	if onlyKeys && slices.Equal(slices.Sorted(slices.Values(target)), slices.Sorted(slices.Values(key))) {
+	if allInPrimaryKey(u.fields) && u.conflict.onPrimaryKey(u.stmt.Schema) {
 		return true
 	}
 	// With RETURNING, GORM counts skipped rows too; so does MySQL with clientFoundRows.

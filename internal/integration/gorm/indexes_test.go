@@ -9,7 +9,6 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
-	"github.com/snowkey-go/snowkey/internal/testdb"
 	"github.com/snowkey-go/snowkey/sqltype"
 )
 
@@ -128,9 +127,11 @@ func TestUpsertInAnotherTable(t *testing.T) {
 // With clientFoundRows, MySQL counts a skipped row as affected.
 func TestUpsertWithClientFoundRows(t *testing.T) {
 	t.Parallel()
-	e := open(t, mysql.Open(testdb.MySQL(t)+"&clientFoundRows=true&interpolateParams=true"), gorm.Config{})
-	live := e.people("CREATE UNIQUE INDEX people_email ON people (email)")
-	person := Person{Email: new("ada")}
-	e.ok(e.db.Clauses(doNothing).Create(&person))
-	e.same(person.ID, live)
+	for _, setting := range []string{"OFF", "ON"} {
+		e := open(t, mysql.Open(mysqlDSN(t, setting)+"&clientFoundRows=true&interpolateParams=true"), gorm.Config{})
+		live := e.people("CREATE UNIQUE INDEX people_email ON people (email)")
+		person := Person{Email: new("ada")}
+		e.ok(e.db.Clauses(doNothing).Create(&person))
+		e.same(person.ID, live)
+	}
 }

@@ -2,7 +2,9 @@ package gorm_test
 
 import (
 	"context"
+	"database/sql"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -54,10 +56,37 @@ func (r *recorder) Trace(_ context.Context, _ time.Time, statement func() (strin
 	r.statements = append(r.statements, text)
 }
 
+// dialectors open an empty database. Each name starts with that of GORM's driver.
 var dialectors = map[string]func(testing.TB) gorm.Dialector{
-	"postgres": func(tb testing.TB) gorm.Dialector { return postgres.Open(testdb.Postgres(tb)) },
-	"mysql":    func(tb testing.TB) gorm.Dialector { return mysql.Open(testdb.MySQL(tb)) },
-	"sqlite":   func(tb testing.TB) gorm.Dialector { return sqlite.Open(testdb.SQLite(tb)) },
+	"postgres":       func(tb testing.TB) gorm.Dialector { return postgres.Open(testdb.Postgres(tb)) },
+	"mysql":          func(tb testing.TB) gorm.Dialector { return mysql.Open(mysqlDSN(tb, "OFF")) },
+	"mysql-snapshot": func(tb testing.TB) gorm.Dialector { return mysql.Open(mysqlDSN(tb, "ON")) },
+	"sqlite":         func(tb testing.TB) gorm.Dialector { return sqlite.Open(testdb.SQLite(tb)) },
+}
+
+// mysqlDSN returns the DSN of a new database, with MariaDB's innodb_snapshot_isolation
+// at the setting given. MySQL lacks the variable, and gets a plain DSN.
+func mysqlDSN(tb testing.TB, setting string) string {
+	dsn := testdb.MySQL(tb)
+	db, err := sql.Open("mysql", dsn)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	defer db.Close()
+	if snapshotIsolation(tb, db) == "" {
+		return dsn
+	}
+	return dsn + "&innodb_snapshot_isolation=" + setting
+}
+
+// snapshotIsolation returns "ON", "OFF", or "" if the server lacks the variable.
+func snapshotIsolation(tb testing.TB, db gorm.ConnPool) string {
+	var name, value string
+	err := db.QueryRowContext(tb.Context(), "SHOW VARIABLES LIKE 'innodb_snapshot_isolation'").Scan(&name, &value)
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		tb.Fatal(err)
+	}
+	return value
 }
 
 // env is one test on one database that has the plugin.
@@ -82,11 +111,13 @@ func open(t *testing.T, dialector gorm.Dialector, config gorm.Config) env {
 	return e
 }
 
-// on runs test on each of the databases named.
+// on runs test on each of the databases named, and on MariaDB with both settings.
 func on(t *testing.T, names string, test func(env)) {
 	t.Parallel()
-	for name := range strings.FieldsSeq(names) {
-		t.Run(name, func(t *testing.T) { test(open(t, dialectors[name](t), gorm.Config{})) })
+	for _, name := range slices.Sorted(maps.Keys(dialectors)) {
+		if driver, _, _ := strings.Cut(name, "-"); strings.Contains(names, driver) {
+			t.Run(name, func(t *testing.T) { test(open(t, dialectors[name](t), gorm.Config{})) })
+		}
 	}
 }
 
@@ -154,7 +185,9 @@ func (e env) during(action func(), words ...string) []string {
 	})
 }
 
-func (e env) lookups(action func()) int { return len(e.during(action, "SELECT", "WITH", "SHOW")) }
+func (e env) lookups(action func()) int {
+	return len(e.during(action, "SELECT", "WITH", "SHOW", "SET"))
+}
 
 func (e env) migratesNothing(models ...any) {
 	e.Helper()

@@ -121,12 +121,17 @@ func TestQueryCounts(t *testing.T) {
 		e.same(count(e.db, existing), 0)
 		e.same(count(e.db, &Post{Tags: existing}), 0)
 		children := count(e.db, &User{Posts: []Post{{Tags: []*Tag{{Name: "new"}}}}})
-		e.same(children, map[string]int{"mysql": 2}[e.db.Name()])
+		// The indexes of both tables, and the keys of the one with a unique name.
+		e.same(children, map[string]int{"mysql": 3}[e.db.Name()])
 
-		// Which keys exist, the indexes, the columns, and the one index.
+		// Which keys exist (not on MySQL), the indexes, the columns, and the one index.
+		want := 4
+		if e.db.Name() == "mysql" {
+			want = 3
+		}
 		for _, n := range []int{3, 600, 1000} {
 			batch := tags(n)
-			e.same(count(e.db.Clauses(doNothing), batch), 4)
+			e.same(count(e.db.Clauses(doNothing), batch), want)
 			ids := make([]sqltype.ID, n)
 			for i, tag := range batch {
 				ids[i] = tag.ID
@@ -226,20 +231,6 @@ func TestUpsertWithReturning(t *testing.T) {
 		for _, tag := range append(tags, inserted) {
 			e.stored("SELECT id FROM tags WHERE name = '"+tag.Name+"'", tag.ID)
 		}
-	})
-}
-
-func TestUpsertSeesARowCommittedMeanwhile(t *testing.T) {
-	on(t, "postgres mysql", func(e env) {
-		e.migrate(&Tag{})
-		tx := e.db.Begin()
-		defer tx.Rollback()
-		e.ok(tx.Find(&[]Tag{})) // fixes MySQL's snapshot
-		theirs := []Tag{{Name: "a"}, {Name: "b"}}
-		e.ok(e.db.Create(&theirs))
-		ours := []Tag{{Name: "a"}, {ID: theirs[1].ID, Name: "other"}}
-		e.ok(tx.Clauses(doNothing).Create(&ours))
-		e.stored("SELECT id FROM tags ORDER BY name", ours[0].ID, ours[1].ID)
 	})
 }
 
