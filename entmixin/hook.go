@@ -16,12 +16,6 @@ type Generator interface {
 	Next(ctx context.Context) (sqltype.ID, error)
 }
 
-// keyed is the mutation of a schema whose key is a sqltype.ID.
-type keyed interface {
-	ID() (sqltype.ID, bool)
-	SetID(sqltype.ID)
-}
-
 // Hook returns the hook that gives each new row of a schema with [Mixin] an ID
 // from gen. Pass it to the client's Use, before any hook that reads the ID.
 //
@@ -34,7 +28,7 @@ func Hook(gen Generator) ent.Hook {
 	}
 	return func(next ent.Mutator) ent.Mutator {
 		return ent.MutateFunc(func(ctx context.Context, m ent.Mutation) (ent.Value, error) {
-			if row, ok := m.(keyed); ok && m.Op().Is(ent.OpCreate) {
+			if row, ok := newRow(m); ok {
 				if err := assign(ctx, gen, row); err != nil {
 					return nil, fmt.Errorf("entmixin: create %s: %w", m.Type(), err)
 				}
@@ -44,7 +38,7 @@ func Hook(gen Generator) ent.Hook {
 	}
 }
 
-func assign(ctx context.Context, gen Generator, row keyed) error {
+func assign(ctx context.Context, gen Generator, row keyedRow) error {
 	id, set := row.ID()
 	switch {
 	case !set || id > 0: // only a schema without Mixin leaves it unset

@@ -11,6 +11,7 @@ import (
 	"entgo.io/ent/schema/field"
 	"entgo.io/ent/schema/mixin"
 
+	"github.com/snowkey-go/snowkey/opaque"
 	"github.com/snowkey-go/snowkey/sqltype"
 )
 
@@ -38,8 +39,11 @@ func (l LegacyUUID) Fields() []ent.Field {
 }
 
 // ByKey returns a predicate, for any entity's Where, that finds the row by its
-// "id" column when key is an ID, and by legacy_uuid when key is a UUID. The
-// zero Key matches no row.
+// "id" column when key is an ID or the UUID of an [opaque.ID], and by
+// legacy_uuid when key is any other UUID. The zero Key matches no row.
+//
+// A decimal ID can be guessed. To hide the numbers of opaque keys, refuse a key
+// whose ID method reports one.
 func ByKey(key sqltype.Key) func(*sql.Selector) {
 	if id, ok := key.ID(); ok {
 		return sql.FieldEQ(keyField, id)
@@ -47,6 +51,10 @@ func ByKey(key sqltype.Key) func(*sql.Selector) {
 	uuid, ok := key.UUID()
 	if !ok {
 		return func(s *sql.Selector) { s.Where(sql.False()) }
+	}
+	// The nil UUID is the zero opaque.ID, but may have been an old row's key.
+	if id, err := opaque.Parse(uuid); err == nil && id.Number() != 0 {
+		return sql.FieldEQ(keyField, id)
 	}
 	// A text column keeps the letter case that it had. Listing the spellings
 	// uses its index, which lower(legacy_uuid) would not.
