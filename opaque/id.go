@@ -24,15 +24,11 @@ import (
 // convert an integer behind its back, and take a struct for always present.
 type ID [8]octet
 
-// An octet is one byte of the number, high byte first. It is a type of its own
-// so that id[:], left over from uuid.UUID, does not compile as a []byte.
-type octet byte
-
 // Of returns the ID that has the given number. It needs no key.
 func Of(id sqltype.ID) ID {
 	var result ID
 	for i := range result {
-		result[i] = octet(id >> (56 - 8*i))
+		result[i].bits = byte(id >> (56 - 8*i))
 	}
 	return result
 }
@@ -41,7 +37,7 @@ func Of(id sqltype.ID) ID {
 func (id ID) Number() sqltype.ID {
 	var number sqltype.ID
 	for _, b := range id {
-		number = number<<8 | sqltype.ID(b)
+		number = number<<8 | sqltype.ID(b.bits)
 	}
 	return number
 }
