@@ -9,8 +9,8 @@ import (
 )
 
 // placeholder is the default that package entmixin gives a key, for its hook
-// to replace.
-const placeholder ID = math.MinInt64
+// to replace. It has no type, or swag would publish it as the only valid ID.
+const placeholder = math.MinInt64
 
 var errPlaceholder = errors.New("sqltype: no ID was generated for this row: " +
 	"call client.Use(entmixin.Hook(gen)) after opening the ent client, " +
