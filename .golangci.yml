@@ -106,6 +106,8 @@ linters:
             - $gostd
             - ariga.io/atlas/sql/schema$ # ent's diff hooks take its types
             - entgo.io/ent
+            - github.com/snowkey-go/snowkey/internal/convention$
+            - github.com/snowkey-go/snowkey/opaque$
             - github.com/snowkey-go/snowkey/sqltype$
         migrate:
           list-mode: strict

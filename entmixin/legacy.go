@@ -11,11 +11,10 @@ import (
 	"entgo.io/ent/schema/field"
 	"entgo.io/ent/schema/mixin"
 
+	"github.com/snowkey-go/snowkey/internal/convention"
 	"github.com/snowkey-go/snowkey/opaque"
 	"github.com/snowkey-go/snowkey/sqltype"
 )
-
-const legacyColumn = "legacy_uuid"
 
 // LegacyUUID declares the legacy_uuid column, in which `snowkey migrate
 // finalize` leaves each row's old key. The entity gains a LegacyUUID *string,
@@ -31,7 +30,7 @@ type LegacyUUID struct {
 // Fields returns the legacy_uuid field.
 func (l LegacyUUID) Fields() []ent.Field {
 	return []ent.Field{
-		field.String(legacyColumn).
+		field.String(convention.LegacyColumn).
 			SchemaType(map[string]string{dialect.Postgres: cmp.Or(l.PostgresType, "uuid")}).
 			Optional().Nillable().Unique().Immutable().
 			StructTag(`json:"-"`),
@@ -58,5 +57,6 @@ func ByKey(key sqltype.Key) func(*sql.Selector) {
 	}
 	// A text column keeps the letter case that it had. Listing the spellings
 	// uses its index, which lower(legacy_uuid) would not.
-	return sql.FieldIn(legacyColumn, slices.Compact([]string{key.String(), uuid, strings.ToUpper(uuid)})...)
+	spellings := slices.Compact([]string{key.String(), uuid, strings.ToUpper(uuid)})
+	return sql.FieldIn(convention.LegacyColumn, spellings...)
 }

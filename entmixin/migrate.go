@@ -6,6 +6,8 @@ import (
 
 	atlas "ariga.io/atlas/sql/schema"
 	"entgo.io/ent/dialect/sql/schema"
+
+	"github.com/snowkey-go/snowkey/internal/convention"
 )
 
 // KeepMigrated returns an option for Schema.Create that leaves in place what
@@ -42,8 +44,8 @@ func keepDefaults(have, want *atlas.Table) {
 }
 
 func keepLegacy(have, want *atlas.Table) {
-	column, exists := have.Column(legacyColumn)
-	wanted, declared := want.Column(legacyColumn)
+	column, exists := have.Column(convention.LegacyColumn)
+	wanted, declared := want.Column(convention.LegacyColumn)
 	if !exists || !declared {
 		return
 	}
@@ -56,7 +58,11 @@ func keepLegacy(have, want *atlas.Table) {
 
 func legacyIndex(table *atlas.Table) *atlas.Index {
 	i := slices.IndexFunc(table.Indexes, func(index *atlas.Index) bool {
-		return index.Unique && len(index.Parts) == 1 && index.Parts[0].C != nil && index.Parts[0].C.Name == legacyColumn
+		if !index.Unique || len(index.Parts) != 1 {
+			return false
+		}
+		column := index.Parts[0].C
+		return column != nil && column.Name == convention.LegacyColumn
 	})
 	if i < 0 {
 		return nil
