@@ -28,7 +28,7 @@ type ID [8]octet
 func Of(id sqltype.ID) ID {
 	var result ID
 	for i := range result {
-		result[i].bits = byte(id >> (56 - 8*i))
+		result[i] = octet(id >> (56 - 8*i))
 	}
 	return result
 }
@@ -37,7 +37,7 @@ func Of(id sqltype.ID) ID {
 func (id ID) Number() sqltype.ID {
 	var number sqltype.ID
 	for _, b := range id {
-		number = number<<8 | sqltype.ID(b.bits)
+		number = number<<8 | sqltype.ID(b)
 	}
 	return number
 }

@@ -1,17 +1,34 @@
 package opaque
 
-import "errors"
+import (
+	"errors"
+	"fmt"
 
-// An octet is one byte of the number, high byte first.
+	"github.com/snowkey-go/snowkey/sqltype"
+)
+
+// An octet is one byte of the number, high byte first. It is a type of its own
+// so that id[:], left over from uuid.UUID, does not compile as a []byte. It has
+// a byte's kind because ent scans no other array.
 //
-// It is a struct with an unexported field because some decoders of YAML, TOML
-// and CBOR fill an array from a list, and pass over the array's own methods. A
-// client could then name a row by its number, with no key. It also keeps id[:],
-// left over from uuid.UUID, from compiling as a []byte.
-type octet struct{ bits byte }
+// Some codecs pass over an ID's methods and treat it as the array that it is. A
+// client could then name a row by its number, with no key. An octet's methods
+// stop them.
+type octet byte
 
-// MarshalBSONValue fails, because BSON uses none of an ID's methods, and would
-// write eight empty documents in its place.
-func (octet) MarshalBSONValue() (byte, []byte, error) {
-	return 0, nil, errors.New("opaque: BSON cannot hold an opaque.ID; put its String in a string field")
-}
+var (
+	errList = fmt.Errorf("%w: an opaque.ID is a UUID, and cannot be read from a list", sqltype.ErrInvalid)
+	errBSON = errors.New("opaque: BSON would show an ID's number; put the ID's String in a string field")
+)
+
+// UnmarshalText refuses a list in YAML.
+func (*octet) UnmarshalText([]byte) error { return errList }
+
+// UnmarshalCBOR refuses a list in CBOR.
+func (*octet) UnmarshalCBOR([]byte) error { return errList }
+
+// UnmarshalBSONValue refuses a list in BSON.
+func (*octet) UnmarshalBSONValue(byte, []byte) error { return errList }
+
+// MarshalBSONValue keeps BSON, which uses none of an ID's methods, from writing the number.
+func (octet) MarshalBSONValue() (byte, []byte, error) { return 0, nil, errBSON }
