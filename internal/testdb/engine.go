@@ -24,16 +24,26 @@ type engine struct {
 	programs []string // names of the server's binary
 	folders  []string // patterns of where it may be, besides PATH
 
-	dsn          string // takes the port
+	dsn          string // takes the address
 	drop         string // takes a database's name
 	withDatabase func(dsn, name string) (string, error)
 
-	local     func(program, dir string, port int, settings []string) recipe
-	container func(ctx context.Context, port int, settings []string) (host, error)
+	local     func(program, dir string, o order) recipe
+	container func(ctx context.Context, o order) (host, error)
+
+	replication replication
 }
 
-// exec runs one statement on a connection of its own.
-func (e engine) exec(dsn, statement string) error {
+// An order says which server to make.
+type order struct {
+	port     int
+	settings []string // each of the form "name=value"
+	primary  *Server  // set for a standby
+}
+
+// exec runs one statement on a connection of its own, and scans a row into dest
+// if there is any.
+func (e engine) exec(dsn, statement string, dest ...any) error {
 	db, err := sql.Open(e.driver, dsn)
 	if err != nil {
 		return err
@@ -41,6 +51,9 @@ func (e engine) exec(dsn, statement string) error {
 	defer db.Close()
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
+	if len(dest) > 0 {
+		return db.QueryRowContext(ctx, statement).Scan(dest...)
+	}
 	_, err = db.ExecContext(ctx, statement)
 	return err
 }
@@ -63,6 +76,10 @@ func (e engine) findProgram() (string, error) {
 	for _, folder := range folders {
 		for _, name := range e.programs {
 			if path, err := exec.LookPath(filepath.Join(folder, name)); err == nil {
+				// A link on PATH may lack the server's other programs beside it.
+				if path, err = filepath.EvalSymlinks(path); err != nil {
+					return "", err
+				}
 				return filepath.Abs(path)
 			}
 		}
@@ -79,9 +96,8 @@ func (e engine) findProgram() (string, error) {
 func Missing() []string {
 	var packages []string
 	for _, e := range []engine{postgresEngine, mysqlEngine} {
-		// StartPostgres needs a server of its own, so a DSN is enough only for MySQL.
-		hasDSN := e.env == mysqlEngine.env && os.Getenv(e.env) != ""
-		if _, err := e.findProgram(); err != nil && !hasDSN && e.binFolder() == "" && !dockerAnswers() {
+		// Some tests start servers of their own, so a DSN is not enough.
+		if _, err := e.findProgram(); err != nil && e.binFolder() == "" && !dockerAnswers() {
 			packages = append(packages, e.debian)
 		}
 	}

@@ -1,9 +1,11 @@
 package testdb
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -33,6 +35,7 @@ rm -rf "$1" || { sleep 1; rm -rf "$1"; }`
 type local struct {
 	recipe
 	dir     string
+	port    int
 	attr    *syscall.SysProcAttr
 	guard   *exec.Cmd
 	toGuard io.WriteCloser
@@ -41,7 +44,7 @@ type local struct {
 	exited chan struct{} // closed once cmd has ended
 }
 
-func newLocal(e engine, port int, settings []string) (host, error) {
+func newLocal(e engine, o order) (host, error) {
 	program, err := e.findProgram()
 	if err != nil {
 		return nil, err
@@ -50,7 +53,7 @@ func newLocal(e engine, port int, settings []string) (host, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &local{recipe: e.local(program, dir, port, settings), dir: dir}
+	l := &local{recipe: e.local(program, dir, o), dir: dir, port: o.port}
 	if err := l.startGuard(); err != nil {
 		return nil, errors.Join(err, os.Remove(dir))
 	}
@@ -83,6 +86,15 @@ func (l *local) initialize() (err error) {
 		return l.check()
 	}
 	return nil
+}
+
+func (l *local) address() string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(l.port)) }
+
+func (l *local) command(ctx context.Context, program string, args ...string) ([]byte, error) {
+	path := filepath.Join(filepath.Dir(l.serve[0]), program)
+	cmd := exec.CommandContext(ctx, path, args...)
+	cmd.Env = append(os.Environ(), "PGHOST=127.0.0.1", "PGPORT="+strconv.Itoa(l.port))
+	return cmd.CombinedOutput()
 }
 
 func (l *local) logPath() string { return filepath.Join(l.dir, "log") }

@@ -17,18 +17,42 @@ var mysqlEngine = engine{
 	programs: []string{"mariadbd", "mysqld"},
 	folders:  []string{"/usr/sbin", "/usr/libexec"},
 
-	dsn:          "root@tcp(127.0.0.1:%d)/",
+	dsn:          "root@tcp(%s)/",
 	drop:         "DROP DATABASE IF EXISTS %s",
 	withDatabase: mysqlWithDatabase,
 	local:        mysqlRecipe,
 	container:    mysqlContainer,
+
+	// Only MySQL runs what is in /*!50700 */, and only MariaDB what is in /*M! */.
+	replication: replication{
+		primarySettings: []string{"log-bin=binlog", "server-id=1", "loose-gtid-mode=ON", "loose-enforce-gtid-consistency=ON"},
+		standbySettings: []string{"server-id=2", "read-only=ON", "loose-gtid-mode=ON", "loose-enforce-gtid-consistency=ON"},
+		follow: []string{
+			"CHANGE /*M! MASTER TO MASTER_HOST = '{host}', MASTER_PORT = {port}, MASTER_USER = 'root', " +
+				"MASTER_USE_GTID = slave_pos */ /*!50700 REPLICATION SOURCE TO SOURCE_HOST = '{host}', " +
+				"SOURCE_PORT = {port}, SOURCE_USER = 'root', SOURCE_AUTO_POSITION = 1 */",
+			"START REPLICA",
+		},
+		position: "SELECT /*M! @@gtid_binlog_pos */ /*!50700 @@gtid_executed */",
+		reached:  "SELECT /*M! MASTER_GTID_WAIT */ /*!50700 WAIT_FOR_EXECUTED_GTID_SET */ ('%s', 1) = 0",
+		stop:     []string{"STOP REPLICA"},
+		stopped:  "SELECT TRUE", // STOP REPLICA waits
+		promote:  []string{"RESET REPLICA ALL", "SET GLOBAL read_only = OFF"},
+	},
 }
 
-var mysqlFlags = []string{
-	"--character-set-server=utf8mb4", "--max-connections=300", "--skip-log-bin",
-	"--innodb-flush-log-at-trx-commit=0", "--innodb-doublewrite=0",
-	// A transaction that a test left open must not hold up DROP DATABASE for long.
-	"--lock-wait-timeout=30",
+// mysqlFlags turns settings into flags, after the defaults so that they win.
+func mysqlFlags(settings []string) []string {
+	flags := []string{
+		"--character-set-server=utf8mb4", "--max-connections=300", "--skip-log-bin",
+		"--innodb-flush-log-at-trx-commit=0", "--innodb-doublewrite=0",
+		// A transaction that a test left open must not hold up DROP DATABASE for long.
+		"--lock-wait-timeout=30",
+	}
+	for _, setting := range settings {
+		flags = append(flags, "--"+setting)
+	}
+	return flags
 }
 
 func mysqlWithDatabase(dsn, name string) (string, error) {
@@ -41,9 +65,9 @@ func mysqlWithDatabase(dsn, name string) (string, error) {
 	return config.FormatDSN(), nil
 }
 
-func mysqlRecipe(program, dir string, port int, _ []string) recipe {
+func mysqlRecipe(program, dir string, o order) recipe {
 	common := []string{"--no-defaults", "--datadir=" + filepath.Join(dir, "data"), "--tmpdir=" + dir}
-	listen := []string{"--bind-address=127.0.0.1", "--port=" + strconv.Itoa(port), "--socket=" + filepath.Join(dir, "sock")}
+	listen := []string{"--bind-address=127.0.0.1", "--port=" + strconv.Itoa(o.port), "--socket=" + filepath.Join(dir, "sock")}
 	setup := slices.Concat([]string{program}, common, []string{"--initialize-insecure"})
 	if filepath.Base(program) == "mariadbd" {
 		// Debian keeps the server in sbin and the installer in bin.
@@ -56,5 +80,5 @@ func mysqlRecipe(program, dir string, port int, _ []string) recipe {
 	} else {
 		listen = append(listen, "--loose-mysqlx=OFF") // it would listen on every interface
 	}
-	return recipe{setup: setup, serve: slices.Concat([]string{program}, common, listen, mysqlFlags), signal: "KILL"}
+	return recipe{setup: setup, serve: slices.Concat([]string{program}, common, listen, mysqlFlags(o.settings)), signal: "KILL"}
 }

@@ -10,6 +10,10 @@ import (
 
 // host runs a server: a local process or a container.
 type host interface {
+	// address returns the host and port at which tests reach the server.
+	address() string
+	// command runs one of PostgreSQL's client programs, pointed at the server.
+	command(ctx context.Context, program string, args ...string) ([]byte, error)
 	start() error
 	// check returns an error when the server has ended.
 	check() error
@@ -30,7 +34,12 @@ type Server struct {
 // when the test ends. Each setting has the form "name=value".
 func StartPostgres(tb testing.TB, settings ...string) *Server {
 	tb.Helper()
-	s, err := startServer(postgresEngine, settings)
+	return startFor(tb, postgresEngine, order{settings: settings})
+}
+
+func startFor(tb testing.TB, e engine, o order) *Server {
+	tb.Helper()
+	s, err := startServer(e, o)
 	if err != nil {
 		tb.Fatalf("testdb: %v", err)
 	}
@@ -45,6 +54,15 @@ func StartPostgres(tb testing.TB, settings ...string) *Server {
 
 // DSN returns a superuser's URL, which stays the same across restarts.
 func (s *Server) DSN() string { return s.dsn }
+
+// Command runs one of PostgreSQL's client programs, such as pg_dump, against the
+// server, and returns all that it printed.
+func (s *Server) Command(program string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	out, err := s.host.command(ctx, program, args...)
+	return string(out), err
+}
 
 // Crash ends the server at once, with no checkpoint: connections break, and
 // commits that were still in memory are lost.
@@ -80,24 +98,35 @@ func (s *Server) start() error {
 	}
 }
 
-func startServer(e engine, settings []string) (*Server, error) {
-	port, err := freePort()
+// startServer prefers a container, and falls back to local binaries.
+func startServer(e engine, o order) (*Server, error) {
+	var containerErr error
+	if e.usesDocker() {
+		s, err := startOn(newContainer, e, o)
+		if err == nil {
+			return s, nil
+		}
+		containerErr = fmt.Errorf("in a container: %w", err)
+	}
+	s, err := startOn(newLocal, e, o)
 	if err != nil {
+		return nil, errors.Join(containerErr, err)
+	}
+	return s, nil
+}
+
+func startOn(newHost func(engine, order) (host, error), e engine, o order) (*Server, error) {
+	var err error
+	if o.port, err = freePort(); err != nil {
 		return nil, err
 	}
-	s := &Server{engine: e, dsn: fmt.Sprintf(e.dsn, port)}
-	if e.usesDocker() {
-		ctx, cancel := context.WithTimeout(context.Background(), 5*patience) // it may pull an image
-		defer cancel()
-		s.host, err = e.container(ctx, port, settings)
-	} else {
-		s.host, err = newLocal(e, port, settings)
-	}
+	h, err := newHost(e, o)
 	if err != nil {
 		return nil, fmt.Errorf("set up %s: %w", e.name, err)
 	}
+	s := &Server{engine: e, host: h, dsn: fmt.Sprintf(e.dsn, h.address())}
 	if err := s.start(); err != nil {
-		return nil, errors.Join(fmt.Errorf("start %s: %w", e.name, err), s.host.remove())
+		return nil, errors.Join(fmt.Errorf("start %s: %w", e.name, err), h.remove())
 	}
 	return s, nil
 }

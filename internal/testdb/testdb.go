@@ -3,7 +3,7 @@
 //
 //  1. a superuser's DSN in SNOWKEY_TEST_POSTGRES (a URL) or SNOWKEY_TEST_MYSQL;
 //  2. the binaries in SNOWKEY_TEST_POSTGRES_BIN or SNOWKEY_TEST_MYSQL_BIN;
-//  3. a container, when Docker answers;
+//  3. a container, when Docker answers and can start one;
 //  4. the binaries installed on this machine.
 //
 // With none of them the test fails; it is never skipped. Servers started here
@@ -79,7 +79,7 @@ func (s *shared) open() {
 	if s.dsn = os.Getenv(s.engine.env); s.dsn != "" {
 		return
 	}
-	if s.server, s.err = startServer(s.engine, nil); s.err == nil {
+	if s.server, s.err = startServer(s.engine, order{}); s.err == nil {
 		s.dsn = s.server.dsn
 	}
 }

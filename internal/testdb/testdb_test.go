@@ -4,7 +4,9 @@ package testdb
 
 import (
 	"bufio"
+	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -77,8 +79,33 @@ func TestDSNFromEnvironment(t *testing.T) {
 
 func TestMissingServerIsAnError(t *testing.T) {
 	t.Setenv("SNOWKEY_TEST_POSTGRES_BIN", t.TempDir())
-	if _, err := startServer(postgresEngine, nil); err == nil || !strings.Contains(err.Error(), "holds no postgres") {
+	if _, err := startServer(postgresEngine, order{}); err == nil || !strings.Contains(err.Error(), "holds no postgres") {
 		t.Errorf("got %v, want an error about the folder", err)
+	}
+}
+
+func TestLocalBinariesStandInForAContainerThatFails(t *testing.T) {
+	defer func(answers func() bool) { dockerAnswers = answers }(dockerAnswers)
+	dockerAnswers = func() bool { return true }
+	e, tried := postgresEngine, false
+	e.env = "SNOWKEY_TEST_UNSET"
+	e.folders = append([]string{postgresEngine.binFolder()}, e.folders...)
+	e.container = func(context.Context, order) (host, error) {
+		tried = true
+		return nil, errors.New("no such image")
+	}
+	s, err := startServer(e, order{})
+	if err == nil {
+		err = errors.Join(e.exec(s.dsn, "SELECT 1"), s.host.remove())
+	}
+	_, noBinaries := e.findProgram()
+	switch {
+	case !tried:
+		t.Error("no container was tried")
+	case noBinaries == nil && err != nil:
+		t.Error(err)
+	case noBinaries != nil && (err == nil || !strings.Contains(err.Error(), "no such image")):
+		t.Errorf("got %v, want both causes", err)
 	}
 }
 
@@ -93,18 +120,11 @@ func TestServersEndWithAKilledTestBinary(t *testing.T) {
 	}
 	if os.Getenv(childEnv) != "" {
 		for _, e := range engines {
-			port, err := freePort()
+			s, err := startOn(newLocal, e, order{})
 			if err != nil {
 				t.Fatal(err)
 			}
-			h, err := newLocal(e, port, nil)
-			if err != nil {
-				t.Fatal(err)
-			}
-			if err := (&Server{engine: e, host: h, dsn: fmt.Sprintf(e.dsn, port)}).start(); err != nil {
-				t.Fatal(err)
-			}
-			fmt.Printf("127.0.0.1:%d %s\n", port, h.(*local).dir)
+			fmt.Println(s.host.address(), s.host.(*local).dir)
 		}
 		time.Sleep(patience)
 		return
