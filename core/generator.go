@@ -66,6 +66,11 @@ type Stats struct {
 	LeaseRemaining time.Duration // how long it can go on without the database
 	LeaseWaits     uint64        // times that a call waited for a renewal
 	LeaseError     error         // what went wrong in the latest renewal, or nil
+	LeaseFailures  uint64        // attempts to renew that did not go through
+
+	// Issued counts the IDs made since the generator was, with those of any other
+	// generator in the process that has the same fixed node.
+	Issued uint64
 }
 
 // Stats returns the generator's state and counters.

@@ -2,7 +2,6 @@ package lease
 
 import (
 	"cmp"
-	"context"
 	"crypto/rand"
 	"encoding/binary"
 	"fmt"
@@ -12,68 +11,46 @@ import (
 	"github.com/snowkey-go/snowkey/lease/internal/store"
 )
 
-// A view is a survey together with the host's time.
-type view struct {
-	store.Survey
-	host    time.Time
-	skewErr error
-}
-
-func (h *holder) survey(ctx context.Context, first, last int) (view, error) {
-	before := h.generator.Clock.Now()
-	survey, err := h.store.Survey(ctx, h.namespace, first, last)
-	if err != nil {
-		return view{}, during("reading nodes", err)
-	}
-	v := view{Survey: survey, host: h.generator.Clock.Now()}
-
-	// The database read its clock at some point between ours, so a slow answer is no skew.
-	skew, direction := before.Sub(v.Now), "ahead"
-	if behind := v.Now.Sub(v.host); behind > skew {
-		skew, direction = behind, "behind"
-	}
-	if skew > h.maxSkew {
-		v.skewErr = fmt.Errorf("%w: it is %v %s, and the limit is %v; synchronize the clocks",
-			ErrClockSkew, skew.Round(time.Millisecond), direction, h.maxSkew)
-	}
-	return v, nil
-}
-
-// choose picks the node to claim. Beyond the holder's own it picks at random: if
-// the database has lost a commit, the lowest free node is the very one forgotten.
+// choose picks the node to claim. Unless the holder has a name and a former node,
+// every free node is as likely. Any preference would also have guided a claim
+// that the database has forgotten, and so lead to that very node.
 func (h *holder) choose(v view) (store.Row, error) {
 	// free returns the nodes on which a generator could start by the given time.
 	free := func(by time.Time) []store.Row {
-		reach := h.generator.Spec.TickOf(by.Add(h.runAhead))
+		reach := h.generator.Spec.TickOf(by)
 		return slices.DeleteFunc(slices.Clone(v.Rows), func(r store.Row) bool { return r.Held() || r.Mark > reach })
 	}
-	ready := free(v.host)
+	ready := free(v.host.Add(h.runAhead))
 	own := slices.DeleteFunc(slices.Clone(ready), func(r store.Row) bool { return r.Holder != h.holder })
-	if len(own) > 0 {
+	if h.named && len(own) > 0 {
 		return slices.MaxFunc(own, func(a, b store.Row) int { return cmp.Compare(a.ExpiresMS, b.ExpiresMS) }), nil
 	}
-	// Nodes never used come next, which leaves the rest for their former holders.
-	if unused := h.last - h.first + 1 - len(v.Rows); unused > 0 {
-		node := h.first + random(unused)
-		for _, r := range v.Rows {
-			if r.Node <= node {
-				node++
-			}
-		}
-		return store.Row{Node: node}, nil
+	unused := h.last - h.first + 1 - len(v.Rows)
+	if unused+len(ready) == 0 { // accept one left by a host whose clock was ahead
+		ready = free(v.Now.Add(h.usualLead()))
 	}
-	if len(ready) == 0 { // accept one left by a host whose clock was ahead
-		ready = free(v.Now.Add(h.maxSkew))
+	if unused+len(ready) == 0 { // or by a holder that was above a fence
+		ready = free(v.Now.Add(h.greatestLead(v)))
 	}
-	if len(ready) == 0 {
+	if unused+len(ready) == 0 {
 		return store.Row{}, h.noFreeNode(v)
 	}
-	return ready[random(len(ready))], nil
+	pick := random(unused + len(ready))
+	if pick >= unused {
+		return ready[pick-unused], nil
+	}
+	node := h.first + pick
+	for _, r := range v.Rows { // steps over the nodes that have rows
+		if r.Node <= node {
+			node++
+		}
+	}
+	return store.Row{Node: node}, nil
 }
 
 func (h *holder) noFreeNode(v view) error {
 	freeIn := func(r store.Row) time.Duration {
-		wait := h.generator.Spec.TimeOf(r.Mark).Sub(v.Now.Add(h.maxSkew + h.runAhead))
+		wait := h.generator.Spec.TimeOf(r.Mark).Sub(v.Now.Add(h.greatestLead(v)))
 		if r.Held() {
 			wait = max(wait, time.UnixMilli(r.ExpiresMS).Sub(v.Now))
 		}

@@ -33,14 +33,33 @@
 // has skipped. When it moves to another node it starts above its own last tick
 // too, so its IDs keep increasing.
 //
-// Clocks matter to availability alone. A reservation may reach no further than
-// the TTL plus the skew limit beyond the database's time, or beyond the host's,
-// so that one wrong clock cannot put a node out of use.
+// A reservation may reach no further than the TTL plus the skew limit beyond the
+// database's time, or beyond the host's, so that one wrong clock cannot put a node
+// out of use.
+//
+// # When the database forgets
+//
+// A standby that is promoted may lack the last commits, and so know nothing of
+// windows that are in use. Each namespace has a fence against that:
+//
+//  1. No window reaches further beyond the database's time than the horizon: the
+//     namespace's longest TTL plus twice the skew limit.
+//  2. Every read also gives the server's identity, and a write succeeds only on
+//     the server that was read. So no reservation misses a change of primary.
+//  3. A holder that finds a new primary first stores the fence: that server's
+//     time plus the horizon. By 1, every forgotten window ends below it.
+//  4. Every window granted from then on begins above the fence, also that of a
+//     holder which keeps its node. Such a window ends at the horizon, so 1 still
+//     holds if there is another failover.
+//
+// This part does trust clocks: the new primary's may be behind the old one's by
+// no more than the skew limit. A holder changes its connection at each renewal,
+// so that it leaves a former primary that is still writable.
 //
 // # What the argument assumes
 //
-// The database keeps what it has acknowledged, which an asynchronous failover or
-// a restore does not. A process's memory is not resumed twice from a snapshot. No
-// generator from core.New uses a node in the leased range. All processes that
-// write to a table use one namespace in one database.
+// A database loses commits only when another server takes over, and the former
+// primary is soon out of use. A process's memory is not resumed twice from a
+// snapshot. No generator from core.New uses a node in the leased range. All
+// processes that write to a table use one namespace in one database.
 package lease

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/snowkey-go/snowkey/internal/engine"
@@ -16,32 +15,48 @@ import (
 // a time.
 type holder struct {
 	config
-	store  *store.Store
-	window *engine.Window
-	claim  *claim // nil while no node is held or hoped for
+	store   *store.Store
+	window  *engine.Window
+	primary primary
+	claim   *claim // nil while no node is held or hoped for
 }
 
 // A claim is one acquisition of a node.
 type claim struct {
 	store.Key
-	inherited int64
-	confirmed bool // the database has acknowledged it, and the window has begun
+	floor  int64 // the inherited mark or the fence, whichever is higher
+	begun  bool  // the database has acknowledged a window above the floor
+	fenced bool  // a failover has put the floor ahead of the clock
 }
 
 // timeout bounds a renewal: soon enough to try again within the TTL. With the
 // defaults, one that hangs as a 45 s outage ends still leaves time for the next.
 func (h *holder) timeout() time.Duration { return min(max(h.ttl/3, 2*time.Second), 4*time.Second) }
 
-// refresh renews the lease, or acquires another if it is lost.
-func (h *holder) refresh(ctx context.Context) error {
+// refresh renews the lease, or acquires another if it is lost. A renewal can go
+// through and still have a clock's skew to report.
+func (h *holder) refresh(ctx context.Context) (renewed bool, err error) {
+	h.followApplication(ctx)
 	if h.claim != nil {
-		if err := h.renew(ctx); h.claim != nil {
-			return err
+		if renewed, err := h.renew(ctx); h.claim != nil {
+			return renewed, err
 		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, 3*h.timeout())
 	defer cancel()
-	return h.acquire(ctx)
+	err = h.acquire(ctx)
+	return err == nil, err
+}
+
+// followApplication takes another connection for each regular renewal. A former
+// primary may stay writable, and the application's pool leave it with no error.
+func (h *holder) followApplication(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, h.timeout()/2)
+	defer cancel()
+	maxAge := min(max(h.ttl/12, time.Second), 5*time.Second)
+	if err := h.store.ChangeConnection(ctx, maxAge); err != nil {
+		h.log.Debug("snowkey: no other connection is to be had, so the lease keeps its own", "error", err)
+	}
 }
 
 func (h *holder) acquire(ctx context.Context) error {
@@ -49,7 +64,7 @@ func (h *holder) acquire(ctx context.Context) error {
 		return err
 	}
 	for { // each further round means that another process got its node
-		v, err := h.survey(ctx, h.first, h.last)
+		v, err := h.surveyFenced(ctx, h.first, h.last)
 		if err != nil {
 			return err
 		}
@@ -61,7 +76,8 @@ func (h *holder) acquire(ctx context.Context) error {
 			return err
 		}
 		// Recorded first: if the answer is lost, a renewal finds out whether it landed.
-		h.claim = &claim{Key: store.Key{Namespace: h.namespace, Node: row.Node, Token: rand.Text()}, inherited: row.Mark}
+		h.claim = &claim{Key: store.Key{Namespace: h.namespace, Node: row.Node, Token: rand.Text()}, floor: row.Mark}
+		h.keepToFence(v)
 		r := h.reservation(v)
 		won, err := h.store.Claim(ctx, h.claim.Key, row.Version, h.holder, r)
 		if err != nil {
@@ -92,56 +108,43 @@ func (h *holder) join(ctx context.Context) error {
 }
 
 // renew extends the lease, or drops the claim if the node is someone else's.
-func (h *holder) renew(ctx context.Context) error {
+func (h *holder) renew(ctx context.Context) (renewed bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, h.timeout())
 	defer cancel()
-	v, err := h.survey(ctx, h.claim.Node, h.claim.Node)
-	if err != nil {
-		return err
+	v, err := h.surveyFenced(ctx, h.claim.Node, h.claim.Node)
+	if err != nil && !errors.Is(err, store.ErrNoTables) {
+		return false, err
 	}
 	if len(v.Rows) == 0 || v.Rows[0].Token != h.claim.Token {
 		h.window.Seal()
-		if h.claim.confirmed {
+		if h.claim.begun {
 			h.log.Warn("snowkey: node lost", "node", h.claim.Node)
 		}
 		h.claim = nil
-		return nil
+		return false, nil
 	}
+	h.keepToFence(v)
 	r := h.reservation(v)
-	renewed, err := h.store.Renew(ctx, h.claim.Key, r)
+	renewed, err = h.store.Renew(ctx, h.claim.Key, r)
 	if err != nil {
-		return during("renewing", err)
+		return false, during("renewing", err)
 	}
 	if !renewed {
-		return errors.New("lease: the node changed hands, or the database's clock moved back, during a renewal")
+		return false, errors.New("lease: during a renewal the node changed hands, " +
+			"the database failed over, or its clock moved back")
 	}
 	h.acknowledged(r)
-	return v.skewErr
-}
-
-// reservation asks for a TTL's worth of ticks from the later of where the
-// generator stands and the database's time. Either may be wrong, and a mark cannot
-// be taken back, so it starts at most the skew limit after the earlier.
-func (h *holder) reservation(v view) store.Reservation {
-	spec := h.generator.Spec
-	reached := spec.TimeOf(max(h.window.Last(), h.claim.inherited)).Add(-h.runAhead)
-	if v.host.After(reached) {
-		reached = v.host
-	}
-	both := []time.Time{reached, v.Now}
-	slices.SortFunc(both, time.Time.Compare)
-	from := both[0].Add(min(both[1].Sub(both[0]), h.maxSkew))
-	return store.Reservation{Mark: spec.TickOf(from.Add(h.ttl)), TTL: h.ttl, NotBefore: from.Add(-h.maxSkew)}
+	return true, v.skewErr
 }
 
 // acknowledged lets the generator use a reservation that the database has committed.
 func (h *holder) acknowledged(r store.Reservation) {
-	if h.claim.confirmed {
+	if h.claim.begun {
 		h.window.Extend(r.Mark)
 		return
 	}
-	h.claim.confirmed = true
-	h.window.Begin(h.claim.Node, h.claim.inherited, r.Mark)
+	h.claim.begun = true
+	h.window.Begin(h.claim.Node, h.claim.floor, r.Mark, h.claim.fenced)
 	h.log.Info("snowkey: node acquired", "node", h.claim.Node)
 }
 
@@ -154,7 +157,7 @@ func (h *holder) release(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, h.timeout())
 	defer cancel()
-	mark := max(last, h.claim.inherited)
+	mark := max(last, h.claim.floor)
 	err := h.store.Release(ctx, h.claim.Key, mark)
 	if err != nil && ctx.Err() == nil { // the connection may have died while idle
 		err = h.store.Release(ctx, h.claim.Key, mark)

@@ -2,7 +2,6 @@ package lease
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -24,6 +23,8 @@ type keeper struct {
 	done chan struct{}
 	stop context.CancelFunc
 	err  atomic.Pointer[error] // of the latest renewal
+
+	failures atomic.Uint64
 }
 
 func newKeeper(h *holder) *keeper {
@@ -54,19 +55,20 @@ func (k *keeper) run(ctx context.Context) {
 		}
 		timer.Reset(interval)
 		began := time.Now()
-		err := k.h.refresh(ctx)
+		renewed, err := k.h.refresh(ctx)
 		if ctx.Err() != nil {
 			return
+		}
+		// A renewal that only noticed a skew did go through, and needs no retry.
+		if !renewed {
+			k.failures.Add(1)
+			timer.Reset(0)
 		}
 		k.record(err)
 		if err == nil {
 			pause = minPause
 		} else {
 			pause = min(2*pause, maxPause, interval)
-		}
-		// A renewal that only noticed a skew did go through, and needs no retry.
-		if err != nil && (k.h.claim == nil || !errors.Is(err, ErrClockSkew)) {
-			timer.Reset(0)
 		}
 		// Stalled calls cannot cut this short, so they cannot flood the database.
 		if engine.Sleep(ctx, pause-time.Since(began)) != nil {
@@ -94,6 +96,8 @@ func (k *keeper) Err() error {
 	}
 	return nil
 }
+
+func (k *keeper) Failures() uint64 { return k.failures.Load() }
 
 func (k *keeper) Stalled(waited time.Duration, ctxErr error) error {
 	select {

@@ -21,8 +21,9 @@ var errNilDB = fmt.Errorf("%w: it is nil", ErrUnsuitable)
 // alone, which gives up after 30 seconds in any case.
 //
 // The generator keeps one of db's connections to itself, so that a busy pool
-// cannot hold up a renewal. If it has to reconnect while the pool is full, it
-// raises the pool's limit for a moment.
+// cannot hold up a renewal. It changes that for another at each renewal, and so
+// follows the application to a new primary. If the pool is full then, it raises
+// the pool's limit for a moment.
 func Open(ctx context.Context, db *sql.DB, opts ...Option) (*core.Generator, error) {
 	if db == nil {
 		return nil, errNilDB
@@ -48,6 +49,10 @@ func Open(ctx context.Context, db *sql.DB, opts ...Option) (*core.Generator, err
 	if err != nil {
 		_ = h.release(ctx) // a claim that may have gone through expires anyway
 		return nil, err
+	}
+	if h.store.MissesFailovers() {
+		h.log.Warn("snowkey: the server refuses pg_control_system, pg_current_wal_lsn or pg_walfile_name, " +
+			"so an asynchronous failover would go unnoticed and could repeat IDs")
 	}
 	keeper.start()
 	return (*core.Generator)(e), nil

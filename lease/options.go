@@ -18,7 +18,8 @@ type Option func(*config) error
 
 type config struct {
 	namespace, holder               string
-	first, last                     int // last is negative until it is known
+	named                           bool // WithHolder gave the holder's name
+	first, last                     int  // last is negative until it is known
 	ttl, runAhead, maxSkew, maxWait time.Duration
 	log                             *slog.Logger
 	generatorOptions                []core.Option
@@ -28,10 +29,15 @@ type config struct {
 // reservedNodes is how many nodes at the top of a layout belong to migrations.
 const reservedNodes = 2
 
+const (
+	defaultTTL     = time.Minute
+	defaultMaxSkew = 5 * time.Second
+)
+
 func configure(opts []Option) (config, error) {
 	c := config{
 		namespace: "default", holder: "unknown-host", last: -1, log: slog.New(slog.DiscardHandler),
-		ttl: time.Minute, runAhead: time.Second, maxSkew: 5 * time.Second, maxWait: 10 * time.Second,
+		ttl: defaultTTL, runAhead: time.Second, maxSkew: defaultMaxSkew, maxWait: 10 * time.Second,
 	}
 	if host, err := os.Hostname(); err == nil && validName(host) {
 		c.holder = host
@@ -75,10 +81,14 @@ func WithNamespace(name string) Option {
 }
 
 // WithHolder sets the name under which the node is held; the default is the
-// host's name. A holder gets its former node back if that is free. Processes may
-// share a name, and still get different nodes.
+// host's name. A holder that is named here gets its former node back if that is
+// free. Processes that share a name still get different nodes, but give each its
+// own: where no fence applies, they would meet on the node of a forgotten claim.
 func WithHolder(name string) Option {
-	return func(c *config) error { return setName(&c.holder, "WithHolder", name) }
+	return func(c *config) error {
+		c.named = true
+		return setName(&c.holder, "WithHolder", name)
+	}
 }
 
 // WithNodeRange leases only the nodes from first to last, inclusive, which
@@ -119,7 +129,7 @@ func WithMaxWait(d time.Duration) Option {
 	return func(c *config) error { return setDuration(&c.maxWait, "WithMaxWait", d, 0) }
 }
 
-// WithLogger logs when a node is acquired, lost or released, and when renewal
+// WithLogger logs a failover, a node acquired, lost or released, and when renewal
 // fails or recovers. By default, or if l is nil, nothing is logged.
 func WithLogger(l *slog.Logger) Option {
 	return func(c *config) error {

@@ -53,6 +53,9 @@ type Engine struct {
 	closed   atomic.Bool
 
 	sequenceWaits, clockWaits, leaseWaits atomic.Uint64
+
+	issuedAtStart  int64        // by earlier engines that share the term
+	issuedReported atomic.Int64 // the highest count that Stats has given, which it never takes back
 }
 
 // newEngine returns an engine that has no term yet, and the clock's reading.
@@ -64,7 +67,7 @@ func newEngine(cfg Config) (*Engine, reading, error) {
 		seqBits: uint8(s.SeqBits), seqShift: uint8(s.SeqShift()), timeShift: uint8(s.TimeShift()),
 	}
 	e.until.Store(math.MinInt64)
-	e.term.Store(sealedTerm())
+	e.term.Store(sealedTerm(0))
 	now := e.firstReading()
 	switch {
 	case now.tick < 0:
@@ -94,48 +97,8 @@ func (e *Engine) Close(ctx context.Context) error {
 	if e.lease != nil {
 		return e.lease.Close(orBackground(ctx))
 	}
-	e.term.Store(sealedTerm()) // the real term is shared, and lives on
+	e.term.Store(sealedTerm(e.issuedBy(e.term.Load()))) // the real term is shared, and lives on
 	return nil
-}
-
-// Stats has the fields of core.Stats, which documents them.
-type Stats struct {
-	Node  int
-	Ahead time.Duration
-
-	SequenceWaits, ClockWaits, ClockStepsBack, ClockStepsForward uint64
-
-	Leased         bool
-	LeaseRemaining time.Duration
-	LeaseWaits     uint64
-	LeaseError     error
-}
-
-// Stats returns a snapshot.
-func (e *Engine) Stats() Stats {
-	if e.unmade() {
-		return Stats{Node: -1}
-	}
-	st := Stats{
-		Node:          -1,
-		SequenceWaits: e.sequenceWaits.Load(), ClockWaits: e.clockWaits.Load(), LeaseWaits: e.leaseWaits.Load(),
-		ClockStepsBack: e.steps.back.Load(), ClockStepsForward: e.steps.forward.Load(),
-	}
-	if e.lease != nil {
-		st.Leased, st.LeaseError = true, e.lease.Err()
-	}
-	t := e.term.Load()
-	state := t.state.Load()
-	if state == sealed {
-		return st
-	}
-	now := e.cfg.Clock.Now()
-	st.Node = t.node
-	st.Ahead = max(e.cfg.Spec.TimeOf(state>>e.seqBits).Sub(now), 0)
-	if st.Leased {
-		st.LeaseRemaining = max(e.cfg.Spec.TimeOf(t.limit.Load()+1).Sub(now.Add(st.Ahead)), 0)
-	}
-	return st
 }
 
 func orBackground(ctx context.Context) context.Context {

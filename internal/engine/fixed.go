@@ -42,6 +42,7 @@ func NewFixed(cfg Config, node int) (*Engine, error) {
 		state, _ = stored.(*fixedState)
 	}
 	e.pace = state.pace
+	e.issuedAtStart = e.issuedBy(state.term)
 	e.term.Store(state.term)
 	return e, nil
 }

@@ -83,7 +83,7 @@ func (e *Engine) reserve(ctx context.Context, want int64) (first sqltype.ID, n i
 		early := (tick-e.runAhead)*tickLen - paced
 
 		switch {
-		case behind && e.cfg.StopOnRollback:
+		case behind && e.cfg.StopOnRollback && !t.fenced.Load():
 			err = w.forClock(now, micros(paced-now.wall), micros(high*tickLen-now.wall))
 		case next < 0 || max(tick, now.tick) > e.cfg.Spec.MaxTick():
 			err = endedError(e.cfg.Spec)
@@ -96,9 +96,13 @@ func (e *Engine) reserve(ctx context.Context, want int64) (first sqltype.ID, n i
 				raise(&e.pace.high, tick-e.runAhead)
 			} else {
 				e.pace.believe(now)
+				t.liftFence()
 			}
 			n = min(want, e.seqMask-next&e.seqMask+1)
 			if t.state.CompareAndSwap(state, next+n-1) {
+				if tick > last {
+					t.tally.Add(e.issuedInTick(t, state))
+				}
 				e.openFastPath(now, tick, saturated && next == state+1 && tick > last)
 				return e.id(t, next), n, nil
 			}

@@ -13,6 +13,8 @@ type Lease interface {
 	Stalled(waited time.Duration, ctxErr error) error
 	// Err returns what went wrong in the latest renewal, or nil.
 	Err() error
+	// Failures counts the renewals that did not go through.
+	Failures() uint64
 	// Close seals the engine and frees the node.
 	Close(ctx context.Context) error
 }
@@ -36,11 +38,15 @@ func NewLeased(cfg Config, lease Lease, runAhead time.Duration) (*Engine, *Windo
 
 // Begin lets the engine issue, on node, the ticks above inherited and up to
 // limit. It also starts above every tick issued before, so IDs keep increasing.
-func (w *Window) Begin(node int, inherited, limit int64) {
+//
+// An inherited mark ahead of the clock is a rollback like any other, and the
+// same policy applies, unless fenced says that no clock is to blame.
+func (w *Window) Begin(node int, inherited, limit int64, fenced bool) {
 	floor := min(max(inherited, w.Seal()), w.e.cfg.Spec.MaxTick())
-	// A mark ahead of this clock is a rollback like any other, so the same policy applies.
 	raise(&w.e.pace.high, floor-w.e.runAhead)
-	w.e.term.Store(w.e.newTerm(node, floor, limit))
+	t := w.e.newTerm(node, floor, limit)
+	t.fenced.Store(fenced)
+	w.e.term.Store(t)
 }
 
 // Extend raises the limit.
@@ -49,7 +55,10 @@ func (w *Window) Extend(limit int64) { raise(&w.e.term.Load().limit, limit) }
 // Seal stops all issuing, including by calls in flight, whose swap will fail.
 // It returns the last tick issued.
 func (w *Window) Seal() int64 {
-	w.last = max(w.last, w.e.term.Load().state.Swap(sealed)>>w.e.seqBits)
+	t := w.e.term.Load()
+	state := t.state.Swap(sealed)
+	t.tally.Add(w.e.issuedInTick(t, state))
+	w.last = max(w.last, state>>w.e.seqBits)
 	return w.last
 }
 

@@ -38,3 +38,21 @@ func TestFormat1Opens(t *testing.T) {
 		refused(t, db, lease.ErrNoFreeNode, "nodes 10 to 12", orders...)
 	})
 }
+
+// The fixture is a fence that another primary stored, with a horizon of an hour.
+func TestFenceFormat1Opens(t *testing.T) {
+	t.Parallel()
+	each(t, serverDrivers, func(t *testing.T, d database) {
+		for _, file := range []string{"format1." + d.dialect() + ".sql", "fence1.sql"} {
+			dump, err := os.ReadFile("testdata/" + file)
+			must(t, err)
+			d.exec(t, strings.Split(string(dump), ";\n\n")...)
+		}
+		db := d.pool(t)
+		if nodes, err := lease.Nodes(t.Context(), db); err != nil || len(nodes) != 4 {
+			t.Errorf("the fence is listed as a node: %+v, %v", nodes, err)
+		}
+		horizon := time.Now().Add(time.Hour - time.Second)
+		wantAbove(t, "the first holder on this primary", next(t, open(t, db)), horizon)
+	})
+}

@@ -5,9 +5,11 @@ import (
 	"database/sql"
 	"errors"
 	"flag"
+	"log/slog"
 	"net/url"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -106,6 +108,34 @@ func (d database) edited(t *testing.T, edit func(address, user, password, name *
 func (d database) name(t *testing.T) (name string) {
 	d.edited(t, func(_, _, _, n *string) { name = *n })
 	return name
+}
+
+func (d database) address(t *testing.T) (address string) {
+	d.edited(t, func(a, _, _, _ *string) { address = *a })
+	return address
+}
+
+// A logBuffer can be read while a generator writes to it.
+type logBuffer struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func newLog() (*logBuffer, lease.Option) {
+	log := new(logBuffer)
+	return log, lease.WithLogger(slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug})))
+}
+
+func (l *logBuffer) Write(p []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.Write(p)
+}
+
+func (l *logBuffer) String() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.String()
 }
 
 func open(t *testing.T, db *sql.DB, opts ...lease.Option) *core.Generator {

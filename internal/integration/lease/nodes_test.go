@@ -1,9 +1,7 @@
 package lease_test
 
 import (
-	"bytes"
 	"context"
-	"log/slog"
 	"os"
 	"strings"
 	"sync"
@@ -43,21 +41,30 @@ func TestFiftyStartAtOnceOnAnEmptyDatabase(t *testing.T) {
 	})
 }
 
-func TestHolderGetsItsNodeBack(t *testing.T) {
+func TestOnlyANamedHolderGetsItsNodeBack(t *testing.T) {
 	t.Parallel()
 	each(t, allDrivers, func(t *testing.T, d database) {
-		db := d.pool(t)
-		first, second := open(t, db), open(t, db)
+		db, named := d.pool(t), lease.WithHolder("web-1")
+		first, second := open(t, db, named), open(t, db, named)
 		node := first.Stats().Node
 		if second.Stats().Node == node {
-			t.Fatal("two processes on one host share a node")
+			t.Fatal("two processes of one name share a node")
 		}
 		must(t, first.Close(t.Context()))
-		if open(t, db, lease.WithHolder("other")).Stats().Node == node {
-			t.Error("a newcomer took a former node while there were unused ones")
-		}
-		if got := open(t, db).Stats().Node; got != node {
+		if got := open(t, db, named).Stats().Node; got != node {
 			t.Errorf("got node %d, want %d again", got, node)
+		}
+
+		// Preferring a former node would give one node, and preferring unused ones all 20.
+		// Chance gives either less than once in ten million runs.
+		got := map[int]bool{}
+		for range 20 {
+			gen := open(t, db, lease.WithNamespace("unnamed"), lease.WithNodeRange(0, 19))
+			got[gen.Stats().Node] = true
+			must(t, gen.Close(t.Context()))
+		}
+		if len(got) == 1 || len(got) == 20 {
+			t.Errorf("20 processes in turn used %d nodes", len(got))
 		}
 	})
 }
@@ -66,11 +73,11 @@ func TestCloseFreesTheNodeAtOnce(t *testing.T) {
 	t.Parallel()
 	each(t, allDrivers, func(t *testing.T, d database) {
 		db, only := d.pool(t), lease.WithNodeRange(7, 7)
-		var log bytes.Buffer
+		log, withLog := newLog()
 		var last sqltype.ID
 		// The later holders' clocks are behind, and each burst runs ahead.
 		for _, offset := range []time.Duration{3 * time.Second, 0, -time.Second} {
-			gen := open(t, db, only, clockOffBy(offset), lease.WithLogger(slog.New(slog.NewTextHandler(&log, nil))))
+			gen := open(t, db, only, clockOffBy(offset), withLog)
 			ids := make([]sqltype.ID, 100_000)
 			must(t, gen.Fill(t.Context(), ids))
 			if s := gen.Stats(); ids[0] <= last || !s.Leased || s.Node != 7 || s.LeaseRemaining <= 0 || s.LeaseRemaining > 66*time.Second {
@@ -80,9 +87,12 @@ func TestCloseFreesTheNodeAtOnce(t *testing.T) {
 			must(t, gen.Close(t.Context()))
 			_, err := gen.Next(t.Context())
 			wantError(t, err, core.ErrClosed, "closed")
+			if issued := gen.Stats().Issued; issued != uint64(len(ids)) {
+				t.Errorf("Stats counts %d IDs of %d", issued, len(ids))
+			}
 		}
 		if strings.Count(log.String(), "node acquired") != 3 || strings.Count(log.String(), "node released") != 3 {
-			t.Errorf("log:\n%s", &log)
+			t.Errorf("log:\n%s", log)
 		}
 		if inUse := db.Stats().InUse; inUse != 0 {
 			t.Errorf("%d connections leaked", inUse)
@@ -132,6 +142,9 @@ func TestLostNodeIsReplaced(t *testing.T) {
 		eventually(t, "it has the other node", func() bool { return gen.Stats().Node == 1-node })
 		if after := next(t, gen); after <= before || gen.Layout().Decode(after).Node != 1-node {
 			t.Errorf("ID %d after %d", after, before)
+		}
+		if issued := gen.Stats().Issued; issued != 1902 {
+			t.Errorf("Stats counts %d IDs of 1902 on the two nodes", issued)
 		}
 	})
 }

@@ -36,7 +36,7 @@ func outlast(t *testing.T, d database, begin, end func()) {
 	end()
 	eventually(t, "it issues again", issues(&after))
 	eventually(t, "it is healthy", func() bool { return gen.Stats().LeaseError == nil })
-	if after <= before || gen.Stats().LeaseWaits < 2 {
+	if after <= before || gen.Stats().LeaseWaits < 2 || gen.Stats().LeaseFailures == 0 {
 		t.Errorf("ID %d after %d, with %+v", after, before, gen.Stats())
 	}
 }

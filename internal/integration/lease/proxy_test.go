@@ -9,6 +9,7 @@ import (
 // A proxy stands between a client and a test's database, on loopback.
 type proxy struct {
 	mu     sync.Mutex
+	target string // where new connections go; if it is empty, they are refused
 	state  linkState
 	era    int // a connection works only in the era in which it was made
 	opened []net.Conn
@@ -32,9 +33,26 @@ func (d database) proxied(t *testing.T) (database, *proxy) {
 		p.set(reset)
 	})
 	return d.edited(t, func(address, _, _, _ *string) {
-		go p.serve(listener, *address)
+		p.point(*address)
+		go p.serve(listener)
 		*address = listener.Addr().String()
 	}), p
+}
+
+func (p *proxy) point(target string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.target = target
+}
+
+func (p *proxy) dial() (net.Conn, error) {
+	p.mu.Lock()
+	target := p.target
+	p.mu.Unlock()
+	if target == "" {
+		return nil, net.ErrClosed
+	}
+	return net.Dial("tcp", target)
 }
 
 func (p *proxy) set(state linkState) {
@@ -50,13 +68,13 @@ func (p *proxy) set(state linkState) {
 	}
 }
 
-func (p *proxy) serve(listener net.Listener, target string) {
+func (p *proxy) serve(listener net.Listener) {
 	for {
 		client, err := listener.Accept()
 		if err != nil {
 			return
 		}
-		server, err := net.Dial("tcp", target)
+		server, err := p.dial()
 		if err != nil {
 			_ = client.Close()
 			continue

@@ -22,33 +22,6 @@ func waitForRenewal(t *testing.T, observer *sql.DB) {
 	eventually(t, "the lease is renewed", func() bool { return until().After(before) })
 }
 
-func TestRoleWithoutDDL(t *testing.T) {
-	t.Parallel()
-	each(t, serverDrivers, func(t *testing.T, d database) {
-		role := d.name(t)
-		schema, err := lease.Schema(d.dialect())
-		must(t, err)
-		var setup []string
-		if d.driver == "mysql" {
-			d.exec(t, "CREATE USER "+role+" IDENTIFIED BY 'secret'", "GRANT SELECT, INSERT, UPDATE ON "+role+".* TO "+role)
-			t.Cleanup(func() { d.exec(t, "DROP USER "+role) })
-			setup = strings.Split(schema, ";\n\n")
-		} else {
-			d.exec(t, "CREATE ROLE "+role+" LOGIN PASSWORD 'secret'")
-			t.Cleanup(func() { d.exec(t, "DROP OWNED BY "+role, "DROP ROLE "+role) })
-			setup = []string{schema, schema, "GRANT USAGE ON SCHEMA snowkey TO " + role,
-				"GRANT SELECT, INSERT, UPDATE ON snowkey.lease_format, snowkey.lease_namespaces, snowkey.lease_nodes TO " + role}
-		}
-		db := d.edited(t, func(_, user, password, _ *string) { *user, *password = role, "secret" }).pool(t)
-		refused(t, db, nil, "snowkey nodes schema "+d.dialect())
-
-		d.exec(t, setup...)
-		gen := open(t, db, lease.WithTTL(2*time.Second))
-		waitForRenewal(t, db)
-		must(t, gen.Close(t.Context()))
-	})
-}
-
 func TestPostgresSessionSettings(t *testing.T) {
 	t.Parallel()
 	each(t, postgresDrivers, func(t *testing.T, d database) {
@@ -139,5 +112,21 @@ func TestReconnectsThroughAFullPool(t *testing.T) {
 		}
 		waitForRenewal(t, d.pool(t))
 		eventually(t, "the pool has its limit back", func() bool { return db.Stats().MaxOpenConnections == 2 })
+	})
+}
+
+// A server that has no connection to spare must not cost the lease the one that it has.
+func TestKeepsItsConnectionWhenNoOtherIsToBeHad(t *testing.T) {
+	t.Parallel()
+	each(t, serverDrivers, func(t *testing.T, d database) {
+		via, link := d.proxied(t)
+		log, withLog := newLog()
+		gen := open(t, via.pool(t), lease.WithTTL(12*time.Second), withLog)
+		link.point("")
+		eventually(t, "it has tried for another", func() bool { return strings.Contains(log.String(), "keeps its own") })
+		waitForRenewal(t, d.pool(t))
+		if s := gen.Stats(); s.LeaseFailures != 0 {
+			t.Errorf("%+v", s)
+		}
 	})
 }

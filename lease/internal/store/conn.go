@@ -17,6 +17,7 @@ type conn struct {
 	raw     *sql.Conn
 	dialect *dialect // nil until detected
 	altered bool     // the dialect's session statement has run
+	taken   time.Time
 }
 
 // close returns the connection to the pool, or ends it if it may be unfit.
@@ -33,7 +34,7 @@ func (c *conn) detect(ctx context.Context) error {
 		_, err := c.execRaw(ctx, d.probe)
 		if err == nil {
 			c.dialect = d
-			return nil
+			return c.checkIdentity(ctx)
 		}
 		if first == nil {
 			first = err
@@ -80,17 +81,18 @@ func query[T any](ctx context.Context, c *conn, dest func(*T) []any, statement s
 		return rows.Err()
 	}
 	err := retryContended(ctx, func() error {
-		if c.dialect.pooled {
-			return c.queryLeavingNothing(ctx, statement, scan)
+		if c.dialect.remote {
+			return c.queryInTransaction(ctx, statement, scan)
 		}
 		return scan(c.raw.QueryContext(ctx, statement)) //nolint:rowserrcheck // scan checks
 	})
 	return all, err
 }
 
-// queryLeavingNothing prepares, runs and drops a statement in one transaction.
-// Left to itself, pgx would keep it prepared on the server.
-func (c *conn) queryLeavingNothing(ctx context.Context, statement string, scan func(*sql.Rows, error) error) error {
+// queryInTransaction prepares, runs and drops a statement in one transaction.
+// Left to itself, pgx would keep it prepared in a pooler's session, and a proxy
+// might send it to a replica.
+func (c *conn) queryInTransaction(ctx context.Context, statement string, scan func(*sql.Rows, error) error) error {
 	tx, err := c.raw.BeginTx(ctx, nil)
 	if err != nil {
 		return err

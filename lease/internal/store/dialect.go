@@ -27,9 +27,13 @@ type dialect struct {
 	session   string // run on each new connection, if not empty
 	hexText   string // formats a string literal from its bytes
 
-	// pooled says that a pooler may hand the server's session to another client
-	// between transactions.
-	pooled bool
+	// remote says that a server runs the database. It can fail over, and a pooler
+	// or a proxy may stand before it.
+	remote bool
+	// wholeScripts says that one call can run several statements.
+	wholeScripts bool
+	// identity tells the server from those before and after it.
+	identity identity
 	// fragments fills in the {names} in statements.
 	fragments *strings.Replacer
 }
@@ -41,7 +45,10 @@ var dialects = []*dialect{{
 	hasTables: "SELECT count(*) FROM pg_catalog.pg_tables " +
 		"WHERE schemaname = 'snowkey' AND tablename = 'lease_format'",
 	hexText: "pg_catalog.convert_from(pg_catalog.decode('%x', 'hex'), 'UTF8')",
-	pooled:  true,
+
+	remote:       true,
+	wholeScripts: true,
+	identity:     postgresIdentity,
 	fragments: strings.NewReplacer(
 		"{lease}", "snowkey.lease",
 		"{now}", "(extract(epoch FROM pg_catalog.clock_timestamp()) * 1000)::bigint",
@@ -52,12 +59,15 @@ var dialects = []*dialect{{
 	),
 }, {
 	name:   "mysql",
-	probe:  "SELECT @@version",
+	probe:  "SELECT @@sql_mode", // SQL Server has @@version too
 	schema: mysqlSchema,
 	hasTables: "SELECT count(*) FROM information_schema.tables " +
 		"WHERE table_schema = DATABASE() AND table_name = 'snowkey_lease_format'",
 	session: "SET autocommit = 1",
 	hexText: "X'%x'",
+
+	remote:   true,
+	identity: mysqlIdentity,
 	fragments: strings.NewReplacer(
 		"{lease}", "snowkey_lease",
 		// NOW() would follow the session's time zone.
@@ -73,6 +83,7 @@ var dialects = []*dialect{{
 	inMemory:  "SELECT count(*) FROM pragma_database_list WHERE name = 'main' AND file = ''",
 	session:   "PRAGMA synchronous = EXTRA",
 	hexText:   "CAST(X'%x' AS TEXT)",
+	identity:  noIdentity,
 	fragments: strings.NewReplacer(
 		"{lease}", "snowkey_lease",
 		"{now}", "CAST(round((julianday('now') - 2440587.5) * 86400000) AS INTEGER)",
@@ -103,7 +114,7 @@ func number[N int | int64](n N) literal {
 // text quotes s. Anything but the plainest strings goes in hexadecimal, which
 // means the same whatever the session's escaping rules.
 func text(s string) literal {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.,=:"
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.,=:/"
 	return func(d *dialect) string {
 		if strings.Trim(s, plain) == "" {
 			return "'" + s + "'"
@@ -113,6 +124,8 @@ func text(s string) literal {
 }
 
 func (d *dialect) render(statement string, values ...literal) string {
+	statement = strings.ReplaceAll(statement, "{server}", d.identity.server)
+	statement = strings.ReplaceAll(statement, "{promoted}", d.identity.promoted)
 	statement = d.fragments.Replace(statement)
 	for _, value := range values { // no literal holds a question mark
 		statement = strings.Replace(statement, "?", value(d), 1)
@@ -120,12 +133,20 @@ func (d *dialect) render(statement string, values ...literal) string {
 	return statement
 }
 
-// contended reports whether a statement did nothing because of a concurrent
-// one. Only PostgreSQL's drivers give a code without being imported.
-func contended(err error) bool {
+// sqlState returns the code of a server's error, or "". Only PostgreSQL's
+// drivers give one without being imported.
+func sqlState(err error) string {
 	var coded interface{ SQLState() string }
 	if errors.As(err, &coded) {
-		return coded.SQLState() == "40001" || coded.SQLState() == "40P01"
+		return coded.SQLState()
+	}
+	return ""
+}
+
+// contended reports whether a statement did nothing because of a concurrent one.
+func contended(err error) bool {
+	if code := sqlState(err); code != "" {
+		return code == "40001" || code == "40P01"
 	}
 	message := err.Error()
 	return strings.Contains(message, "is locked") || strings.Contains(message, "Deadlock found")

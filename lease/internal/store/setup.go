@@ -94,7 +94,7 @@ func (c *conn) ensureTables(ctx context.Context) error {
 
 func (c *conn) createTables(ctx context.Context) error {
 	statements := []string{c.dialect.schema} // PostgreSQL runs them as one transaction
-	if !c.dialect.pooled {
+	if !c.dialect.wholeScripts {
 		statements = strings.Split(c.dialect.schema, ";\n\n")
 	}
 	for _, statement := range statements {

@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"time"
 )
 
 // ErrUnsuitable is exported and documented by package lease.
@@ -42,6 +43,32 @@ func (s *Store) disconnect() {
 		s.conn.close(false)
 		s.conn = nil
 	}
+}
+
+// DropConnection ends the connection, so that the next call takes another.
+func (s *Store) DropConnection() {
+	if s.conn != nil {
+		s.conn.close(true)
+		s.conn = nil
+	}
+}
+
+// ChangeConnection swaps a connection that is older than maxAge for another of
+// the pool's, which may lead to a new primary. It keeps the old one unless the
+// new one answers, so that a server with no connection to spare stops no renewal.
+func (s *Store) ChangeConnection(ctx context.Context, maxAge time.Duration) error {
+	old := s.conn
+	if old == nil || !old.dialect.remote || time.Since(old.taken) < maxAge {
+		return nil
+	}
+	s.conn = nil
+	_, err := do(ctx, s, func(c *conn) (sql.Result, error) { return c.execRaw(ctx, c.dialect.probe) })
+	if err != nil {
+		s.conn = old
+		return err
+	}
+	old.close(true) // in the pool, it would come straight back
+	return nil
 }
 
 type outcome[T any] struct {
@@ -87,7 +114,7 @@ func do[T any](ctx context.Context, s *Store, op func(*conn) (T, error)) (T, err
 // attempt runs op on c, or on a new connection if c is nil.
 func attempt[T any](ctx context.Context, p *pool, c *conn, d *dialect, op func(*conn) (T, error)) (out outcome[T]) {
 	if c == nil {
-		c = &conn{dialect: d}
+		c = &conn{dialect: d, taken: time.Now()}
 		if c.raw, out.err = p.connect(ctx); out.err != nil {
 			return out
 		}

@@ -17,9 +17,10 @@ import (
 
 // database is a real SQLite in memory, with a simulated clock.
 type database struct {
-	conn     driver.Conn
-	prepared map[string]driver.Stmt
-	offset   atomic.Int64 // of its clock
+	conn      driver.Conn
+	prepared  map[string]driver.Stmt
+	offset    atomic.Int64 // of its clock
+	failovers int          // guarded by world.mu
 }
 
 func (d *database) open(t *testing.T) {
@@ -46,19 +47,29 @@ func (w *world) execute(statement string) (*answer, error) {
 	now := time.Now().Add(time.Duration(w.db.offset.Load()))
 	statement = strings.ReplaceAll(statement, "julianday('now')", fmt.Sprintf("(2440587.5 + %d / 86400000.0)", now.UnixMilli()))
 	statement = strings.ReplaceAll(statement, "file = ''", "0") // pass for a file
+	statement = w.db.withIdentity(statement)
 	if !isUpdate(statement) {
 		return w.db.query(statement)
 	}
-	result, err := w.db.query(statement + " RETURNING node, mark")
+	result, err := w.db.query(statement + " RETURNING node, mark, expires_ms")
 	if err != nil {
 		w.t.Errorf("%s: %v", statement, err)
 		return nil, err
 	}
 	for _, row := range result.rows {
 		node := int(row[0].(int64))
+		if node < 0 {
+			w.fence = time.UnixMilli(row[2].(int64))
+			continue
+		}
 		w.marks[node] = row[1].(int64)
 		w.checkMark(node)
-		if reach := now.Add(w.ttl + 6*time.Second); time.Duration(w.marks[node])*w.layout.Tick() > reach.Sub(w.layout.Epoch()) {
+		reach := w.ttl + 6*time.Second
+		if w.db.failovers > 0 {
+			reach = horizon + time.Millisecond
+			w.checkFence(statement)
+		}
+		if w.timeOf(w.marks[node]).After(now.Add(reach)) {
 			w.fail("poisoned", "node %d is reserved far beyond the database's time", node)
 		}
 		if strings.Contains(statement, "holder =") {

@@ -15,7 +15,7 @@ import (
 
 // withDefaults runs a test in virtual time, on a lease with the default settings
 // and with no fault but the test's own.
-func withDefaults(t *testing.T, test func(*testing.T, *process, *core.Generator)) {
+func withDefaults(t *testing.T, test func(*testing.T, *process, *core.Generator), opts ...lease.Option) {
 	synctest.Test(t, func(t *testing.T) {
 		layout, err := core.ParseLayout("epoch=1999-12-31,time=41,node=2,seq=4")
 		if err != nil {
@@ -28,7 +28,8 @@ func withDefaults(t *testing.T, test func(*testing.T, *process, *core.Generator)
 		p := newProcess(w)
 		db := sql.OpenDB(p)
 		defer db.Close()
-		gen, err := lease.Open(t.Context(), db, lease.WithLayout(layout), lease.WithGenerator(core.WithClock(p)))
+		opts = append(opts, lease.WithLayout(layout), lease.WithGenerator(core.WithClock(p)))
+		gen, err := lease.Open(t.Context(), db, opts...)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -111,8 +112,8 @@ func TestDatabaseClockGoesWrong(t *testing.T) {
 	withDefaults(t, func(t *testing.T, p *process, gen *core.Generator) {
 		p.w.db.offset.Store(int64(365 * 24 * time.Hour))
 		issueFor(t, gen, 3*time.Minute)
-		if err := gen.Stats().LeaseError; !errors.Is(err, lease.ErrClockSkew) {
-			t.Errorf("a year ahead: %v", err)
+		if s := gen.Stats(); !errors.Is(s.LeaseError, lease.ErrClockSkew) || s.LeaseFailures != 0 {
+			t.Errorf("a year ahead: %+v", s)
 		}
 		p.w.db.offset.Store(0)
 		issueFor(t, gen, time.Minute)

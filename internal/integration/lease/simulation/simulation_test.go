@@ -36,18 +36,24 @@ const (
 	hosts      = 3 // for two nodes
 )
 
-func TestSimulation(t *testing.T) {
+func TestSimulation(t *testing.T) { simulate(t, *seeds, (*world).moveClock) }
+
+// The fence trusts the database's clock, so here that is right.
+func TestSimulationWithLostCommits(t *testing.T) { simulate(t, (*seeds+1)/2, (*world).loseCommits) }
+
+// simulate runs worlds in which the database now and then has the given fault.
+func simulate(t *testing.T, seeds int, databaseFault func(*world)) {
 	layout, err := core.ParseLayout(layoutText)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var ran, ids, claims int
-	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+	for seed := *firstSeed; seed < *firstSeed+seeds; seed++ {
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
 			cryptotest.SetGlobalRandom(t, uint64(seed))
 			synctest.Test(t, func(t *testing.T) {
 				w := &world{t: t, layout: layout, ttl: ttl, dice: dice{seed: uint64(seed)}, issued: map[sqltype.ID]bool{}}
-				w.run()
+				w.run(databaseFault)
 				ran, ids, claims = ran+1, ids+len(w.issued), claims+w.claims
 			})
 		})
@@ -67,15 +73,17 @@ type world struct {
 	dice
 	db database
 
-	mu       sync.Mutex
-	issued   map[sqltype.ID]bool
-	highest  [2]int64 // the highest tick issued on each node
-	marks    [2]int64 // the mark stored for each node
-	claims   int
-	failures map[string]bool
+	mu        sync.Mutex
+	issued    map[sqltype.ID]bool
+	highest   [2]int64 // the highest tick issued on each node
+	marks     [2]int64 // the mark stored for each node
+	forgotten [2]int64 // the highest mark that each node had on a former primary
+	fence     time.Time
+	claims    int
+	failures  map[string]bool
 }
 
-func (w *world) run() {
+func (w *world) run(databaseFault func(*world)) {
 	w.db.open(w.t)
 	defer w.db.close()
 	ctx, cancel := context.WithTimeout(w.t.Context(), duration)
@@ -89,11 +97,14 @@ func (w *world) run() {
 	}
 	w.tasks.Go(func() {
 		for ctx.Err() == nil {
-			if time.Sleep(w.upTo(time.Second)); w.chance(0.08) {
-				w.db.offset.Store(int64(w.upTo(3*time.Second) - time.Second))
-			} else if w.chance(0.7) {
+			if time.Sleep(w.upTo(time.Second)); w.chance(0.65) {
 				w.expire()
 			}
+		}
+	})
+	w.tasks.Go(func() {
+		for ctx.Err() == nil {
+			databaseFault(w)
 		}
 	})
 	w.tasks.Wait()
@@ -109,6 +120,12 @@ func (w *world) run() {
 	time.Sleep(time.Minute) // for statements that a closed generator left in flight
 }
 
+func (w *world) moveClock() {
+	if time.Sleep(w.upTo(time.Second)); w.chance(0.08) {
+		w.db.offset.Store(int64(w.upTo(3*time.Second) - time.Second))
+	}
+}
+
 // expire ends every lease early, for uniqueness must not depend on when that
 // happens. Sometimes a process that issues nothing has also claimed the nodes.
 func (w *world) expire() {
@@ -118,7 +135,7 @@ func (w *world) expire() {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	_, _ = w.db.query(statement) // fails until the table exists
+	_, _ = w.db.query(statement + " WHERE node >= 0") // fails until the table exists
 }
 
 // live is the life of one process. It returns the last ID issued.
@@ -200,7 +217,7 @@ func (w *world) judge(p *process, before sqltype.ID, ids []sqltype.ID) {
 
 // checkMark catches the state from which a duplicate could follow, lucky or not.
 func (w *world) checkMark(node int) {
-	if w.highest[node] > w.marks[node] {
+	if w.highest[node] > max(w.marks[node], w.forgotten[node]) {
 		w.fail("unreserved", "node %d has issued tick %d, and its mark is %d", node, w.highest[node], w.marks[node])
 	}
 }
