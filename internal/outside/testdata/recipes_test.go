@@ -15,6 +15,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/sony/sonyflake"
 	"gorm.io/driver/postgres"
 	"gorm.io/gorm"
@@ -158,5 +160,22 @@ func TestOneAfterTheOther(t *testing.T) {
 
 	if _, err := openAfterOld(t.Context(), db, core.Layout{}); err == nil || !strings.Contains(err.Error(), "check the layout") {
 		t.Errorf("with the wrong layout, got error %v", err)
+	}
+}
+
+func TestPrometheus(t *testing.T) {
+	db, _ := emptyDatabase(t)
+	gen := must(lease.Open(t.Context(), db))
+	defer gen.Close(t.Context())
+	registry := prometheus.NewRegistry()
+	exportStats(registry, gen)
+	must(gen.Next(t.Context()))
+
+	got := map[string]float64{}
+	for _, family := range must(registry.Gather()) {
+		got[family.GetName()] = family.Metric[0].GetCounter().GetValue() + family.Metric[0].GetGauge().GetValue()
+	}
+	if len(got) != 4 || got["snowkey_ids_issued_total"] != 1 || got["snowkey_lease_remaining_seconds"] < 30 {
+		t.Errorf("got %v", got)
 	}
 }
