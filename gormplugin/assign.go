@@ -31,6 +31,9 @@ const (
 
 // assign fills the zero ID fields of the statement's rows.
 func (p *plugin) assign(db *gorm.DB, plan *plan) error {
+	if len(plan.generated)+len(plan.required) == 0 {
+		return nil
+	}
 	stmt := db.Statement
 	fields, err := selectFields(stmt, plan)
 	if err != nil {
@@ -103,27 +106,6 @@ func selectFields(stmt *gorm.Statement, plan *plan) ([]*schema.Field, error) {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(plan.generated), func(f *schema.Field) bool { return !selected[f.DBName] }), nil
-}
-
-// checkKeys refuses a zero key, once hooks and belongs-to associations have
-// had their turn to set it.
-func checkKeys(db *gorm.DB, plan *plan) error {
-	if keys, ok := plainKeysOf(db.Statement, plan); ok && keys.allSet(countRows(db.Statement)) {
-		return nil
-	}
-	return eachRow(db.Statement, func(r row) error {
-		for _, field := range plan.required {
-			if !r.isZero(field) {
-				continue
-			}
-			advice := `set it or its association; if it is the row's own ID and no foreign key, tag it snowkey:"generate"`
-			if slices.Contains(plan.generated, field) {
-				advice = "a hook or a callback cleared it"
-			}
-			return fmt.Errorf("%w: %s is zero: %s", gorm.ErrPrimaryKeyRequired, field.Name, advice)
-		}
-		return nil
-	})
 }
 
 // assignmentOf may return nothing if the statement became an upsert only in a hook.

@@ -3,10 +3,9 @@ package gormplugin
 import (
 	"fmt"
 	"reflect"
+	"strings"
 
 	"gorm.io/gorm/schema"
-
-	"github.com/snowkey-go/snowkey/sqltype"
 )
 
 // The tag has a key of its own, because GORM copies gorm:"..." settings into
@@ -17,19 +16,20 @@ const (
 	tagSkip     = "-"
 )
 
-var (
-	idType     = reflect.TypeFor[sqltype.ID]()
-	nullIDType = reflect.TypeFor[sqltype.NullID]()
-)
-
 // plan says what the plugin does with the fields of one model.
 type plan struct {
 	generated []*schema.Field // filled when zero
 	required  []*schema.Field // parts of the primary key that must not be zero
+	unfilled  *schema.Field   // see isOwnKeyType
+	texts     []*schema.Field // see isNamedLikeID
 	keyed     bool            // a generated field is in the primary key
 	readBack  bool            // and has a default, so GORM reads it back after an INSERT
 	plain     []int           // see plainIndex
 	relations int             // how many relations the model had when planned
+}
+
+func (p *plan) idle() bool {
+	return len(p.generated)+len(p.required)+len(p.texts) == 0 && p.unfilled == nil
 }
 
 func (p *plugin) planFor(model *schema.Schema) (*plan, error) {
@@ -56,8 +56,16 @@ func newPlan(model *schema.Schema) (*plan, error) {
 		if err := checkTag(field, tag); err != nil {
 			return nil, err
 		}
-		isID := tag == tagGenerate || field.IndirectFieldType == idType || field.IndirectFieldType == nullIDType
-		if !isID || !field.Creatable {
+		if !field.Creatable {
+			continue
+		}
+		if !isIDField(field) {
+			if tag != tagSkip && isOwnKeyType(model, field) {
+				p.unfilled = field
+			}
+			if isNamedLikeID(field) {
+				p.texts = append(p.texts, field)
+			}
 			continue
 		}
 		generated := isGenerated(model, field, tag)
@@ -81,7 +89,7 @@ func checkTag(field *schema.Field, tag string) error {
 		return nil
 	case tag != tagGenerate:
 		return fmt.Errorf(`field %s has the tag snowkey:%q; want "generate" or "-"`, field.Name, tag)
-	case !holdsID(field.FieldType):
+	case !canHoldID(field.FieldType):
 		return fmt.Errorf(`field %s is tagged snowkey:"generate", but its type %s is not a 64-bit integer; use sqltype.ID`,
 			field.Name, field.FieldType)
 	case !field.Creatable:
@@ -90,12 +98,25 @@ func checkTag(field *schema.Field, tag string) error {
 	return nil
 }
 
-func holdsID(t reflect.Type) bool {
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	zero := reflect.Zero(t)
-	return t == nullIDType || (zero.CanInt() || zero.CanUint()) && t.Bits() == 64
+// isIDField reports whether a column holds an ID, by its field's type or tag.
+func isIDField(field *schema.Field) bool {
+	return field.Serializer == nil && isIDType(field.IndirectFieldType) || field.Tag.Get(tagKey) == tagGenerate
+}
+
+// isOwnKeyType reports whether a field is the model's key, and of a type that its
+// author may have meant as an ID: "type UserID sqltype.ID", or a struct with an ID
+// in a named field. Nothing else fills such a key, and GORM would store it as 0.
+func isOwnKeyType(model *schema.Schema, field *schema.Field) bool {
+	t := field.IndirectFieldType
+	likeID := t.Kind() == reflect.Int64 || t.Kind() == reflect.Struct || t.ConvertibleTo(opaqueIDType)
+	isKey := field == model.PrioritizedPrimaryField
+	return isKey && likeID && t.PkgPath() != "" && !field.HasDefaultValue
+}
+
+// isNamedLikeID reports whether a string field may be a reference. A model is not
+// told of the polymorphic relations that own it, so only the name can say.
+func isNamedLikeID(field *schema.Field) bool {
+	return field.IndirectFieldType.Kind() == reflect.String && strings.HasSuffix(field.DBName, "_id")
 }
 
 func isGenerated(model *schema.Schema, field *schema.Field, tag string) bool {

@@ -7,6 +7,10 @@
 // A zero key is set before the model's own hooks run, however the row is
 // created. After an upsert, the struct or map holds the key of the stored row.
 //
+// The key may also be an opaque.ID, or a struct that embeds either ID type, such
+// as "type UserID struct{ sqltype.ID }". [Check] tells at start-up whether the
+// database is ready for the models.
+//
 // The tag snowkey:"generate" opts in another 64-bit integer field, and
 // snowkey:"-" opts one out.
 package gormplugin
@@ -50,12 +54,26 @@ func (*plugin) Name() string { return "snowkey" }
 func (p *plugin) Initialize(db *gorm.DB) error {
 	// These anchors exist with and without SkipDefaultTransaction. GORM runs a
 	// callback whose anchor is missing last, after the INSERT.
-	create := db.Callback().Create()
+	create, update := db.Callback().Create(), db.Callback().Update()
 	err := errors.Join(
 		create.Before("*").Register("snowkey:assign", p.callback(p.assign)),
-		create.Before("gorm:create").Register("snowkey:check", p.callback(checkKeys)),
+		create.Before("gorm:create").Register("snowkey:check", p.callback(checkRows)),
 		create.Before("gorm:save_after_associations").Register("snowkey:reconcile", p.afterInsert),
+		create.Before("gorm:create").Register("snowkey:texts", spellCreatedMaps),
+		update.Before("gorm:update").Register("snowkey:texts", spellUpdatedMap),
+		update.Before("*").Register("snowkey:conditions", repairConditions),
+		db.Callback().Query().Before("*").Register("snowkey:conditions", repairConditions),
+		db.Callback().Row().Before("*").Register("snowkey:conditions", repairConditions),
+		db.Callback().Delete().Before("*").Register("snowkey:conditions", repairConditions),
 	)
+	for _, name := range []string{"gorm:save_before_associations", "gorm:save_after_associations"} {
+		if save := create.Get(name); save != nil {
+			err = errors.Join(err, create.Replace(name, guardReferences(save)))
+		}
+		if save := update.Get(name); save != nil {
+			err = errors.Join(err, update.Replace(name, guardReferences(save)))
+		}
+	}
 	// The callbacks stay, so that a caller who drops this error stores no key 0.
 	if err == nil && p.gen == nil {
 		err = errNoGenerator
@@ -74,13 +92,18 @@ func (p *plugin) callback(step func(*gorm.DB, *plan) error) func(*gorm.DB) {
 			return
 		}
 		plan, err := p.planFor(model)
-		if err == nil && len(plan.generated)+len(plan.required) > 0 {
+		if err == nil && !plan.idle() {
 			err = step(db, plan)
 		}
 		if err != nil {
-			_ = db.AddError(fmt.Errorf("gormplugin: %s: %w", model.Name, err))
+			fail(db, err)
 		}
 	}
+}
+
+// fail ends a statement that has a model.
+func fail(db *gorm.DB, err error) {
+	_ = db.AddError(fmt.Errorf("gormplugin: %s: %w", db.Statement.Schema.Name, err))
 }
 
 func (p *plugin) afterInsert(db *gorm.DB) {

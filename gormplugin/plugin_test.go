@@ -12,6 +12,7 @@ import (
 	"gorm.io/gorm/utils/tests"
 
 	"github.com/snowkey-go/snowkey/gormplugin"
+	"github.com/snowkey-go/snowkey/opaque"
 	"github.com/snowkey-go/snowkey/sqltype"
 )
 
@@ -117,5 +118,17 @@ func TestPlainCreateAllocatesNothingMore(t *testing.T) {
 	}
 	if got, want := allocations(with, 0), allocations(without, id); got > want {
 		t.Errorf("%v allocations with the plugin, %v without", got, want)
+	}
+}
+
+// No test of this package sets a key.
+func TestByKeyReportsAMissingKey(t *testing.T) {
+	type Sealed struct{ ID opaque.ID }
+	key, err := sqltype.ParseKey("f05d76ae-4ab9-4f98-a58a-ce62921d4ca4")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := dryRun().Scopes(gormplugin.ByKey(key)).Take(&Sealed{}).Error; !errors.Is(err, opaque.ErrNoKey) {
+		t.Errorf("got %v", err)
 	}
 }

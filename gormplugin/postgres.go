@@ -55,3 +55,20 @@ func readPostgres(insert *gorm.Statement) ([]index, []column, error) {
 	columns, err := readColumns(newQuery(insert).with(postgresColumns, q.table))
 	return indexes, columns, err
 }
+
+// A domain counts as the type beneath it, as it does for GORM.
+const postgresColumnTypes = `SELECT attname, coalesce(base.typname, t.typname)
+FROM pg_attribute JOIN pg_type t ON t.oid = atttypid LEFT JOIN pg_type base ON base.oid = t.typbasetype
+WHERE attrelid = to_regclass($1) AND attnum > 0`
+
+// readPostgresColumnTypes returns the types by column, and none if the table does not exist.
+func readPostgresColumnTypes(q query, table string) (map[string]string, error) {
+	types := map[string]string{}
+	err := q.with(postgresColumnTypes, table).each(func(rows *sql.Rows) error {
+		var name, dataType string
+		err := rows.Scan(&name, &dataType)
+		types[name] = dataType
+		return err
+	})
+	return types, err
+}

@@ -88,15 +88,15 @@ func (r row) isZero(field *schema.Field) bool {
 	return isZero(reflect.ValueOf(r.columns[field.DBName])) && isZero(reflect.ValueOf(r.columns[field.Name]))
 }
 
-func isZero(v reflect.Value) bool {
-	if v.Kind() == reflect.Int64 {
-		return v.Int() == 0
+// field returns what the row holds for a field, or the invalid Value.
+func (r row) field(field *schema.Field) reflect.Value {
+	if r.columns == nil {
+		return r.locate(field, false)
 	}
-	v = reflect.Indirect(v)
-	if v.Kind() == reflect.Struct && v.Type() == nullIDType {
-		return !v.FieldByName("Valid").Bool() || v.FieldByName("ID").IsZero()
+	if value, ok := r.columns[field.DBName]; ok {
+		return reflect.ValueOf(value)
 	}
-	return !v.IsValid() || v.IsZero()
+	return reflect.ValueOf(r.columns[field.Name])
 }
 
 func (r row) checkSettable(field *schema.Field) error {
@@ -122,22 +122,5 @@ func (r row) set(field *schema.Field, id sqltype.ID) {
 	}
 	if byColumn || !byName {
 		r.columns[field.DBName] = value.Interface()
-	}
-}
-
-func store(v reflect.Value, id sqltype.ID) {
-	switch {
-	case id == 0:
-		v.SetZero()
-	case v.CanInt():
-		v.SetInt(int64(id))
-	case v.CanUint():
-		v.SetUint(uint64(id))
-	case v.Kind() == reflect.Pointer:
-		// Always a new pointer: rows may share the old one.
-		v.Set(reflect.New(v.Type().Elem()))
-		store(v.Elem(), id)
-	default:
-		v.Set(reflect.ValueOf(sqltype.NullID{ID: id, Valid: true}))
 	}
 }

@@ -32,7 +32,7 @@ func reconcile(db *gorm.DB, plan *plan) error {
 	on, isUpsert := conflictOf(stmt)
 	// For a key with a default, GORM counts up from LastInsertId into maps.
 	overwritten := plan.readBack && holdsMaps(stmt)
-	if !isUpsert && !overwritten || db.DryRun {
+	if !isUpsert && !overwritten || db.DryRun || len(plan.generated) == 0 {
 		return nil
 	}
 	if refilled(stmt, on) {
@@ -58,7 +58,7 @@ func reconcile(db *gorm.DB, plan *plan) error {
 // no record of the values to look up. SQL Server's does so. Its MERGE compares
 // only primary keys, whatever target was named, so a key is stored as it was sent.
 func checkMerge(stmt *gorm.Statement, plan *plan, on conflict) error {
-	if len(plan.generated) == 0 || assignmentOf(stmt).trusted() {
+	if assignmentOf(stmt).trusted() {
 		return nil
 	}
 	onKey := !on.targeted() || on.onPrimaryKey(stmt.Schema)
@@ -73,6 +73,9 @@ func allInPrimaryKey(fields []*schema.Field) bool {
 }
 
 func holdsMaps(stmt *gorm.Statement) bool {
+	if !stmt.ReflectValue.IsValid() {
+		return false
+	}
 	t := stmt.ReflectValue.Type()
 	return t.Kind() == reflect.Map || t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Map
 }

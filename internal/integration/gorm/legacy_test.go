@@ -9,6 +9,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/snowkey-go/snowkey/gormplugin"
+	"github.com/snowkey-go/snowkey/opaque"
 	"github.com/snowkey-go/snowkey/sqltype"
 )
 
@@ -113,5 +114,40 @@ func TestLegacyOnANewDatabase(t *testing.T) {
 		// Without the scope, a UUID must not find just any row.
 		key, _ := sqltype.ParseKey(oldKey)
 		e.fails(e.db.First(&Writer{}, key), gorm.ErrInvalidData, "")
+	})
+}
+
+func TestByKeyWithKeysOfAnyIDType(t *testing.T) {
+	type (
+		Plain struct {
+			ID PlainKey
+			gormplugin.Legacy
+		}
+		Sealed struct {
+			ID SealedKey
+			gormplugin.Legacy
+		}
+	)
+	if err := opaque.SetKeys(strings.Repeat("ab", 32)); err != nil {
+		t.Fatal(err)
+	}
+	on(t, all, func(e env) {
+		e.migrate(&Plain{}, &Sealed{})
+		for _, table := range []string{"plains", "sealeds"} {
+			e.exec("INSERT INTO " + table + " (id, legacy_uuid) VALUES (1, NULL), (2, '" + oldKey + "'), (3, NULL)")
+		}
+		sealed := opaque.Of(3).String()
+		for text, want := range map[string]sqltype.ID{"3": 3, oldKey: 2, sealed: 0} {
+			var found Plain
+			e.ok(e.byKey(text).Find(&found))
+			e.same(found.ID.ID, want)
+		}
+		for text, want := range map[string]sqltype.ID{sealed: 3, strings.ToUpper(sealed): 3, oldKey: 2, "3": 0} {
+			var found Sealed
+			e.ok(e.byKey(text).Find(&found))
+			e.same(found.ID.Number(), want)
+		}
+		e.same(e.byKey("3").Delete(&Sealed{}).RowsAffected, int64(0))
+		e.same(e.byKey(sealed).Delete(&Sealed{}).RowsAffected, int64(1))
 	})
 }
