@@ -74,6 +74,7 @@ linters:
           allow:
             - $gostd
             - github.com/snowkey-go/snowkey/bridge/internal/
+            - github.com/snowkey-go/snowkey/internal/pool$
             - github.com/snowkey-go/snowkey/opaque$
             - github.com/snowkey-go/snowkey/sqltype$
         lease:
@@ -84,6 +85,8 @@ linters:
             - github.com/snowkey-go/snowkey/core$
             - github.com/snowkey-go/snowkey/internal/engine$
             - github.com/snowkey-go/snowkey/internal/layout$
+            - github.com/snowkey-go/snowkey/internal/convention$
+            - github.com/snowkey-go/snowkey/internal/pool$
             - github.com/snowkey-go/snowkey/lease/internal/
             - github.com/snowkey-go/snowkey/sqltype$
         gormplugin:

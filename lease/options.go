@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/snowkey-go/snowkey/core"
+	"github.com/snowkey-go/snowkey/internal/convention"
 	"github.com/snowkey-go/snowkey/internal/engine"
 )
 
@@ -25,9 +26,6 @@ type config struct {
 	generatorOptions                []core.Option
 	generator                       engine.Config
 }
-
-// reservedNodes is how many nodes at the top of a layout belong to migrations.
-const reservedNodes = 2
 
 const (
 	defaultTTL     = time.Minute
@@ -55,7 +53,7 @@ func configure(opts []Option) (config, error) {
 		return c, err
 	}
 	spec := c.generator.Spec
-	highest := spec.MaxNode() - reservedNodes
+	highest := spec.MaxNode() - convention.ReservedNodes
 	if c.last < 0 {
 		c.last = highest
 	}

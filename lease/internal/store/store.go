@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/snowkey-go/snowkey/internal/pool"
 )
 
 // ErrUnsuitable is exported and documented by package lease.
@@ -15,17 +17,17 @@ var ErrUnsuitable = errors.New("lease: the *sql.DB cannot hold a lease")
 
 // Store is the tables of one database. It is for one goroutine at a time.
 type Store struct {
-	pool    *pool
+	pool    *pool.Pool
 	conn    *conn // kept between calls, so that the application cannot take it
 	dialect *dialect
 }
 
 // New returns a store that keeps one of db's connections until it is closed.
-func New(db *sql.DB) *Store { return &Store{pool: joinPool(db)} }
+func New(db *sql.DB) *Store { return &Store{pool: pool.Keep(db)} }
 
 // CheckPool refuses a pool in which the application would have no connection left.
 func (s *Store) CheckPool() error {
-	if limit, needed, enough := s.pool.size(); !enough {
+	if limit, needed, enough := s.pool.Size(); !enough {
 		return fmt.Errorf("%w: it allows %d open connection(s), and each lease keeps one to itself; "+
 			"call SetMaxOpenConns(%d) or more, or give the lease a *sql.DB of its own", ErrUnsuitable, limit, needed)
 	}
@@ -35,7 +37,7 @@ func (s *Store) CheckPool() error {
 // Close gives up the connection.
 func (s *Store) Close() {
 	s.disconnect()
-	s.pool.leave()
+	s.pool.Release()
 }
 
 func (s *Store) disconnect() {
@@ -112,10 +114,10 @@ func do[T any](ctx context.Context, s *Store, op func(*conn) (T, error)) (T, err
 }
 
 // attempt runs op on c, or on a new connection if c is nil.
-func attempt[T any](ctx context.Context, p *pool, c *conn, d *dialect, op func(*conn) (T, error)) (out outcome[T]) {
+func attempt[T any](ctx context.Context, p *pool.Pool, c *conn, d *dialect, op func(*conn) (T, error)) (out outcome[T]) {
 	if c == nil {
 		c = &conn{dialect: d, taken: time.Now()}
-		if c.raw, out.err = p.connect(ctx); out.err != nil {
+		if c.raw, out.err = p.Connect(ctx); out.err != nil {
 			return out
 		}
 	}

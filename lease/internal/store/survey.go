@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"errors"
 	"time"
+
+	"github.com/snowkey-go/snowkey/internal/pool"
 )
 
 // ErrNoTables means that the lease tables are missing, as on a new primary that
@@ -77,7 +79,7 @@ func (c *conn) lacksTables(ctx context.Context) bool {
 
 // All reads every node of every namespace. It creates nothing.
 func All(ctx context.Context, db *sql.DB) ([]Row, error) {
-	s := &Store{pool: &pool{db: db}} // it keeps no connection, so it neither counts against the pool nor jumps its queue
+	s := &Store{pool: pool.Queue(db)} // it keeps no connection, so it neither counts against the pool nor jumps its queue
 	defer s.disconnect()
 	return do(ctx, s, func(c *conn) ([]Row, error) {
 		if ok, err := c.ready(ctx); !ok {

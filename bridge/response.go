@@ -1,0 +1,211 @@
+package bridge
+
+import (
+	"bufio"
+	"context"
+	"maps"
+	"net"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/snowkey-go/snowkey/bridge/internal/find"
+)
+
+// maxHeld is how much of a body is held back at most. A response of up to that
+// size takes one query, after its handler has returned its own connection, and can
+// still become a 503.
+const maxHeld = 1 << 20
+
+var heldBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// A response is the http.ResponseWriter that a wrapped handler gets.
+type response struct {
+	ctx    context.Context
+	client http.ResponseWriter
+	lookup oldUUIDLookup
+
+	header     http.Header // the handler's own
+	status     int         // 0 until the handler has given one
+	statusHead http.Header // the header as it was then
+	held       *[]byte     // of the body
+
+	begun     bool  // the client has been given the status and the header
+	text      bool  // the body is rewritten; known once begun
+	hijacked  bool  // the handler has taken the connection
+	lookupErr error // ends the response
+}
+
+func newResponse(ctx context.Context, client http.ResponseWriter, lookup oldUUIDLookup) *response {
+	held, _ := heldBuffers.Get().(*[]byte)
+	return &response{ctx: ctx, client: client, lookup: lookup, header: client.Header().Clone(), held: held}
+}
+
+func (w *response) Header() http.Header { return w.header }
+
+func (w *response) WriteHeader(status int) {
+	switch informational := status >= 100 && status < 200 && status != http.StatusSwitchingProtocols; {
+	case w.status != 0:
+	case informational:
+		if header := w.header.Clone(); w.unseal(header, nil, nil) {
+			w.sendHead(status, header)
+		}
+	default:
+		w.status, w.statusHead = status, w.header.Clone()
+	}
+}
+
+func (w *response) Write(p []byte) (int, error) {
+	if w.hijacked {
+		return 0, http.ErrHijacked
+	}
+	if w.held == nil {
+		return 0, http.ErrHandlerTimeout // its handler has returned
+	}
+	w.WriteHeader(http.StatusOK)
+	written := 0
+	for w.lookupErr == nil {
+		if w.begun && !w.text {
+			n, err := w.client.Write(p[written:])
+			return written + n, err
+		}
+		n := min(len(p)-written, maxHeld-len(*w.held))
+		*w.held = append(*w.held, p[written:written+n]...)
+		if written += n; written == len(p) {
+			return written, nil
+		}
+		if err := w.send(false); err != nil {
+			return written, err
+		}
+	}
+	return written, w.lookupErr
+}
+
+// send passes on what is held. Unless that is the last of the body, it keeps an
+// end that may be the start of a UUID.
+func (w *response) send(last bool) error {
+	if w.lookupErr != nil {
+		return w.lookupErr
+	}
+	w.WriteHeader(http.StatusOK)
+	body := *w.held
+	var header http.Header
+	if !w.begun {
+		header, w.text = w.statusHead, hasTextBody(w.statusHead, body)
+	}
+	var found []find.Sealed
+	settled := len(body)
+	if w.text {
+		found = find.AllSealed(body)
+		if !last {
+			settled = find.Settled(body, found)
+		}
+	}
+	if !w.unseal(header, body, found) {
+		return w.lookupErr
+	}
+	if !w.begun {
+		w.begun = true
+		w.sendHead(w.status, header)
+	}
+	var err error
+	if settled > 0 {
+		_, err = w.client.Write(body[:settled])
+	}
+	*w.held = append(body[:0], body[settled:]...)
+	return err
+}
+
+// hasTextBody goes by the body's start if the type is not given, as net/http does.
+func hasTextBody(header http.Header, start []byte) bool {
+	contentType := header.Get("Content-Type")
+	if contentType == "" {
+		contentType = http.DetectContentType(start)
+	}
+	return isText(mediaTypeOf(contentType)) && !isCompressed(header)
+}
+
+func (w *response) unseal(header http.Header, body []byte, found []find.Sealed) bool {
+	if w.lookupErr == nil {
+		w.lookupErr = unseal(w.ctx, w.lookup, header, body, found)
+	}
+	return w.lookupErr == nil
+}
+
+func (w *response) sendHead(status int, header http.Header) {
+	clear(w.client.Header())
+	maps.Copy(w.client.Header(), header)
+	w.client.WriteHeader(status)
+}
+
+// finish sends the rest once the handler has returned. It returns only the error
+// of a lookup: a client that has gone needs no answer.
+func (w *response) finish() error {
+	defer func() {
+		*w.held = (*w.held)[:0]
+		heldBuffers.Put(w.held)
+		w.held = nil
+	}()
+	if w.hijacked {
+		return nil
+	}
+	_ = w.send(true)
+	if trailers := w.trailers(); w.unseal(trailers, nil, nil) {
+		maps.Copy(w.client.Header(), trailers)
+	}
+	return w.lookupErr
+}
+
+// trailers returns those that the handler has declared, or set with net/http's prefix.
+func (w *response) trailers() http.Header {
+	var declared []string
+	for _, list := range w.statusHead.Values("Trailer") {
+		for name := range strings.SplitSeq(list, ",") {
+			declared = append(declared, http.CanonicalHeaderKey(strings.TrimSpace(name)))
+		}
+	}
+	trailers := http.Header{}
+	for name, values := range w.header {
+		if strings.HasPrefix(name, http.TrailerPrefix) || slices.Contains(declared, name) {
+			trailers[name] = slices.Clone(values)
+		}
+	}
+	return trailers
+}
+
+// FlushError is the method that http.ResponseController looks for.
+func (w *response) FlushError() error {
+	if w.hijacked || w.held == nil {
+		return http.ErrHijacked
+	}
+	if err := w.send(false); err != nil {
+		return err
+	}
+	return http.NewResponseController(w.client).Flush()
+}
+
+func (w *response) Flush() { _ = w.FlushError() }
+
+// Hijack first sends a status that the handler has given, as for a WebSocket.
+// Nothing on the connection is rewritten.
+func (w *response) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	if w.status != 0 && w.held != nil {
+		if err := w.send(true); err != nil {
+			return nil, nil, err
+		}
+	}
+	conn, buffered, err := http.NewResponseController(w.client).Hijack()
+	w.hijacked = w.hijacked || err == nil
+	return conn, buffered, err
+}
+
+// CloseNotify is for Gin, whose Stream takes the method for granted.
+func (w *response) CloseNotify() <-chan bool {
+	closed := make(chan bool, 1)
+	context.AfterFunc(w.ctx, func() { closed <- true })
+	return closed
+}
+
+// Unwrap lets http.ResponseController set deadlines.
+func (w *response) Unwrap() http.ResponseWriter { return w.client }
