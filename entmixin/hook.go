@@ -44,7 +44,8 @@ func assign(ctx context.Context, gen Generator, row keyedRow) error {
 	case !set || id > 0: // only a schema without Mixin leaves it unset
 		return nil
 	case id != placeholder:
-		return fmt.Errorf("%w %d: a key must be positive; leave out SetID to have one generated", sqltype.ErrInvalid, id)
+		return fmt.Errorf("%w %d: a key must be positive; leave out SetID to have one generated",
+			sqltype.ErrInvalid, id)
 	case gen == nil:
 		return errors.New("the generator is nil; pass Hook one from core.New or lease.Open")
 	}

@@ -23,7 +23,8 @@ type (
 )
 
 func TestEveryKeyTypeDefaultsToThePlaceholder(t *testing.T) {
-	for _, goType := range []driver.Valuer{sqltype.ID(0), opaque.ID{}, userID{}, orderID{}, refundID{}, userID{ID: 7}} {
+	idTypes := []driver.Valuer{sqltype.ID(0), opaque.ID{}, userID{}, orderID{}, refundID{}, userID{ID: 7}}
+	for _, goType := range idTypes {
 		key := entmixin.Mixin{GoType: goType}.Fields()[0].Descriptor()
 		if key.Err != nil || reflect.TypeOf(key.Default) != reflect.TypeOf(goType) {
 			t.Fatalf("%T: got a default of type %T, and error %v", goType, key.Default, key.Err)
