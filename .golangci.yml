@@ -160,6 +160,10 @@ linters:
       - linters: [revive]
         path: ^internal/integration/.*/schema/
         text: "^exported:"
+      # Every test there uses the same few fixtures and checks.
+      - linters: [revive, staticcheck]
+        path: ^internal/neighbours/.*_test\.go$
+        text: dot imports
 
 issues:
   max-issues-per-linter: 0

@@ -7,10 +7,12 @@ PKGS      ?= ./...
 TESTFLAGS ?=
 PART      ?= .
 
-# The benchmarks are a module of their own. Naming PKGS leaves it out.
-BENCH   := internal/bench
-MODULES := . $(if $(filter ./...,$(PKGS)),$(BENCH))
-each     = @for module in $(MODULES); do (cd $$module && $(1)) || failed=1; done; test -z "$$failed"
+# The benchmarks, and the tests beside other libraries, are modules of their own.
+# Naming PKGS leaves them out; MODULES=internal/neighbours takes one alone.
+BENCH      := internal/bench
+NEIGHBOURS := internal/neighbours
+MODULES    := . $(if $(filter ./...,$(PKGS)),$(BENCH) $(NEIGHBOURS))
+each        = @for module in $(MODULES); do (cd $$module && $(1)) || failed=1; done; test -z "$$failed"
 
 # Tools are built once for each version, outside the checkout and its go.mod.
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/snowkey-tools
@@ -24,7 +26,7 @@ test: databases
 		go test -race -timeout 20m $(TESTFLAGS) $$tested)
 
 databases:
-	@sh .ci/databases.sh
+	@sh .ci/databases.sh $(if $(filter $(NEIGHBOURS),$(MODULES)),redis)
 
 check: fmt vet lint tidy generated outside api
 

@@ -1,15 +1,20 @@
 #!/bin/sh
+# Usage: databases.sh [redis]
+#
 # Installs Debian's package of each database server that the tests can get in
-# no other way. internal/testdb lists those ways.
+# no other way. internal/testdb lists those ways. Redis must be on the PATH.
 set -eu
 
 # With -race it shares its compiled packages with the tests that follow.
 missing=$(go run -race ./internal/testdb/missing)
+if [ "${1:-}" = redis ] && ! command -v redis-server >/dev/null; then
+	missing="${missing:+$missing }redis-server"
+fi
 [ -n "$missing" ] || exit 0
 
 echo "The tests need database servers, and found no DSN, Docker or binaries for: $missing"
 if ! command -v apt-get >/dev/null; then
-	echo "Start Docker or install them, then run make test again." >&2
+	echo "Install them, then run make test again. Docker will do for all but Redis." >&2
 	exit 1
 fi
 echo "Installing them with apt-get."
