@@ -26,6 +26,7 @@ func TestImportsBringOnlyWhatTheyNeed(t *testing.T) {
 		alone bool   // compiles nothing but Snowkey and the standard library
 	}{
 		{"sqltype", module, true},
+		{"opaque", module, true},
 		{"core", module, true},
 		{"lease", module, true},
 		{"gormplugin", "gorm.io/gorm", false},

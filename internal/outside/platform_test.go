@@ -16,7 +16,7 @@ func TestBuildsWithoutCgo(t *testing.T) {
 		t.Run(target, func(t *testing.T) {
 			goos, goarch, _ := strings.Cut(target, "/")
 			workspace{t: t, dir: root}.with("CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch).run("go", "build", unoptimized,
-				"./sqltype", "./core", "./lease", "./gormplugin", "./entmixin", "./migrate", "./cmd/snowkey")
+				"./sqltype", "./opaque", "./core", "./lease", "./gormplugin", "./entmixin", "./migrate", "./cmd/snowkey")
 		})
 	}
 }
@@ -26,5 +26,6 @@ func TestRunsOn32Bits(t *testing.T) {
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("needs a machine that runs linux/386 binaries")
 	}
-	workspace{t: t, dir: root}.with("CGO_ENABLED=0", "GOARCH=386").run("go", "test", "-short", "./sqltype", "./core")
+	w := workspace{t: t, dir: root}.with("CGO_ENABLED=0", "GOARCH=386")
+	w.run("go", "test", "-short", "./sqltype", "./opaque", "./core")
 }
