@@ -53,8 +53,9 @@
 //     holds if there is another failover.
 //
 // This part does trust clocks: the new primary's may be behind the old one's by
-// no more than the skew limit. A holder changes its connection at each renewal,
-// so that it leaves a former primary that is still writable.
+// no more than the skew limit, or, if that one was itself new, by no more than the
+// failover took. A holder changes its connection at each renewal, so that it
+// leaves a former primary that is still writable.
 //
 // # What the argument assumes
 //

@@ -15,15 +15,6 @@ import (
 // window is what the horizon has gained on the fence meanwhile.
 const fenceRoom = 20 * time.Millisecond
 
-var errFormerPrimary = errors.New("lease: a connection led to a former primary, which lacks the latest fence; trying another")
-
-// A primary is what a holder knows of the server that it last relied on.
-type primary struct {
-	server string
-	fence  time.Time     // its Fence.Until
-	seen   time.Duration // by the monotonic clock
-}
-
 // horizon returns how far beyond the database's time a window may reach: a TTL,
 // the skew of a host, and as much again for the skew between two primaries. It
 // is never below the default, for a forgotten holder may have used that.
@@ -46,17 +37,13 @@ func (c *config) greatestLead(v view) time.Duration {
 // surveyFenced is survey, with the fence brought up to date first.
 func (h *holder) surveyFenced(ctx context.Context, first, last int) (view, error) {
 	for {
-		v, err := h.survey(ctx, first, last)
+		v, err := h.surveyPrimary(ctx, first, last)
 		if err != nil || v.Server == "" {
 			return v, err
 		}
-		if h.isFormerPrimary(v) {
-			h.store.DropConnection()
-			return v, errFormerPrimary
-		}
 		failedOver := h.failedOver(v)
 		if !failedOver && v.Fence.Horizon >= h.horizon() {
-			h.relyOn(v.Fence)
+			h.primary = v.Fence
 			return v, nil
 		}
 		if err := h.raiseFence(ctx, v, failedOver); err != nil {
@@ -65,18 +52,12 @@ func (h *holder) surveyFenced(ctx context.Context, first, last int) (view, error
 	}
 }
 
-// isFormerPrimary reports whether a pool that leads to two servers has given the
-// older. Once the newer has been out of reach for half a TTL, the application is
-// taken to have gone back, which counts as another failover.
-func (h *holder) isFormerPrimary(v view) bool {
-	return v.Server != h.primary.server && v.Server == v.Fence.Server && v.Fence.Until.Before(h.primary.fence) &&
-		h.generator.Clock.Monotonic()-h.primary.seen < h.ttl/2
-}
-
 // failedOver reports whether the server may lack commits that its fence does not cover.
 func (h *holder) failedOver(v view) bool {
 	switch {
-	case h.primary.server != "" && h.primary.server != v.Server:
+	case v.skewErr != nil && v.Fence.Server == v.Server && v.Fence.Until.After(h.primary.Until):
+		return false // a holder whose clock is right has seen to it
+	case h.primary.Server != "" && h.primary.Server != v.Server:
 		return true // even if it has a fence: the former primary may have granted windows since
 	case v.Fence.Server == "":
 		return v.Promoted // the fence's own row may be among the lost commits
@@ -102,16 +83,12 @@ func (h *holder) raiseFence(ctx context.Context, v view, failedOver bool) error 
 		return errors.New("lease: one server answered a read, and another the write after it; " +
 			"unless the database has just failed over, send all of the lease's statements to the primary")
 	}
-	h.relyOn(fence)
+	h.primary, h.wayBack = fence, wayBack{}
 	if !failedOver {
 		return nil
 	}
 	h.log.Warn("snowkey: the database may have failed over, so IDs run ahead of the clock", "until", fence.Until)
 	return engine.Sleep(ctx, fenceRoom)
-}
-
-func (h *holder) relyOn(fence store.Fence) {
-	h.primary = primary{server: fence.Server, fence: fence.Until, seen: h.generator.Clock.Monotonic()}
 }
 
 // keepToFence moves the claim's floor above the fence. The next acknowledgement

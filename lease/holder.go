@@ -17,7 +17,8 @@ type holder struct {
 	config
 	store   *store.Store
 	window  *engine.Window
-	primary primary
+	primary store.Fence // as it stood on the server that the holder last relied on
+	wayBack wayBack
 	claim   *claim // nil while no node is held or hoped for
 }
 
@@ -46,17 +47,6 @@ func (h *holder) refresh(ctx context.Context) (renewed bool, err error) {
 	defer cancel()
 	err = h.acquire(ctx)
 	return err == nil, err
-}
-
-// followApplication takes another connection for each regular renewal. A former
-// primary may stay writable, and the application's pool leave it with no error.
-func (h *holder) followApplication(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, h.timeout()/2)
-	defer cancel()
-	maxAge := min(max(h.ttl/12, time.Second), 5*time.Second)
-	if err := h.store.ChangeConnection(ctx, maxAge); err != nil {
-		h.log.Debug("snowkey: no other connection is to be had, so the lease keeps its own", "error", err)
-	}
 }
 
 func (h *holder) acquire(ctx context.Context) error {

@@ -46,7 +46,8 @@ func (e *Engine) Stats() Stats {
 	st.Ahead = max(e.cfg.Spec.TimeOf(state>>e.seqBits).Sub(now), 0)
 	if st.Leased {
 		reached := now.Add(st.Ahead)
-		if t.fenced.Load() { // it stays in its tick until that is used up, and lets the clock catch up
+		// A fenced term stays in its tick until that is used up, and lets the clock catch up.
+		if usedUp := state >= t.limit.Load()<<e.seqBits|e.seqMask; t.fenced.Load() && !usedUp {
 			reached = now
 		}
 		st.LeaseRemaining = max(e.cfg.Spec.TimeOf(t.limit.Load()+1).Sub(reached), 0)

@@ -16,6 +16,9 @@ type block struct {
 	line                          int // of the text's first line
 }
 
+// skippedGo is the language of a Go block that needs a library which Snowkey does not.
+const skippedGo = "skipped go"
+
 var packageClause = regexp.MustCompile(`\A(\s*//.*\n)*\s*package \w+`)
 
 func (b block) isFile() bool { return b.language == "go" && packageClause.MatchString(b.text) }
@@ -39,9 +42,10 @@ func parseBlocks(page, markdown string) []block {
 	for i, line := range strings.Split(markdown, "\n") {
 		switch trimmed := strings.TrimSpace(line); {
 		case closer != "" && trimmed == closer:
-			if !skip {
-				blocks = append(blocks, current)
+			if skip { // so that TestDocs passes over it
+				current.language = skippedGo
 			}
+			blocks = append(blocks, current)
 			closer, skip, current.text = "", false, ""
 		case closer != "":
 			current.text += line + "\n"

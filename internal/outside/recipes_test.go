@@ -18,6 +18,8 @@ func TestRecipes(t *testing.T) {
 		switch {
 		case b.language == "go" && !strings.HasPrefix(b.text, "import "):
 			source += b.text
+		case b.language == skippedGo && b.section == "Prometheus":
+			source += b.text
 		case b.language == "sql" && b.section == "Recipes":
 			w.write("schema.sql", b.text)
 		case b.language == "sql" && b.section == "Time ranges":

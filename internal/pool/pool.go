@@ -70,6 +70,9 @@ func (p *Pool) Size() (limit, needed int, enough bool) {
 	return limit, needed, limit == 0 || limit >= needed
 }
 
+// HasIdle reports whether a connection can be had without a dial or a wait.
+func (p *Pool) HasIdle() bool { return p.db.Stats().Idle > 0 }
+
 // sparePerMember bounds the connections beyond the limit: the member's own, and one
 // that the application got to first or on which a driver still hangs.
 const sparePerMember = 2

@@ -172,7 +172,8 @@ func TestLeaseFollowsTheApplication(t *testing.T) {
 func TestLeaseDoesNotGoBackToAFormerPrimary(t *testing.T) {
 	eachCluster(t, func(t *testing.T, c *cluster) {
 		c.Lag()
-		first := open(t, c.app.pool(t), oneNode, lease.WithTTL(12*time.Second))
+		log, withLog := newLog()
+		first := open(t, c.app.pool(t), oneNode, lease.WithTTL(12*time.Second), withLog)
 		c.switchOver(t)
 		second := open(t, c.new.pool(t), oneNode)
 		eventually(t, "the first finds its node taken", func() bool {
@@ -182,17 +183,41 @@ func TestLeaseDoesNotGoBackToAFormerPrimary(t *testing.T) {
 		c.old.exec(t, "UPDATE {lease}_nodes SET expires_ms = 1 WHERE node = 0")
 		c.name.point(c.old.address(t))
 		eventually(t, "it refuses the former primary", func() bool {
-			s := first.Stats()
-			if s.Node >= 0 {
+			if first.Stats().Node >= 0 {
 				t.Fatal("it took the node that the second holds on the new primary")
 			}
-			return strings.Contains(s.LeaseError.Error(), "former primary")
+			return strings.Contains(log.String(), "former primary")
 		})
 
 		// If the name stays there, the team has gone back, and that is a failover too.
 		granted := windowEnd(second)
 		eventually(t, "it holds the node again", func() bool { return first.Stats().Node == 0 })
 		wantAbove(t, "a holder that went back", next(t, first), granted)
+	})
+}
+
+func TestManyStaleConnectionsAreNoWayBack(t *testing.T) {
+	eachCluster(t, func(t *testing.T, c *cluster) {
+		c.Lag()
+		must(t, open(t, c.old.pool(t)).Close(t.Context()))
+		db := c.app.pool(t)
+		db.SetMaxIdleConns(50)
+		var stale []*sql.Conn
+		for range 40 {
+			conn, err := db.Conn(t.Context())
+			must(t, err)
+			stale = append(stale, conn)
+		}
+		c.switchOver(t)
+		open(t, db, lease.WithTTL(6*time.Second))
+		for _, conn := range stale {
+			must(t, conn.Close())
+		}
+		eventually(t, "the stale connections are gone", func() bool { return db.Stats().OpenConnections <= 2 })
+		waitForRenewal(t, c.new.pool(t))
+		if n := holders(t, c.old.pool(t)); n != 0 {
+			t.Errorf("the former primary has %d holders", n)
+		}
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/snowkey-go/snowkey/internal/testdb"
 	"github.com/snowkey-go/snowkey/lease"
 )
 
@@ -127,6 +128,58 @@ func TestKeepsItsConnectionWhenNoOtherIsToBeHad(t *testing.T) {
 		waitForRenewal(t, d.pool(t))
 		if s := gen.Stats(); s.LeaseFailures != 0 {
 			t.Errorf("%+v", s)
+		}
+	})
+}
+
+// fillPool leaves n idle connections, on each of which statement has run.
+func fillPool(t *testing.T, db *sql.DB, n int, statement string) {
+	t.Helper()
+	db.SetMaxIdleConns(n + 1)
+	for range n {
+		conn, err := db.Conn(t.Context())
+		must(t, err)
+		defer conn.Close()
+		_, err = conn.ExecContext(t.Context(), statement)
+		must(t, err)
+	}
+}
+
+// waitForChanges waits until a lease with the least TTL has changed its connection twice.
+func waitForChanges(t *testing.T, observer *sql.DB) {
+	t.Helper()
+	for began := time.Now(); time.Since(began) < 3*time.Second; {
+		waitForRenewal(t, observer)
+	}
+}
+
+// With a password that has expired, the connections that it has are all that an
+// application gets.
+func TestPoolThatCannotDialIsNotDrained(t *testing.T) {
+	t.Parallel()
+	each(t, serverDrivers, func(t *testing.T, d database) {
+		via, link := d.proxied(t)
+		db := via.pool(t)
+		open(t, db, lease.WithTTL(time.Second))
+		fillPool(t, db, 3, "SELECT 1")
+		link.point("")
+		waitForChanges(t, d.pool(t))
+		if open := db.Stats().OpenConnections; open < 4 {
+			t.Errorf("%d connections are left of 4", open)
+		}
+	})
+}
+
+func TestApplicationsUseDoesNotMoveTheLease(t *testing.T) {
+	t.Parallel()
+	each(t, []string{"mysql"}, func(t *testing.T, d database) {
+		tenant := database{"mysql", testdb.MySQL(t)}
+		db := d.pool(t)
+		open(t, db, lease.WithTTL(time.Second))
+		fillPool(t, db, 3, "USE "+tenant.name(t))
+		waitForChanges(t, d.pool(t))
+		if nodes, err := lease.Nodes(t.Context(), tenant.pool(t)); err != nil || len(nodes) > 0 {
+			t.Errorf("the tenant's database has %v, %v", nodes, err)
 		}
 	})
 }

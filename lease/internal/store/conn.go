@@ -16,8 +16,12 @@ import (
 type conn struct {
 	raw     *sql.Conn
 	dialect *dialect // nil until detected
-	altered bool     // the dialect's session statement has run
 	taken   time.Time
+	setUp   bool // the session is as the dialect needs it
+	altered bool // and was not so when it came from the pool
+
+	surveyed bool
+	server   string // as of the latest survey
 }
 
 // close returns the connection to the pool, or ends it if it may be unfit.
@@ -34,13 +38,44 @@ func (c *conn) detect(ctx context.Context) error {
 		_, err := c.execRaw(ctx, d.probe)
 		if err == nil {
 			c.dialect = d
-			return c.checkIdentity(ctx)
+			return errors.Join(c.checkIdentity(ctx), c.pinDatabase(ctx))
 		}
 		if first == nil {
 			first = err
 		}
 	}
 	return fmt.Errorf("the database does not answer as PostgreSQL, MySQL or SQLite would: %w", first)
+}
+
+// pinDatabase makes statements name the database that the first connection is
+// in. Later ones come from an application that may have run USE on them.
+func (c *conn) pinDatabase(ctx context.Context) error {
+	if c.dialect.currentDatabase == "" {
+		return nil
+	}
+	names, err := query(ctx, c, func(name *string) []any { return []any{name} }, c.dialect.currentDatabase)
+	if err != nil || len(names) == 0 {
+		return err
+	}
+	pinned := *c.dialect
+	pinned.database = names[0]
+	c.dialect = &pinned
+	return nil
+}
+
+func (c *conn) setUpSession(ctx context.Context) error {
+	if c.setUp || c.dialect.session == "" {
+		return nil
+	}
+	c.setUp = true
+	if c.dialect.sessionIsSet != "" {
+		if n, err := c.count(ctx, c.dialect.sessionIsSet); n > 0 || err != nil {
+			return err
+		}
+	}
+	c.altered = true
+	_, err := c.execRaw(ctx, c.dialect.session)
+	return err
 }
 
 // exec runs a statement in a transaction of its own, and reports whether it

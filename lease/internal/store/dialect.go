@@ -27,6 +27,13 @@ type dialect struct {
 	session   string // run on each new connection, if not empty
 	hexText   string // formats a string literal from its bytes
 
+	// sessionIsSet, if not empty, is 1 where the session statement would change nothing.
+	sessionIsSet string
+	// currentDatabase, if not empty, gives a database that a session can leave.
+	currentDatabase string
+	// database is what currentDatabase gave on the store's first connection.
+	database string
+
 	// remote says that a server runs the database. It can fail over, and a pooler
 	// or a proxy may stand before it.
 	remote bool
@@ -62,14 +69,16 @@ var dialects = []*dialect{{
 	probe:  "SELECT @@sql_mode", // SQL Server has @@version too
 	schema: mysqlSchema,
 	hasTables: "SELECT count(*) FROM information_schema.tables " +
-		"WHERE table_schema = DATABASE() AND table_name = 'snowkey_lease_format'",
+		"WHERE table_schema = {database} AND table_name = 'snowkey_lease_format'",
 	session: "SET autocommit = 1",
 	hexText: "X'%x'",
 
-	remote:   true,
-	identity: mysqlIdentity,
+	sessionIsSet:    "SELECT @@autocommit",
+	currentDatabase: "SELECT coalesce(DATABASE(), '')",
+	remote:          true,
+	identity:        mysqlIdentity,
 	fragments: strings.NewReplacer(
-		"{lease}", "snowkey_lease",
+		"{lease}", "{in database}snowkey_lease",
 		// NOW() would follow the session's time zone.
 		"{now}", "(TIMESTAMPDIFF(MICROSECOND, '1970-01-01 00:00:00', UTC_TIMESTAMP(3)) DIV 1000)",
 		"{greatest}", "greatest", "{least}", "least",
@@ -126,11 +135,20 @@ func text(s string) literal {
 func (d *dialect) render(statement string, values ...literal) string {
 	statement = strings.ReplaceAll(statement, "{server}", d.identity.server)
 	statement = strings.ReplaceAll(statement, "{promoted}", d.identity.promoted)
+	statement = strings.ReplaceAll(statement, "{database}", text(d.database)(d))
 	statement = d.fragments.Replace(statement)
 	for _, value := range values { // no literal holds a question mark
 		statement = strings.Replace(statement, "?", value(d), 1)
 	}
-	return statement
+	return strings.ReplaceAll(statement, "{in database}", d.qualifier())
+}
+
+// qualifier goes before a table's name.
+func (d *dialect) qualifier() string {
+	if d.database == "" {
+		return ""
+	}
+	return "`" + strings.ReplaceAll(d.database, "`", "``") + "`."
 }
 
 // sqlState returns the code of a server's error, or "". Only PostgreSQL's

@@ -98,6 +98,7 @@ func (c *conn) createTables(ctx context.Context) error {
 		statements = strings.Split(c.dialect.schema, ";\n\n")
 	}
 	for _, statement := range statements {
+		statement = strings.ReplaceAll(statement, " snowkey_lease", " "+c.dialect.qualifier()+"snowkey_lease")
 		if _, err := c.execRaw(ctx, statement); err != nil {
 			return err
 		}

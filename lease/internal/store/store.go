@@ -47,32 +47,6 @@ func (s *Store) disconnect() {
 	}
 }
 
-// DropConnection ends the connection, so that the next call takes another.
-func (s *Store) DropConnection() {
-	if s.conn != nil {
-		s.conn.close(true)
-		s.conn = nil
-	}
-}
-
-// ChangeConnection swaps a connection that is older than maxAge for another of
-// the pool's, which may lead to a new primary. It keeps the old one unless the
-// new one answers, so that a server with no connection to spare stops no renewal.
-func (s *Store) ChangeConnection(ctx context.Context, maxAge time.Duration) error {
-	old := s.conn
-	if old == nil || !old.dialect.remote || time.Since(old.taken) < maxAge {
-		return nil
-	}
-	s.conn = nil
-	_, err := do(ctx, s, func(c *conn) (sql.Result, error) { return c.execRaw(ctx, c.dialect.probe) })
-	if err != nil {
-		s.conn = old
-		return err
-	}
-	old.close(true) // in the pool, it would come straight back
-	return nil
-}
-
 type outcome[T any] struct {
 	value T
 	conn  *conn // nil after an error
@@ -123,10 +97,9 @@ func attempt[T any](ctx context.Context, p *pool.Pool, c *conn, d *dialect, op f
 	}
 	if c.dialect == nil {
 		out.err = c.detect(ctx)
-	} else if c.dialect.session != "" && !c.altered {
+	} else {
 		// Not at the first call: ending an altered connection would lose an in-memory database.
-		c.altered = true
-		_, out.err = c.execRaw(ctx, c.dialect.session)
+		out.err = c.setUpSession(ctx)
 	}
 	if out.err == nil {
 		out.value, out.err = op(c)

@@ -22,6 +22,8 @@ type Survey struct {
 	Promoted bool   // the server may once have been a standby
 	Fence    Fence
 	Rows     []Row
+
+	NewConnection bool // this is the first survey since the connection came from the pool
 }
 
 // The outer join yields the server's columns even when there is no node to go with them.
@@ -67,6 +69,8 @@ func (s *Store) Survey(ctx context.Context, namespace string, first, last int) (
 		if survey.Server == standby {
 			return Survey{}, errStandby
 		}
+		survey.NewConnection = !c.surveyed
+		c.surveyed, c.server = true, survey.Server
 		return survey, err
 	})
 }

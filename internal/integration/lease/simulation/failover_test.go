@@ -1,6 +1,7 @@
 package simulation_test
 
 import (
+	"database/sql"
 	"errors"
 	"fmt"
 	"strings"
@@ -112,6 +113,39 @@ func TestFullRateAfterAFailover(t *testing.T) {
 		}
 		if took, ahead := time.Since(began), gen.Stats().Ahead; took > 21*time.Second || ahead > horizon {
 			t.Errorf("20 seconds' worth took %v of virtual time, and left it %v ahead", took, ahead)
+		}
+	})
+}
+
+// A fence cannot be taken back, so a holder whose clock is wrong stores none.
+func TestSkewedHolderKeepsToAPeersFence(t *testing.T) {
+	withDefaults(t, func(t *testing.T, p *process, gen *core.Generator) {
+		p.offset.Store(int64(-10 * time.Second))
+		p.w.promote(p.w.copyNodes())
+		issueFor(t, gen, 20*time.Second)
+		if s := gen.Stats(); s.Ahead > 11*time.Second || s.LeaseFailures == 0 || !errors.Is(s.LeaseError, lease.ErrClockSkew) {
+			t.Errorf("with no peer: %+v", s)
+		}
+
+		db := sql.OpenDB(newProcess(p.w))
+		defer db.Close()
+		peer, err := lease.Open(t.Context(), db, lease.WithLayout(p.w.layout))
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer peer.Close(t.Context())
+		issueFor(t, gen, 3*time.Minute)
+	})
+}
+
+func TestUsedUpWindowAboveAFenceHasNoTimeLeft(t *testing.T) {
+	withDefaults(t, func(t *testing.T, p *process, gen *core.Generator) {
+		p.w.promote(p.w.copyNodes())
+		time.Sleep(11 * time.Second)
+		p.cutOffUntil.Store(int64(time.Hour))
+		err := gen.Fill(t.Context(), make([]sqltype.ID, 100_000))
+		if left := gen.Stats().LeaseRemaining; !errors.Is(err, lease.ErrUnavailable) || left > time.Millisecond {
+			t.Errorf("%v left, with error %v", left, err)
 		}
 	})
 }
