@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 	"os"
+	"regexp"
+	"strconv"
 
 	"github.com/spf13/pflag"
 
@@ -51,6 +53,26 @@ func (v *layoutValue) String() string {
 	}
 	return v.Layout.String()
 }
+
+// intValue is an integer flag in which 010 is ten. The flag package would read it as octal.
+type intValue int
+
+var leadingZeros = regexp.MustCompile(`^([+-]?)0[0_]*(\d)`)
+
+func (v *intValue) Set(text string) error {
+	n, err := strconv.ParseInt(leadingZeros.ReplaceAllString(text, "$1$2"), 0, strconv.IntSize)
+	if errors.Is(err, strconv.ErrRange) {
+		return errors.New("the number is out of range")
+	}
+	if err != nil {
+		return errors.New("want a whole number, such as 10")
+	}
+	*v = intValue(n)
+	return nil
+}
+
+func (v *intValue) String() string { return strconv.Itoa(int(*v)) }
+func (*intValue) Type() string     { return "int" }
 
 // writeJSON prints a report as one indented JSON value.
 func writeJSON(w io.Writer, report any) error {

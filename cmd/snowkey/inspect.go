@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strconv"
 	"syscall"
 	"time"
 
@@ -15,8 +16,12 @@ import (
 
 	"github.com/snowkey-go/snowkey/core"
 	"github.com/snowkey-go/snowkey/internal/pasted"
+	"github.com/snowkey-go/snowkey/opaque"
 	"github.com/snowkey-go/snowkey/sqltype"
 )
+
+// maxReported keeps a wrong file from burying the terminal in errors.
+const maxReported = 20
 
 func newInspectCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -26,17 +31,28 @@ func newInspectCommand() *cobra.Command {
 
 With no arguments, or with "-", IDs are read from standard input, one a line.
 Quotes, blank lines, a header and a database client's table borders are skipped.
-A bad line is reported by number, the rest still print, and the exit status is 1.
-With --json, each ID is one JSON object on a line of its own.`,
+The first ` + strconv.Itoa(maxReported) + ` bad lines are reported, the rest still print, and the exit status is 1.
+With --json, each ID is one JSON object on a line of its own.
+
+With the service's keys in $SNOWKEY_KEYS, an ID may also be the UUID that an opaque
+ID shows to clients, and --sealed prints that UUID for each ID.`,
 		Example: `  snowkey inspect 394001234567892992
   snowkey inspect --layout discord 175928847299117063
+  SNOWKEY_KEYS=$(cat snowkey.key) snowkey inspect --sealed 394001234567892992
   psql -c 'select id from orders' | snowkey inspect --json`,
 	}
 	layout, asJSON := addLayoutFlag(cmd.Flags()), addJSONFlag(cmd.Flags())
+	sealed := cmd.Flags().Bool("sealed", false, "also print each ID as an opaque ID's UUID; needs $SNOWKEY_KEYS")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := loadKeys(cmd.ErrOrStderr(), *sealed); err != nil {
+			return err
+		}
 		// There is nothing to clean up, and a read cannot be cancelled.
 		signal.Reset(os.Interrupt, syscall.SIGTERM)
-		in := &inspector{layout: *layout, asJSON: *asJSON, out: bufio.NewWriter(cmd.OutOrStdout()), errs: cmd.ErrOrStderr()}
+		in := &inspector{
+			layout: *layout, asJSON: *asJSON, sealed: *sealed,
+			out: bufio.NewWriter(cmd.OutOrStdout()), errs: cmd.ErrOrStderr(),
+		}
 		if len(args) == 0 || len(args) == 1 && args[0] == "-" {
 			return in.finish(in.readLines(cmd.InOrStdin()))
 		}
@@ -49,9 +65,27 @@ With --json, each ID is one JSON object on a line of its own.`,
 	return cmd
 }
 
+// loadKeys sets the keys from the environment. Numbers can be decoded without
+// them, so unless they are required a malformed key is only a warning.
+func loadKeys(warnings io.Writer, required bool) error {
+	err := opaque.SetKeys(os.Getenv(keysVariable))
+	missing := errors.Is(err, opaque.ErrNoKey)
+	switch {
+	case err == nil, missing && !required:
+		return nil
+	case missing:
+		return fmt.Errorf("--sealed needs the service's keys; set %s to them", keysVariable)
+	case required:
+		return fmt.Errorf("%s: %w", keysVariable, err)
+	}
+	printError(warnings, fmt.Errorf("warning: %s is ignored: %w", keysVariable, err))
+	return nil
+}
+
 type inspector struct {
 	layout    core.Layout
 	asJSON    bool
+	sealed    bool
 	out       *bufio.Writer // keeps its first error for Flush
 	errs      io.Writer
 	good, bad int
@@ -73,7 +107,7 @@ func (r flushingReader) Read(p []byte) (int, error) {
 func (in *inspector) readLines(r io.Reader) error {
 	return pasted.Scan(flushingReader{r, in.out}, func(line pasted.Line) {
 		if line.Header != "" {
-			printError(in.errs, fmt.Errorf("line %d: skipped %.40q as a header", line.Number, line.Header))
+			printError(in.errs, fmt.Errorf("line %d: skipped %s as a header", line.Number, pasted.Quote(line.Header)))
 			return
 		}
 		in.report("line", line.Number, line.ID, line.Err)
@@ -85,9 +119,7 @@ func (in *inspector) report(source string, number int, id sqltype.ID, err error)
 		err = fmt.Errorf("%d is too large for a layout of %d bits; check --layout", id, tick.Shift+tick.Bits)
 	}
 	if err != nil {
-		in.bad++
-		_ = in.out.Flush() // keeps the order on a terminal
-		printError(in.errs, fmt.Errorf("%s %d: %w", source, number, err))
+		in.reportError(fmt.Errorf("%s %d: %w", source, number, err))
 		return
 	}
 	if in.asJSON {
@@ -96,6 +128,26 @@ func (in *inspector) report(source string, number int, id sqltype.ID, err error)
 		in.printRow(id)
 	}
 	in.good++
+}
+
+func (in *inspector) reportError(err error) {
+	in.bad++
+	if in.bad > maxReported+1 {
+		return
+	}
+	if in.bad > maxReported {
+		err = fmt.Errorf("more than %d errors; the rest are counted and not shown", maxReported)
+	}
+	_ = in.out.Flush() // keeps the order on a terminal
+	printError(in.errs, err)
+}
+
+// sealedText returns "" unless the sealed form was asked for.
+func (in *inspector) sealedText(id sqltype.ID) string {
+	if !in.sealed {
+		return ""
+	}
+	return opaque.Of(id).String()
 }
 
 func (in *inspector) printJSON(id sqltype.ID) {
@@ -107,7 +159,8 @@ func (in *inspector) printJSON(id sqltype.ID) {
 		Sequence   int        `json:"sequence"`
 		Datacenter *int       `json:"datacenter,omitempty"`
 		Worker     *int       `json:"worker,omitempty"`
-	}{ID: id, Time: formatTime(p.Time, in.layout), Node: p.Node, Sequence: p.Sequence}
+		Sealed     string     `json:"sealed,omitempty"`
+	}{ID: id, Time: formatTime(p.Time, in.layout), Node: p.Node, Sequence: p.Sequence, Sealed: in.sealedText(id)}
 	if in.layout.SplitsNode() {
 		report.Datacenter, report.Worker = &p.Datacenter, &p.Worker
 	}
@@ -117,17 +170,20 @@ func (in *inspector) printJSON(id sqltype.ID) {
 func (in *inspector) printRow(id sqltype.ID) {
 	p := in.layout.Decode(id)
 	when := formatTime(p.Time, in.layout)
-	row := func(id, when, node, sequence, datacenter, worker any, width int) {
+	row := func(id, when, node, sequence, datacenter, worker any, sealed string, width int) {
 		_, _ = fmt.Fprintf(in.out, "%-19v  %-*v  %5v  %8v", id, width, when, node, sequence)
 		if in.layout.SplitsNode() {
 			_, _ = fmt.Fprintf(in.out, "  %10v  %6v", datacenter, worker)
 		}
+		if in.sealed {
+			_, _ = fmt.Fprintf(in.out, "  %s", sealed)
+		}
 		_ = in.out.WriteByte('\n')
 	}
 	if in.good == 0 {
-		row("ID", "TIME", "NODE", "SEQUENCE", "DATACENTER", "WORKER", len(when))
+		row("ID", "TIME", "NODE", "SEQUENCE", "DATACENTER", "WORKER", "SEALED", len(when))
 	}
-	row(id, when, p.Node, p.Sequence, p.Datacenter, p.Worker, len(when))
+	row(id, when, p.Node, p.Sequence, p.Datacenter, p.Worker, in.sealedText(id), len(when))
 }
 
 func (in *inspector) finish(readErr error) error {

@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/snowkey-go/snowkey/internal/dsn"
+	"github.com/snowkey-go/snowkey/internal/pasted"
 )
 
 func main() {
@@ -42,5 +43,5 @@ func refuseStrayPasswords(args []string) error {
 
 // printError is the only way in which an error reaches the user.
 func printError(w io.Writer, err error) {
-	_, _ = fmt.Fprintln(w, "snowkey:", dsn.Redact(err.Error()))
+	_, _ = fmt.Fprintln(w, "snowkey:", pasted.HideKeys(dsn.Redact(err.Error())))
 }

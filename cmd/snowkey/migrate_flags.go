@@ -92,7 +92,7 @@ func (f *migrateFlags) add(flags *pflag.FlagSet, set migrateFlagSet) {
 		flags.DurationVar(&o.LockWait, "lock-wait", time.Minute, "how long to keep trying before naming the blocker and giving up")
 	}
 	if set&throttleFlag != 0 {
-		flags.IntVar(&o.RowsPerSecond, "rows-per-second", 0, "throttle the backfill (default no limit)")
+		flags.Var((*intValue)(&o.RowsPerSecond), "rows-per-second", "throttle the backfill (default no limit)")
 	}
 	if set&yesFlag != 0 {
 		flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask first")

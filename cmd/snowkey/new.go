@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/snowkey-go/snowkey/core"
+	"github.com/snowkey-go/snowkey/internal/convention"
 	"github.com/snowkey-go/snowkey/internal/dsn"
 	"github.com/snowkey-go/snowkey/lease"
 	"github.com/snowkey-go/snowkey/sqltype"
@@ -34,8 +35,9 @@ and node range that the application uses.`,
 		Args: cobra.NoArgs,
 	}
 	flags := cmd.Flags()
-	count := flags.IntP("count", "n", 1, "how many IDs to make")
-	node := flags.Int("node", 0, "use this fixed node, and no database")
+	count, node := 1, 0
+	flags.VarP((*intValue)(&count), "count", "n", "how many IDs to make")
+	flags.Var((*intValue)(&node), "node", "use this fixed node, and no database")
 	namespace := flags.String("namespace", "default", "the namespace to lease a node in")
 	nodeRange := flags.String("node-range", "", "the namespace's nodes, such as 0-99, if it has a range")
 	getDSN, layout, asJSON := addDSNFlag(flags), addLayoutFlag(flags), addJSONFlag(flags)
@@ -44,17 +46,18 @@ and node range that the application uses.`,
 	}
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if *count < 1 {
-			return fmt.Errorf("-n %d: want 1 or more", *count)
+		if count < 1 {
+			return fmt.Errorf("-n %d: want 1 or more", count)
 		}
 		emit := func(gen *core.Generator) error {
-			return printIDs(cmd.Context(), cmd.OutOrStdout(), gen, *count, *asJSON)
+			return printIDs(cmd.Context(), cmd.OutOrStdout(), gen, count, *asJSON)
 		}
 		if flags.Changed("node") {
-			gen, err := core.New(*node, core.WithLayout(*layout))
+			gen, err := core.New(node, core.WithLayout(*layout))
 			if err != nil {
 				return err
 			}
+			warnIfReserved(cmd.ErrOrStderr(), node, *layout)
 			return emit(gen)
 		}
 		rangeOption, err := parseNodeRange(*nodeRange)
@@ -64,6 +67,15 @@ and node range that the application uses.`,
 		return withLease(cmd.Context(), getDSN, emit, lease.WithNamespace(*namespace), lease.WithLayout(*layout), rangeOption)
 	}
 	return cmd
+}
+
+func warnIfReserved(w io.Writer, node int, layout core.Layout) {
+	highestFree := layout.MaxNode() - convention.ReservedNodes
+	// A layout with no other node cannot be used for a migration.
+	if node > highestFree && highestFree >= 0 {
+		printError(w, fmt.Errorf("warning: migrations use node %d, so these IDs may repeat those of a migrated database; "+
+			"use a node from 0 to %d", node, highestFree))
+	}
 }
 
 func parseNodeRange(text string) (lease.Option, error) {

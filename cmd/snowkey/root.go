@@ -20,6 +20,7 @@ func newRootCommand() *cobra.Command {
 	})
 	root.AddCommand(newNewCommand())
 	root.AddCommand(newInspectCommand())
+	root.AddCommand(newKeygenCommand())
 	root.AddCommand(newRangeCommand())
 	root.AddCommand(newNodesCommand())
 	root.AddCommand(newMigrateCommand())

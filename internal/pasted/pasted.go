@@ -14,6 +14,8 @@ import (
 	xunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/snowkey-go/snowkey/internal/convention"
+	"github.com/snowkey-go/snowkey/opaque"
 	"github.com/snowkey-go/snowkey/sqltype"
 )
 
@@ -37,20 +39,40 @@ func trim(s string) string {
 	return s
 }
 
-// Parse reads one ID, ignoring the quotes, spaces and separators around it.
+// Parse reads one ID, ignoring the quotes, spaces and separators around it. The
+// ID is a number, or a UUID that was sealed with one of package opaque's keys.
 func Parse(s string) (sqltype.ID, error) {
 	s = trim(s)
 	id, err := sqltype.Parse(s)
 	switch {
 	case err == nil:
 		return id, nil
+	case errors.Is(err, sqltype.ErrUUID):
+		return parseSealed(s)
 	case exponentForm.MatchString(s):
-		return 0, fmt.Errorf("%.40q has been rounded by a spreadsheet, and its last digits are lost; "+
-			"export it again, and import the column as text", s)
+		return 0, fmt.Errorf("%s has been rounded by a spreadsheet, and its last digits are lost; "+
+			"export it again, and import the column as text", Quote(s))
 	case severalParts.MatchString(s):
-		return 0, fmt.Errorf("%.60q has several parts; want one ID a line, with no other column and no digit separators", s)
+		return 0, fmt.Errorf("%s has several parts; want one ID a line, with no other column and no digit separators", Quote(s))
+	case mayBeSecret(s):
+		return 0, fmt.Errorf("%s is no ID; want decimal digits or a sealed UUID, one a line", Quote(s))
 	}
 	return 0, err
+}
+
+func parseSealed(s string) (sqltype.ID, error) {
+	const ifOld = "if it is from before a migration, look for it in the table's " + convention.LegacyColumn + " column"
+	id, err := opaque.Parse(s)
+	switch {
+	case errors.Is(err, opaque.ErrNoKey):
+		return 0, fmt.Errorf("%q: %w; to read a sealed ID, set SNOWKEY_KEYS to the service's keys; %s", s, sqltype.ErrUUID, ifOld)
+	case err != nil:
+		return 0, fmt.Errorf("%q: %w that no key in SNOWKEY_KEYS has sealed; check it for typing errors, "+
+			"and list the service's former keys too; %s", s, sqltype.ErrUUID, ifOld)
+	case id == opaque.ID{}:
+		return 0, fmt.Errorf("%q: %w of zeros, which stands for no ID; it names no row", s, sqltype.ErrUUID)
+	}
+	return id.Number(), nil
 }
 
 // Line is a line that holds an ID, an error or a header.
@@ -88,7 +110,8 @@ func Scan(r io.Reader, visit func(Line)) error {
 
 func parseLine(number int, text string, first bool) Line {
 	id, err := Parse(text)
-	if first && !errors.Is(err, sqltype.ErrUUID) && headerLike.MatchString(text) {
+	// A UUID with few digits looks like a name.
+	if first && err != nil && !errors.Is(err, sqltype.ErrUUID) && headerLike.MatchString(text) {
 		return Line{Number: number, Header: text}
 	}
 	return Line{Number: number, ID: id, Err: err}

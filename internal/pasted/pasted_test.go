@@ -1,10 +1,14 @@
 package pasted
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
 	"testing"
+
+	"github.com/snowkey-go/snowkey/opaque"
+	"github.com/snowkey-go/snowkey/sqltype"
 )
 
 // scan returns what Scan finds, as "number:ID" or "number:error" or "number:header".
@@ -70,8 +74,29 @@ func FuzzScan(f *testing.F) {
 	f.Add("\ufeffid\r\n\"11\",\n3.94E+17")
 	f.Fuzz(func(t *testing.T, text string) {
 		scan(t, text)
+		if _, err := sqltype.Parse(trim(text)); errors.Is(err, sqltype.ErrUUID) {
+			return // a sealed ID does not show its number
+		}
 		if id, err := Parse(text); err == nil && !strings.Contains(text, id.String()) {
 			t.Fatalf("%q gave %d", text, id)
 		}
 	})
+}
+
+func TestScanReadsSealedIDs(t *testing.T) {
+	if err := opaque.SetKeys(strings.Repeat("ab", 32)); err != nil {
+		t.Fatal(err)
+	}
+	// Some sealed IDs have so few digits in a row that they could pass for a header.
+	for id := sqltype.ID(1); id <= 2000; id++ {
+		if got := scan(t, opaque.Of(id).String()); got != "1:"+id.String() {
+			t.Fatalf("%s: got %s, want %d", opaque.Of(id), got, id)
+		}
+	}
+	sealed := opaque.Of(7).String()
+	text := fmt.Sprintf("id\r\n%q,\r\n{%s}\r\nurn:uuid:%[1]s\n%[3]s\n8\n%s",
+		sealed, strings.ToUpper(sealed), strings.ReplaceAll(sealed, "-", ""), opaque.ID{})
+	if got, want := scan(t, text), "1:header 2:7 3:7 4:7 5:7 6:8 7:error"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
 }

@@ -42,6 +42,10 @@ func TestScripts(t *testing.T) {
 			"database": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Setenv("DATABASE_URL", databases[args[0]](ts.Value("t").(testing.TB)))
 			},
+			// readenv NAME FILE sets a variable to the file's text.
+			"readenv": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Setenv(args[0], ts.ReadFile(args[1]))
+			},
 			// sql STATEMENT runs a statement in $DATABASE_URL.
 			"sql": func(ts *testscript.TestScript, _ bool, args []string) {
 				db, err := dsn.Open(ts.Getenv("DATABASE_URL"))
