@@ -60,18 +60,33 @@ func (a *Array) scanLiteral(literal string) error {
 		*a = Array{}
 		return nil
 	}
-	ids := make(Array, 0, strings.Count(list, ",")+1)
+	// The whole list is checked first, so that only a good one is given memory.
+	count := 0
 	for element := range strings.SplitSeq(list, ",") {
-		if element == "NULL" {
-			return invalid(literal, "it holds a NULL; drop those with array_remove(..., NULL)")
+		if err := checkElement(literal, element); err != nil {
+			return err
 		}
-		n, err := strconv.ParseInt(element, 10, 64)
-		if err != nil {
-			return scanText(new(ID), element)
-		}
+		count++
+	}
+	ids := make(Array, 0, count)
+	for element := range strings.SplitSeq(list, ",") {
+		n, _ := strconv.ParseInt(element, 10, 64) // checked above
 		ids = append(ids, ID(n))
 	}
 	*a = ids
+	return nil
+}
+
+func checkElement(literal, element string) error {
+	if element == "NULL" {
+		return invalid(literal, "it holds a NULL; drop those with array_remove(..., NULL)")
+	}
+	if len(element) > maxQuoted { // strconv's error would copy all of it
+		return invalid(element, "it is too long; want a bigint[] column")
+	}
+	if _, err := strconv.ParseInt(element, 10, 64); err != nil {
+		return scanText(new(ID), element)
+	}
 	return nil
 }
 
@@ -91,6 +106,11 @@ func (a *Array) scanBinary(data []byte) error {
 	}
 	if len(data) < headerSize || string(data[:len(flat)]) != flat || (len(data)-headerSize)%elementSize != 0 {
 		return invalid(string(data), "want a one-dimensional bigint[] with no NULL in it")
+	}
+	for element := range slices.Chunk(data[headerSize:], elementSize) {
+		if binary.BigEndian.Uint32(element) != 8 {
+			return invalid(string(data), "want a bigint[] whose elements have 8 bytes each")
+		}
 	}
 	ids := make(Array, 0, len(data)/elementSize)
 	for element := range slices.Chunk(data[headerSize:], elementSize) {

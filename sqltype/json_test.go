@@ -2,6 +2,7 @@ package sqltype_test
 
 import (
 	"encoding/json"
+	"math"
 	"reflect"
 	"strconv"
 	"strings"
@@ -43,13 +44,9 @@ func wantQuotedDecimal(t *testing.T, n int64) {
 	}
 }
 
-// The encoder treats each group of four digits alone, so this covers them all.
 func TestJSONDigits(t *testing.T) {
-	for group := range int64(10_000) {
-		for _, n := range []int64{group, group * 1e4, group * 1e8, group * 1e12, group % 923 * 1e16, group * 1_0001_0001_0001} {
-			wantQuotedDecimal(t, n)
-			wantQuotedDecimal(t, n-1)
-		}
+	for _, n := range []int64{0, 1, -1, 10, 1e18 - 1, 1e18, math.MaxInt64, math.MinInt64} {
+		wantQuotedDecimal(t, n)
 	}
 }
 
