@@ -13,14 +13,15 @@ var keyKinds = []string{Snowkey, Serial, UUIDv7, UUIDv4, UUIDText}
 // tables returns what stands between each pair of the page's markers.
 func (r *reader) tables() map[string]string {
 	return map[string]string{
-		"targets":   r.targets(),
-		"generator": r.generator(),
-		"sustained": r.sustained(),
-		"burst":     r.burst(),
-		"json":      r.timesAndAllocs(Bwmarrin, Encode, Decode),
-		"orm":       r.timesAndAllocs(Preset, createCases()...),
-		"inserts":   r.inserts(),
-		"machine":   r.machine(),
+		"targets":     r.targets(),
+		"comparisons": r.comparisons(),
+		"generator":   r.generator(),
+		"sustained":   r.sustained(),
+		"burst":       r.burst(),
+		"json":        r.timesAndAllocs(Bwmarrin, Encode, Decode),
+		"orm":         r.timesAndAllocs(Preset, createCases(Postgres, SQLite)...),
+		"inserts":     r.inserts(),
+		"machine":     r.machine(),
 	}
 }
 

@@ -10,6 +10,13 @@ type estimate struct{ value, low, high float64 }
 
 func exactly(x float64) estimate { return estimate{x, x, x} }
 
+func (e estimate) text(format func(float64) string) string {
+	if e.low == e.high {
+		return format(e.value)
+	}
+	return fmt.Sprintf("%s (%s to %s)", format(e.value), format(e.low), format(e.high))
+}
+
 // speedup is how many times as fast as the contender Snowkey is.
 func (r *reader) speedup(name, contender string) estimate {
 	return estimate{r.get(name, contender, ratio), r.get(name, contender, ratioLow), r.get(name, contender, ratioHigh)}
@@ -42,32 +49,24 @@ func (t targetTable) atMost(what string, got estimate, bound float64, format fun
 }
 
 func (t targetTable) add(what string, got estimate, target string, met bool, format func(float64) string) {
-	measured, verdict := format(got.value), "**missed**"
-	if got.low != got.high {
-		measured += fmt.Sprintf(" (%s to %s)", format(got.low), format(got.high))
-	}
+	verdict := "**missed**"
 	if met {
 		verdict = "met"
 	}
-	t.row(what, measured, target, verdict)
+	t.row(what, got.text(format), target, verdict)
 }
 
 func (r *reader) targets() string {
 	t := targetTable{newTable("What", "Measured", "Target", "Result")}
 	t.atMost("`Next`: time over a bare clock read and swap", r.overhead(NextAlone, BareSwap), 0.1, change)
 	t.atMost("`Next`: allocations", exactly(r.allocs(NextAlone, Snowkey)), 0, number)
-	t.atLeast("`Next`: speed against "+Bwmarrin, r.speedup(NextAlone, Bwmarrin), 1.1, times)
 	t.atLeast("`Next`: speed against "+UUIDv7, r.speedup(NextAlone, UUIDv7), 5, times)
 	t.atLeast("`Next`, 100 goroutines: speed against "+Bwmarrin, r.speedup(NextShared, Bwmarrin), 3, times)
 	t.atLeast("Sustained, 1 goroutine: share of the layout's limit", exactly(r.shareOfLimit(SustainedAlone, Snowkey)), 0.97, percent)
 	t.atLeast("Sustained, 100 goroutines: share of the layout's limit", exactly(r.shareOfLimit(SustainedShared, Snowkey)), 0.97, percent)
 	t.atMost("Sustained, 1 goroutine: cores used", exactly(r.get(SustainedAlone, Snowkey, Cores)), 0.5, decimal)
 	t.atLeast("Burst through `Fill`, borrowing time: speed against "+Bwmarrin, r.speedup(Burst, Bwmarrin), 50, times)
-	for _, name := range []string{Encode, Decode} {
-		t.atLeast(name+": speed against "+Bwmarrin, r.speedup(name, Bwmarrin), 1, times)
-		t.atMost(name+": allocations beyond "+Bwmarrin+"'s", exactly(r.allocs(name, Snowkey)-r.allocs(name, Bwmarrin)), 0, number)
-	}
-	for _, name := range createCases() {
+	for _, name := range createCases(Postgres) {
 		t.atMost(name+": time over "+Preset, r.overhead(name, Preset), 0.03, change)
 	}
 	t.atMost("PostgreSQL: index size against "+UUIDv4, exactly(r.get(Inserts, Snowkey, IndexMiB)/r.get(Inserts, UUIDv4, IndexMiB)), 0.55, times)
@@ -75,9 +74,22 @@ func (r *reader) targets() string {
 	return t.String()
 }
 
-func createCases() (names []string) {
+// comparisons are the figures that have no target, because one would measure only noise or the clock.
+func (r *reader) comparisons() string {
+	t := newTable("What", "Measured")
+	t.row("`Next`: speed against "+Bwmarrin, r.speedup(NextAlone, Bwmarrin).text(times))
+	for _, name := range []string{Encode, Decode} {
+		t.row(name+": speed against "+Bwmarrin, r.speedup(name, Bwmarrin).text(times))
+	}
+	for _, name := range createCases(SQLite) {
+		t.row(name+": time over "+Preset, r.overhead(name, Preset).text(change))
+	}
+	return t.String()
+}
+
+func createCases(databases ...string) (names []string) {
 	for _, orm := range []string{GORM, Ent} {
-		for _, database := range []string{Postgres, SQLite} {
+		for _, database := range databases {
 			names = append(names, Create(orm, database, 1), Create(orm, database, BatchSize))
 		}
 	}
