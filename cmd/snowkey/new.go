@@ -73,8 +73,8 @@ func warnIfReserved(w io.Writer, node int, layout core.Layout) {
 	highestFree := layout.MaxNode() - convention.ReservedNodes
 	// A layout with no other node cannot be used for a migration.
 	if node > highestFree && highestFree >= 0 {
-		printError(w, fmt.Errorf("warning: migrations use node %d, so these IDs may repeat those of a migrated database; "+
-			"use a node from 0 to %d", node, highestFree))
+		printError(w, fmt.Errorf("warning: migrations use node %d, "+
+			"so these IDs may repeat those of a migrated database; use a node from 0 to %d", node, highestFree))
 	}
 }
 

@@ -53,7 +53,8 @@ func Parse(s string) (sqltype.ID, error) {
 		return 0, fmt.Errorf("%s has been rounded by a spreadsheet, and its last digits are lost; "+
 			"export it again, and import the column as text", Quote(s))
 	case severalParts.MatchString(s):
-		return 0, fmt.Errorf("%s has several parts; want one ID a line, with no other column and no digit separators", Quote(s))
+		return 0, fmt.Errorf("%s has several parts; "+
+			"want one ID a line, with no other column and no digit separators", Quote(s))
 	case mayBeSecret(s):
 		return 0, fmt.Errorf("%s is no ID; want decimal digits or a sealed UUID, one a line", Quote(s))
 	}
@@ -65,7 +66,8 @@ func parseSealed(s string) (sqltype.ID, error) {
 	id, err := opaque.Parse(s)
 	switch {
 	case errors.Is(err, opaque.ErrNoKey):
-		return 0, fmt.Errorf("%q: %w; to read a sealed ID, set SNOWKEY_KEYS to the service's keys; %s", s, sqltype.ErrUUID, ifOld)
+		return 0, fmt.Errorf("%q: %w; to read a sealed ID, set SNOWKEY_KEYS to the service's keys; %s",
+			s, sqltype.ErrUUID, ifOld)
 	case err != nil:
 		return 0, fmt.Errorf("%q: %w that no key in SNOWKEY_KEYS has sealed; check it for typing errors, "+
 			"and list the service's former keys too; %s", s, sqltype.ErrUUID, ifOld)

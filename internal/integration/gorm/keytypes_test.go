@@ -142,7 +142,8 @@ func associatesWithKey[K any](e env) {
 	e.ok(e.db.Create(&joiner))
 	id := number(team.ID)
 	e.stored("SELECT team_id FROM players UNION ALL SELECT owner_id FROM crests", id, id, id, id)
-	e.stored("SELECT id FROM players ORDER BY id", number(team.Players[0].ID), number(team.Players[1].ID), number(joiner.ID))
+	e.stored("SELECT id FROM players ORDER BY id",
+		number(team.Players[0].ID), number(team.Players[1].ID), number(joiner.ID))
 
 	var loaded Team[K]
 	e.ok(e.db.Preload("Players.Team").Joins("Crest").First(&loaded, team.ID))
@@ -247,7 +248,8 @@ func TestGeneratedColumnsOfAnyIDType(t *testing.T) {
 		e.migrate(&Receipt{})
 		receipt := Receipt{Absent: opaque.NullID{Valid: true}}
 		e.ok(e.db.Create(&receipt))
-		e.stored("SELECT sealed FROM receipts UNION ALL SELECT absent FROM receipts UNION ALL SELECT named FROM receipts",
+		e.stored("SELECT sealed FROM receipts UNION ALL SELECT absent FROM receipts "+
+			"UNION ALL SELECT named FROM receipts",
 			receipt.Sealed.Number(), receipt.Absent.ID.Number(), receipt.Named.ID)
 	})
 }
@@ -288,7 +290,9 @@ func TestMixedUpKeysDoNotCompile(t *testing.T) {
 	if _, failed := errors.AsType[*exec.ExitError](err); !failed {
 		t.Fatalf("go build gave %v, want it to fail\n%s", err, out)
 	}
-	for _, want := range []string{"as UserID value in struct literal", "as OrderID value in argument", "mismatched types"} {
+	for _, want := range []string{
+		"as UserID value in struct literal", "as OrderID value in argument", "mismatched types",
+	} {
 		if !strings.Contains(string(out), want) {
 			t.Errorf("the compiler did not say %q:\n%s", want, out)
 		}

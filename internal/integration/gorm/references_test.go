@@ -249,7 +249,8 @@ func TestConditionsOnTextFieldsAreText(t *testing.T) {
 			e.same(fmt.Sprintf("%#v", c.result.Statement.Vars), fmt.Sprintf("%#v", c.want))
 		}
 		var lines []Line
-		queries := e.during(func() { e.check(dry.Model(&Bill{Region: "a", ID: 7}).Association("Lines").Find(&lines)) }, "SELECT")
+		association := dry.Model(&Bill{Region: "a", ID: 7}).Association("Lines")
+		queries := e.during(func() { e.check(association.Find(&lines)) }, "SELECT")
 		_, list, _ := strings.Cut(strings.ReplaceAll(queries[0], `"`, "'"), " IN ")
 		e.same(list, "(('a','7'))")
 	})

@@ -35,7 +35,8 @@ func (e env) upsertTables() {
 	e.migrate(blog...)
 	e.migrate(&Label{})
 	e.exec("CREATE TABLE stock (id int PRIMARY KEY, units int)", "INSERT INTO stock VALUES (1, 0)",
-		`CREATE TABLE badges (id bigint PRIMARY KEY, name varchar(9), kind varchar(9) DEFAULT 'it''s?', UNIQUE (kind, name))`)
+		"CREATE TABLE badges (id bigint PRIMARY KEY, name varchar(9), "+
+			"kind varchar(9) DEFAULT 'it''s?', UNIQUE (kind, name))")
 	for _, table := range []string{"tags", "labels", "badges"} {
 		e.exec("INSERT INTO " + table + " (id, name) VALUES (1, 'a'), (2, 'x')")
 	}
@@ -135,7 +136,8 @@ func TestUpsertSeesARowCommittedMeanwhile(t *testing.T) {
 				want := max(ours.ID, base+101)
 				withoutPlugin := afterTheirs(func(tx *gorm.DB) *gorm.DB {
 					if _, ignore := conflict.(clause.Insert); ignore || e.db.Name() != "mysql" {
-						return tx.Table("tags").Clauses(conflict).Create(map[string]any{"id": ours.ID, "name": ours.Name})
+						columns := map[string]any{"id": ours.ID, "name": ours.Name}
+						return tx.Table("tags").Clauses(conflict).Create(columns)
 					}
 					return tx.Exec("INSERT INTO tags VALUES (?, ?) ON DUPLICATE KEY UPDATE id = id", ours.ID, ours.Name)
 				})
