@@ -5,8 +5,8 @@
 //
 //	client.Use(entmixin.Hook(gen))
 //
-// [Field] and [FieldOf] declare edge fields. [LegacyUUID], [ByKey] and
-// [KeepMigrated] serve tables that once had UUID keys.
+// [Field] and [FieldOf] declare edge fields. [LegacyUUID], [ByKey],
+// [ByOpaqueKey] and [KeepMigrated] serve tables that once had UUID keys.
 //
 // To annotate a mixin's field, as entgql, entoas and entproto need, wrap the
 // mixin in ent's [mixin.AnnotateFields].

@@ -138,6 +138,20 @@ func TestByKey(t *testing.T) {
 	}
 }
 
+// No test in this package sets a key.
+func TestByOpaqueKeyWithNoKeySet(t *testing.T) {
+	ctx, client := t.Context(), afterClient(sqlite.open(t))
+	planned(t, client.Schema.Create)
+	client.User.Create().SetName("ada").ExecX(ctx)
+	byKey := entmixin.ByOpaqueKey(must(sqltype.ParseKey("11111111-2222-4333-8444-555555555555")))
+
+	_, err := client.User.Query().Where(byKey).All(ctx)
+	errorSays(t, err, "opaque.SetKeys")
+	// ent drops a predicate's error from these two.
+	equal(t, "updated rows", client.User.Update().Where(byKey).SetName("bob").SaveX(ctx), 0)
+	equal(t, "deleted rows", client.User.Delete().Where(byKey).ExecX(ctx), 0)
+}
+
 func TestByKeyFindsTextInAnyCase(t *testing.T) {
 	const mixed = "0190A6F2-7c1e-7abc-8def-0123456789AB"
 	ctx, client := t.Context(), afterClient(finalized(t, postgres, "text"))

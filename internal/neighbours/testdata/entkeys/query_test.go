@@ -76,18 +76,25 @@ func TestByKey(t *testing.T) {
 			db.Order.Create().SetName(name).SetLegacyUUID(name).SetID(OrderID{ID: opaque.Of(number)}).ExecX(ctx)
 			db.Item.Create().SetName(name).SetLegacyUUID(name).SetID(opaque.Of(number)).ExecX(ctx)
 		}
-		for text, want := range map[string][]string{
-			Decimal:                 {OldUUID},
-			Sealed:                  {OldUUID},
-			strings.ToUpper(Sealed): {OldUUID},
-			OldUUID:                 {OldUUID},
-			nilUUID:                 {nilUUID},
-			opaque.Of(404).String(): nil,
+		for _, tc := range []struct {
+			text            string
+			decimal, opaque []string // the names of the rows that each kind of entity finds
+		}{
+			{Decimal, []string{OldUUID}, nil},
+			{Sealed, nil, []string{OldUUID}},
+			{strings.ToUpper(Sealed), nil, []string{OldUUID}},
+			{OldUUID, []string{OldUUID}, []string{OldUUID}},
+			{nilUUID, []string{nilUUID}, []string{nilUUID}},
+			{opaque.Of(404).String(), nil, nil},
 		} {
-			byKey := entmixin.ByKey(Must(sqltype.ParseKey(text)))
-			Equal(t, "users by "+text, db.User.Query().Where(byKey).Select("name").StringsX(ctx), want)
-			Equal(t, "orders by "+text, db.Order.Query().Where(byKey).Select("name").StringsX(ctx), want)
-			Equal(t, "items by "+text, db.Item.Query().Where(byKey).Select("name").StringsX(ctx), want)
+			key := Must(sqltype.ParseKey(tc.text))
+			users := db.User.Query().Where(entmixin.ByKey(key)).Select("name").StringsX(ctx)
+			orders := db.Order.Query().Where(entmixin.ByOpaqueKey(key)).Select("name").StringsX(ctx)
+			items := db.Item.Query().Where(entmixin.ByOpaqueKey(key)).Select("name").StringsX(ctx)
+			Equal(t, "users by "+tc.text, users, tc.decimal)
+			Equal(t, "orders by "+tc.text, orders, tc.opaque)
+			Equal(t, "items by "+tc.text, items, tc.opaque)
 		}
+		Equal(t, "deleted by the zero Key", db.Item.Delete().Where(entmixin.ByOpaqueKey(sqltype.Key{})).ExecX(ctx), 0)
 	})
 }
