@@ -27,6 +27,7 @@ func TestImportsBringOnlyWhatTheyNeed(t *testing.T) {
 	}{
 		{"sqltype", module, true},
 		{"opaque", module, true},
+		{"bridge", module, true},
 		{"core", module, true},
 		{"lease", module, true},
 		{"gormplugin", "gorm.io/gorm", false},
@@ -38,7 +39,9 @@ func TestImportsBringOnlyWhatTheyNeed(t *testing.T) {
 			w.write("main.go", "package main\n\nimport _ \""+module+"/"+tc.pkg+"\"\n\nfunc main() {}\n")
 			w.run("go", "mod", "tidy")
 			sums := w.read("go.sum")
-			for _, other := range []string{module, "gorm.io/gorm", "entgo.io/ent", "github.com/jackc/pgx", "testcontainers", "modernc.org/sqlite"} {
+			for _, other := range []string{
+				module, "gorm.io/gorm", "entgo.io/ent", "github.com/jackc/pgx", "testcontainers", "modernc.org/sqlite",
+			} {
 				if got, want := strings.Contains(sums, other), other == module || other == tc.needs; got != want {
 					t.Errorf("go.sum has %s: %v, want %v", other, got, want)
 				}

@@ -16,7 +16,8 @@ func TestBuildsWithoutCgo(t *testing.T) {
 		t.Run(target, func(t *testing.T) {
 			goos, goarch, _ := strings.Cut(target, "/")
 			workspace{t: t, dir: root}.with("CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch).run("go", "build", unoptimized,
-				"./sqltype", "./opaque", "./core", "./lease", "./gormplugin", "./entmixin", "./migrate", "./cmd/snowkey")
+				"./sqltype", "./opaque", "./bridge", "./core", "./lease",
+				"./gormplugin", "./entmixin", "./migrate", "./cmd/snowkey")
 		})
 	}
 }
