@@ -163,12 +163,12 @@ func TestWithoutAKey(t *testing.T) {
 
 func TestSQLNeedsNoKey(t *testing.T) {
 	var got record
-	err := errors.Join(got.ID.Scan(int64(number)), got.Null.Scan(fmt.Append(nil, number)), got.Absent.Scan(nil),
+	err := errors.Join(got.ID.Scan(number), got.Null.Scan(fmt.Append(nil, number)), got.Absent.Scan(nil),
 		got.Typed.Scan(id), got.List.Scan(fmt.Sprintf("{%d}", number)))
 	if got.Pointer = &id; err != nil || !reflect.DeepEqual(got, full()) {
 		t.Errorf("got %+v, %v", got, err)
 	}
-	if v, err := got.Null.Value(); v != int64(number) {
+	if v, err := got.Null.Value(); v != number {
 		t.Errorf("got %v, %v", v, err)
 	}
 	if v, err := got.List.Value(); v != fmt.Sprintf("{%d}", number) {

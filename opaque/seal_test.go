@@ -18,12 +18,12 @@ const (
 	key      = "000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f"
 	otherKey = "f5b165224a58b791df6af1d8303e61cdc4bb86c3d1c427103c344c4189eb2f1e"
 
-	number        = 395157473658408960
+	number        = int64(395157473658408960)
 	sealed        = "be0c46ca-28a2-429c-96d1-05f91e3844d0"
 	sealedByOther = "4204e7d3-6530-4acc-9f4d-1ff8083a0c89"
 )
 
-var id = opaque.Of(number)
+var id = opaque.Of(sqltype.ID(number))
 
 func setKeys(tb testing.TB, keys string) {
 	tb.Helper()
