@@ -73,11 +73,21 @@ func (m *Migrator) Plan(ctx context.Context) (*Plan, error) {
 			if result, err = s.survey(ctx); err != nil {
 				return err
 			}
+			if s.everFinalized {
+				result.Warnings = append(result.Warnings, bridgeWarning)
+			}
 		}
 		plan = report(result, s.phase)
 		return nil
 	})
 	return plan, err
+}
+
+// The map does not say which table a UUID is from, so a bridge cannot tell which its service still holds as UUIDs.
+var bridgeWarning = survey.Finding{
+	Object:  "snowkey.map",
+	Problem: "gains these tables' UUIDs, which a running bridge would then seal for handlers that still expect the old ones",
+	Fix:     "If the service uses package bridge, first deploy it with these tables' routes and fields exempt.",
 }
 
 func findings(found []survey.Finding) []Finding {

@@ -1,4 +1,5 @@
-// Migrate takes a GORM application from UUID keys to Snowflake keys while it keeps writing.
+// Migrate takes an HTTP service from UUID keys to Snowflake keys, through every phase and a
+// rollback, while its clients keep calling. Package before is the old build, and after the new.
 //
 // It works in a new database, which it drops at the end: on the PostgreSQL server in
 // $DATABASE_URL, or else on a throwaway one from Docker or from the binaries on this machine.
@@ -6,22 +7,22 @@ package main
 
 import (
 	"context"
+	"crypto/rand"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"log"
+	"net/http/httptest"
 	"os"
-	"time"
+	"slices"
 
 	"github.com/snowkey-go/snowkey/examples/migrate/after"
 	"github.com/snowkey-go/snowkey/examples/migrate/before"
-	"github.com/snowkey-go/snowkey/gormplugin"
+	"github.com/snowkey-go/snowkey/examples/migrate/token"
 	"github.com/snowkey-go/snowkey/internal/testdb"
-	"github.com/snowkey-go/snowkey/lease"
 	"github.com/snowkey-go/snowkey/migrate"
 )
-
-const oldCustomers = 5000
 
 func main() {
 	dsn, remove, err := testdb.ScratchPostgres("DATABASE_URL")
@@ -33,87 +34,78 @@ func main() {
 	}
 }
 
+type step struct {
+	name string
+	do   func(context.Context) error
+}
+
+// runbook lists the steps: as far as the cutover, back again, and then to the end.
+func runbook(m *migrate.Migrator, lb *balancer, oldBuild, newBuild *build) []step {
+	toCutover := []step{
+		{"snowkey migrate prepare", m.Prepare},
+		{"snowkey migrate start", m.Start},
+		{"deploy the new build", func(ctx context.Context) error { return lb.deploy(ctx, newBuild) }},
+		{"snowkey migrate cutover", m.Cutover},
+	}
+	back := []step{
+		{"withdraw the new build", func(context.Context) error { return lb.withdraw(newBuild) }},
+		{"snowkey migrate rollback", m.Rollback},
+	}
+	toEnd := []step{
+		{"withdraw the old build", func(context.Context) error { return lb.withdraw(oldBuild) }},
+		{"snowkey migrate finalize", m.Finalize},
+	}
+	return slices.Concat(toCutover, back, toCutover, toEnd)
+}
+
 func run(ctx context.Context, dsn string, out io.Writer) error {
-	// Until a view schema exists, the search path falls through to the tables.
-	old, err := deploy(dsn, "public_uuid,public")
-	if err != nil {
-		return err
-	}
-	modern, err := deploy(dsn, "public_bigint,public")
-	if err != nil {
-		return err
-	}
-	link, err := seed(old)
-	if err != nil {
-		return err
-	}
+	ctx, stopBuilds := context.WithCancel(ctx)
+	defer stopBuilds()
+	// Until a schema of views exists, a search path falls through to the tables.
+	oldBuild := &build{name: "old", searchPath: "public_uuid,public", start: before.New}
+	newBuild := &build{name: "new", searchPath: "public_bigint,public", start: after.New}
+	lb := &balancer{dsn: dsn, tokens: token.Signer(rand.Text())}
 	m, err := migrate.New(dsn, migrate.Options{})
 	if err != nil {
 		return err
 	}
-	pool, err := modern.db.DB()
-	if err != nil {
+	if err := errors.Join(createTables(dsn), makeKey(), lb.deploy(ctx, oldBuild)); err != nil {
 		return err
 	}
-	gen, err := lease.Open(ctx, pool)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = errors.Join(old.stop(), modern.stop(), gen.Close(ctx)) }()
+	customers := &crowd{server: httptest.NewServer(lb)}
+	defer customers.server.Close()
 
-	for _, step := range []struct {
-		name string
-		do   func(context.Context) error
-	}{
-		{"run the old application", func(context.Context) error { old.serve("old", before.Buy); return nil }},
-		{"snowkey migrate prepare", m.Prepare},
-		{"snowkey migrate start", m.Start},
-		{"deploy the new application", func(context.Context) error {
-			defer modern.serve("new", after.Buy)
-			return modern.db.Use(gormplugin.New(gen))
-		}},
-		{"snowkey migrate cutover", m.Cutover},
-		{"retire the old application", func(context.Context) error { return old.stop() }},
-		{"snowkey migrate finalize", m.Finalize},
-		{"stop", func(context.Context) error { return modern.stop() }},
-	} {
-		if err := step.do(ctx); err != nil {
-			return fmt.Errorf("%s: %w", step.name, err)
+	err = customers.during(ctx, func() error {
+		for _, step := range runbook(m, lb, oldBuild, newBuild) {
+			if err := step.do(ctx); err != nil {
+				return fmt.Errorf("%s: %w", step.name, err)
+			}
+			if err := customers.audit(lb.names()); err != nil {
+				return fmt.Errorf("after %s: %w", step.name, err)
+			}
+			fmt.Fprintf(out, "%-26s requests so far: %5d old, %5d new\n", step.name, oldBuild.served.Load(), newBuild.served.Load())
 		}
-		time.Sleep(200 * time.Millisecond)
-		fmt.Fprintf(out, "%-28s purchases so far: %4d old, %4d new\n", step.name, old.sold.Load(), modern.sold.Load())
-	}
-	return audit(modern, oldCustomers+old.sold.Load()+modern.sold.Load(), link, out)
-}
-
-// seed makes the tables and their old rows, and returns a UUID such as a user may have bookmarked.
-func seed(old *deployment) (string, error) {
-	if err := old.db.AutoMigrate(&before.Customer{}, &before.Order{}); err != nil {
-		return "", err
-	}
-	customers := make([]before.Customer, oldCustomers)
-	for i := range customers {
-		name := fmt.Sprint("early ", i)
-		customers[i] = before.Customer{Name: name, Orders: []before.Order{{Item: "for " + name}}}
-	}
-	err := old.db.CreateInBatches(customers, 1000).Error
-	return customers[0].ID.String(), err
-}
-
-func audit(modern *deployment, bought int64, link string, out io.Writer) error {
-	var right int64
-	err := modern.db.Model(&after.Order{}).Joins("JOIN customers c ON c.id = customer_id AND item = 'for ' || c.name").Count(&right).Error
+		return nil
+	})
 	if err != nil {
 		return err
 	}
-	if right != bought {
-		return fmt.Errorf("%d orders were placed, but %d belong to their customers", bought, right)
-	}
-	customer, err := after.Find(modern.db, link)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(out, "\nNo purchase failed, and all %d orders belong to their customers.\n/customers/%s still finds %q, now /customers/%s.\n",
-		right, link, customer.Name, customer.ID)
+	_, err = fmt.Fprintf(out, "\nNo request failed. After each step, every link kept so far gave the same bytes on each build.\n"+
+		"There are %d of them now.\n", len(customers.kept()))
 	return err
+}
+
+func createTables(dsn string) error {
+	db, err := connect(dsn, "public")
+	if err != nil {
+		return err
+	}
+	return db.AutoMigrate(&before.Customer{}, &before.Order{})
+}
+
+// makeKey does what a team does once, with `snowkey keygen` and its store of secrets.
+func makeKey() error {
+	var key [32]byte
+	_, _ = rand.Read(key[:]) // never fails
+	return os.Setenv("SNOWKEY_KEYS", hex.EncodeToString(key[:]))
 }

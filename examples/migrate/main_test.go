@@ -1,9 +1,13 @@
 package main
 
 import (
+	"fmt"
+	"os"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/snowkey-go/snowkey/internal/testdb"
 )
@@ -18,11 +22,28 @@ func TestRun(t *testing.T) {
 	}
 	var out strings.Builder
 	err = run(t.Context(), dsn, &out)
-	want := regexp.MustCompile(`(?s)stop +purchases so far: +[1-9]\d* old, +[1-9]\d* new.*No purchase failed.*still finds "early 0"`)
+	want := regexp.MustCompile(`(?s)rollback +requests so far: +[1-9]\d* old, +[1-9]\d* new.*finalize.*No request failed`)
 	if err != nil || !want.MatchString(out.String()) {
 		t.Errorf("%v\n%s", err, &out)
 	}
 	if err := remove(); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestManualCountsTheChangedLines(t *testing.T) {
+	read := func(path string) []byte {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return text
+	}
+	old := read("before/app.go")
+	_, changes, _ := strings.Cut(string(diff.Diff("before", old, "after", read("after/app.go"))), "@@")
+	want := fmt.Sprintf("drops %d of the old one's %d lines and adds %d",
+		strings.Count(changes, "\n-"), strings.Count(string(old), "\n"), strings.Count(changes, "\n+"))
+	if manual := strings.Join(strings.Fields(string(read("../../docs/migration-service.md"))), " "); !strings.Contains(manual, want) {
+		t.Errorf("docs/migration-service.md should say that the new build %s", want)
 	}
 }

@@ -16,7 +16,7 @@ type Sealed struct {
 // AllSealed returns the sealed UUIDs that stand anywhere in text. They need no
 // delimiters, because the seal proves that they are ours.
 func AllSealed(text []byte) []Sealed {
-	const firstHyphen, secondHyphen = 8, 13
+	const firstHyphen = 8
 	var found []Sealed
 	for start := 0; start+UUIDLen <= len(text); {
 		skip := bytes.IndexByte(text[start+firstHyphen:], '-')
@@ -25,7 +25,8 @@ func AllSealed(text []byte) []Sealed {
 		}
 		candidate := text[start : start+UUIDLen]
 		var id opaque.ID
-		if candidate[secondHyphen] != '-' || !beginsUUID(candidate) || id.UnmarshalText(candidate) != nil {
+		hyphenated := candidate[13] == '-' && candidate[18] == '-' && candidate[23] == '-'
+		if !hyphenated || id.UnmarshalText(candidate) != nil {
 			start++
 			continue
 		}

@@ -1,30 +1,120 @@
-// Package before is a GORM application on UUID keys.
+// Package before is a shop's HTTP service on UUID keys.
 package before
 
 import (
+	"context"
+	"encoding/json"
+	"net/http"
 	"time"
 
 	"github.com/google/uuid"
 	"gorm.io/gorm"
+
+	"github.com/snowkey-go/snowkey/examples/migrate/token"
 )
 
 // Customer has many orders.
 type Customer struct {
-	ID        uuid.UUID `gorm:"type:uuid;default:gen_random_uuid()"`
-	Name      string    `gorm:"unique"`
-	CreatedAt time.Time
-	Orders    []Order
+	ID        uuid.UUID `json:"id" gorm:"type:uuid;default:gen_random_uuid()"`
+	Name      string    `json:"name"`
+	CreatedAt time.Time `json:"created_at"`
+	Orders    []Order   `json:"orders"`
 }
 
-// Order belongs to a customer.
+// Order belongs to a customer, and may replace an earlier one.
 type Order struct {
-	ID         uuid.UUID `gorm:"type:uuid;default:gen_random_uuid()"`
-	CustomerID uuid.UUID `gorm:"type:uuid;not null;index"`
-	Item       string
-	CreatedAt  time.Time
+	ID         uuid.UUID  `json:"id" gorm:"type:uuid;default:gen_random_uuid()"`
+	CustomerID uuid.UUID  `json:"customer_id" gorm:"type:uuid;not null;index"`
+	ReplacesID *uuid.UUID `json:"replaces_id" gorm:"type:uuid"`
+	Replaces   *Order     `json:"-"`
+	Note       string     `json:"note"`
+	CreatedAt  time.Time  `json:"created_at"`
 }
 
-// Buy adds a customer with one order.
-func Buy(db *gorm.DB, name string) error {
-	return db.Create(&Customer{Name: name, Orders: []Order{{Item: "for " + name}}}).Error
+type app struct {
+	db     *gorm.DB
+	tokens token.Signer
+}
+
+// New returns the service, which runs until ctx ends.
+func New(_ context.Context, db *gorm.DB, tokens token.Signer) (http.Handler, error) {
+	a := &app{db: db, tokens: tokens}
+	mux := http.NewServeMux()
+	mux.Handle("POST /customers", endpoint(a.signUp))
+	mux.Handle("GET /me", endpoint(a.showCustomer))
+	mux.Handle("POST /orders", endpoint(a.placeOrder))
+	mux.Handle("GET /orders/{id}", endpoint(a.showOrder))
+	return mux, nil
+}
+
+func (a *app) signUp(_ http.Header, r *http.Request) (any, error) {
+	customer := Customer{Name: r.FormValue("name")}
+	if err := a.db.Create(&customer).Error; err != nil {
+		return nil, err
+	}
+	return a.tokens.Sign(customer.ID.String()), nil
+}
+
+// caller returns the customer whom the request's token names.
+func (a *app) caller(r *http.Request) (uuid.UUID, error) {
+	subject, err := a.tokens.Subject(r)
+	if err != nil {
+		return uuid.Nil, err
+	}
+	return uuid.Parse(subject)
+}
+
+func (a *app) showCustomer(_ http.Header, r *http.Request) (any, error) {
+	id, err := a.caller(r)
+	if err != nil {
+		return nil, err
+	}
+	oldestFirst := func(db *gorm.DB) *gorm.DB { return db.Order("created_at") }
+	var customer Customer
+	err = a.db.Preload("Orders", oldestFirst).Take(&customer, "id = ?", id).Error
+	return customer, err
+}
+
+func (a *app) placeOrder(header http.Header, r *http.Request) (any, error) {
+	customerID, err := a.caller(r)
+	if err != nil {
+		return nil, err
+	}
+	var sent Order
+	if err := json.NewDecoder(r.Body).Decode(&sent); err != nil {
+		return nil, err
+	}
+	order := Order{CustomerID: customerID, ReplacesID: sent.ReplacesID, Note: sent.Note}
+	if err := a.db.Create(&order).Error; err != nil {
+		return nil, err
+	}
+	header.Set("Location", "/orders/"+order.ID.String())
+	return order, nil
+}
+
+func (a *app) showOrder(_ http.Header, r *http.Request) (any, error) {
+	customerID, err := a.caller(r)
+	if err != nil {
+		return nil, err
+	}
+	id, err := uuid.Parse(r.PathValue("id"))
+	if err != nil {
+		return nil, err
+	}
+	var order Order
+	err = a.db.Take(&order, "id = ? AND customer_id = ?", id, customerID).Error
+	return order, err
+}
+
+// An endpoint answers with JSON. To stay short, it has one status for every error.
+type endpoint func(http.Header, *http.Request) (any, error)
+
+func (e endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	result, err := e(w.Header(), r)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(result)
 }

@@ -151,7 +151,12 @@ func TestLaterMigrationIsNoticed(t *testing.T) {
 	s := newShop(t)
 	must(t, s.migrator(migrate.Options{Tables: []string{"tags"}}).Run(t.Context()))
 	b := open(t, s.db)
-	must(t, s.migrator(migrate.Options{Tables: []string{"users"}}).Run(t.Context()))
+	later := s.migrator(migrate.Options{Tables: []string{"users"}})
+	plan, err := later.Plan(t.Context())
+	if must(t, err); !strings.Contains(fmt.Sprint(plan.Warnings), "package bridge") {
+		t.Errorf("the plan does not warn a service that has a bridge: %v", plan.Warnings)
+	}
+	must(t, later.Run(t.Context()))
 	ada := s.idOf(oldUUID)
 	eventually(t, "a pair above the old highest is found", func() bool { return format(t, b, ada) == oldUUID })
 }
