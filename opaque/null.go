@@ -10,7 +10,8 @@ import (
 // NullID is an [ID] that may be absent: NULL in SQL, null in JSON and GraphQL,
 // and empty as text or bytes.
 type NullID struct {
-	ID    ID
+	// Without the tag, GORM's Pluck of a column "id" would fill this and leave Valid false.
+	ID    ID `gorm:"-"`
 	Valid bool // Valid is true if ID is present.
 }
 

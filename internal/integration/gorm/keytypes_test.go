@@ -298,3 +298,18 @@ func TestMixedUpKeysDoNotCompile(t *testing.T) {
 		}
 	}
 }
+
+// GORM takes a slice of structs for one of models, whose field ID the column "id" would fill.
+func TestPluckIntoNullIDs(t *testing.T) {
+	on(t, "sqlite", func(e env) {
+		e.exec("CREATE TABLE plucked (id bigint)", "INSERT INTO plucked VALUES (7)")
+		var (
+			plain  []sqltype.NullID
+			sealed []opaque.NullID
+		)
+		e.ok(e.db.Table("plucked").Pluck("id", &plain))
+		e.ok(e.db.Table("plucked").Pluck("id", &sealed))
+		e.same(plain[0], sqltype.NullID{ID: 7, Valid: true})
+		e.same(sealed[0], opaque.NullID{ID: opaque.Of(7), Valid: true})
+	})
+}
