@@ -26,7 +26,7 @@ func (b *Bridge) ParseAll(ctx context.Context, texts []string) ([]opaque.ID, err
 	)
 	for i, text := range texts {
 		var err error
-		if ids[i], err = opaque.Parse(text); errors.Is(err, opaque.ErrUnknown) {
+		if ids[i], err = opaque.Parse(text); mayBeOld(ids[i], err) {
 			key, _ := sqltype.ParseKey(text) // it is a UUID
 			uuid, _ := key.UUID()
 			unsealed, places = append(unsealed, uuid), append(places, i)
@@ -39,12 +39,20 @@ func (b *Bridge) ParseAll(ctx context.Context, texts []string) ([]opaque.ID, err
 		return nil, err
 	}
 	for i, number := range numbers {
-		if number == 0 {
+		if number == 0 && unsealed[i] != nilUUID {
 			return nil, unknownError(unsealed[i])
 		}
 		ids[places[i]] = opaque.Of(number)
 	}
 	return ids, nil
+}
+
+// nilUUID stands for no row, unless one had it as its key.
+const nilUUID = "00000000-0000-0000-0000-000000000000"
+
+// mayBeOld reports whether a text for which opaque.Parse gave this result is worth a lookup.
+func mayBeOld(id opaque.ID, err error) bool {
+	return errors.Is(err, opaque.ErrUnknown) || err == nil && id == opaque.ID{}
 }
 
 // Format returns the UUID by which clients know a row: its old one if it is in

@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"net/http"
@@ -44,6 +43,7 @@ func (b *Bridge) sealRequest(r *http.Request) (*http.Request, error) {
 		return r, err
 	}
 	copied := r.Clone(r.Context())
+	copied.Trailer = r.Trailer // the server fills this one as the body is read
 	for i, p := range parts {
 		if text := swap(p.text, values[i], sealed); text != p.text {
 			p.replace(copied, text)
@@ -61,14 +61,21 @@ func (b *Bridge) partsOfHead(r *http.Request) []part {
 		{path, find.InPath(path), replacePath},
 		{query, find.InForm(query, b.isExemptField), func(r *http.Request, text string) { r.URL.RawQuery = text }},
 	}
-	for _, name := range b.headers {
-		for i, value := range r.Header[name] {
-			replace := func(r *http.Request, text string) { r.Header[name][i] = text }
-			parts = append(parts, part{value, find.InHeader(value), replace})
+	addHeaders := func(names []string, values func(string) iter.Seq[find.Value]) {
+		for _, name := range names {
+			for i, value := range r.Header[name] {
+				replace := func(r *http.Request, text string) { r.Header[name][i] = text }
+				parts = append(parts, part{value, values(value), replace})
+			}
 		}
 	}
+	addHeaders(b.headers, find.InHeader)
+	addHeaders(conditionalHeaders, find.Anywhere)
 	return parts
 }
+
+// conditionalHeaders bring back an ETag, anywhere in which the bridge may have put an old UUID.
+var conditionalHeaders = []string{"If-Match", "If-None-Match", "If-Range"}
 
 func replacePath(r *http.Request, escaped string) {
 	r.URL.Path, _ = url.PathUnescape(escaped) // it is as well formed as before
@@ -98,7 +105,7 @@ func (b *Bridge) sealedByOld(ctx context.Context, values [][]find.Value) (map[st
 	var unsealed []string
 	for _, ofPart := range values {
 		for _, value := range ofPart {
-			if _, err := opaque.Parse(value.UUID); errors.Is(err, opaque.ErrUnknown) {
+			if id, err := opaque.Parse(value.UUID); mayBeOld(id, err) {
 				unsealed = append(unsealed, value.UUID)
 			} else if err != nil {
 				return nil, err

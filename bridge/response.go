@@ -1,12 +1,11 @@
 package bridge
 
 import (
-	"bufio"
 	"context"
 	"maps"
-	"net"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -30,6 +29,7 @@ type response struct {
 	status     int         // 0 until the handler has given one
 	statusHead http.Header // the header as it was then
 	held       *[]byte     // of the body
+	unwritten  int64       // of the declared Content-Length; negative if there is none
 
 	begun     bool  // the client has been given the status and the header
 	text      bool  // the body is rewritten; known once begun
@@ -39,7 +39,7 @@ type response struct {
 
 func newResponse(ctx context.Context, client http.ResponseWriter, lookup oldUUIDLookup) *response {
 	held, _ := heldBuffers.Get().(*[]byte)
-	return &response{ctx: ctx, client: client, lookup: lookup, header: client.Header().Clone(), held: held}
+	return &response{ctx: ctx, client: client, lookup: lookup, header: client.Header().Clone(), held: held, unwritten: -1}
 }
 
 func (w *response) Header() http.Header { return w.header }
@@ -53,6 +53,9 @@ func (w *response) WriteHeader(status int) {
 		}
 	default:
 		w.status, w.statusHead = status, w.header.Clone()
+		if length, err := strconv.ParseInt(w.header.Get("Content-Length"), 10, 64); err == nil {
+			w.unwritten = length
+		}
 	}
 }
 
@@ -64,6 +67,12 @@ func (w *response) Write(p []byte) (int, error) {
 		return 0, http.ErrHandlerTimeout // its handler has returned
 	}
 	w.WriteHeader(http.StatusOK)
+	if w.unwritten >= 0 {
+		if int64(len(p)) > w.unwritten { // the server would refuse all that is held with it
+			return 0, http.ErrContentLength
+		}
+		w.unwritten -= int64(len(p))
+	}
 	written := 0
 	for w.lookupErr == nil {
 		if w.begun && !w.text {
@@ -92,7 +101,7 @@ func (w *response) send(last bool) error {
 	body := *w.held
 	var header http.Header
 	if !w.begun {
-		header, w.text = w.statusHead, hasTextBody(w.statusHead, body)
+		header, w.text = w.statusHead, w.hasTextBody(body)
 	}
 	var found []find.Sealed
 	settled := len(body)
@@ -118,17 +127,20 @@ func (w *response) send(last bool) error {
 }
 
 // hasTextBody goes by the body's start if the type is not given, as net/http does.
-func hasTextBody(header http.Header, start []byte) bool {
-	contentType := header.Get("Content-Type")
+func (w *response) hasTextBody(start []byte) bool {
+	contentType := w.statusHead.Get("Content-Type")
 	if contentType == "" {
 		contentType = http.DetectContentType(start)
 	}
-	return isText(mediaTypeOf(contentType)) && !isCompressed(header)
+	// Middleware outside the bridge may have declared an encoding that it has yet to apply.
+	compressed := isCompressed(w.statusHead) && !isCompressed(w.client.Header())
+	return isText(mediaTypeOf(contentType)) && !compressed
 }
 
 func (w *response) unseal(header http.Header, body []byte, found []find.Sealed) bool {
 	if w.lookupErr == nil {
-		w.lookupErr = unseal(w.ctx, w.lookup, header, body, found)
+		// The handler's work is done, and its deadline must not turn that into a 503.
+		w.lookupErr = unseal(context.WithoutCancel(w.ctx), w.lookup, header, body, found)
 	}
 	return w.lookupErr == nil
 }
@@ -173,39 +185,3 @@ func (w *response) trailers() http.Header {
 	}
 	return trailers
 }
-
-// FlushError is the method that http.ResponseController looks for.
-func (w *response) FlushError() error {
-	if w.hijacked || w.held == nil {
-		return http.ErrHijacked
-	}
-	if err := w.send(false); err != nil {
-		return err
-	}
-	return http.NewResponseController(w.client).Flush()
-}
-
-func (w *response) Flush() { _ = w.FlushError() }
-
-// Hijack first sends a status that the handler has given, as for a WebSocket.
-// Nothing on the connection is rewritten.
-func (w *response) Hijack() (net.Conn, *bufio.ReadWriter, error) {
-	if w.status != 0 && w.held != nil {
-		if err := w.send(true); err != nil {
-			return nil, nil, err
-		}
-	}
-	conn, buffered, err := http.NewResponseController(w.client).Hijack()
-	w.hijacked = w.hijacked || err == nil
-	return conn, buffered, err
-}
-
-// CloseNotify is for Gin, whose Stream takes the method for granted.
-func (w *response) CloseNotify() <-chan bool {
-	closed := make(chan bool, 1)
-	context.AfterFunc(w.ctx, func() { closed <- true })
-	return closed
-}
-
-// Unwrap lets http.ResponseController set deadlines.
-func (w *response) Unwrap() http.ResponseWriter { return w.client }

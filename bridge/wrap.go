@@ -30,6 +30,7 @@ func (b *Bridge) Wrap(next http.Handler) http.Handler {
 			b.refuse(w, r, err)
 			return
 		}
+		defer removeUploads(sealed, r)
 		if b.sealedOutput {
 			next.ServeHTTP(w, sealed)
 			return
@@ -42,6 +43,14 @@ func (b *Bridge) Wrap(next http.Handler) http.Handler {
 			b.refuse(w, r, err)
 		}
 	})
+}
+
+// removeUploads deletes the temporary files of a form that the handler has parsed.
+// The server knows only those of the original request.
+func removeUploads(copied, original *http.Request) {
+	if form := copied.MultipartForm; form != nil && original.MultipartForm == nil {
+		_ = form.RemoveAll()
+	}
 }
 
 // A badRequestError is the client's fault, so the client is told its text.

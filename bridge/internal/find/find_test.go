@@ -42,7 +42,8 @@ func TestInPath(t *testing.T) {
 
 func TestInForm(t *testing.T) {
 	check(t, func(s string) iter.Seq[Value] { return InForm(s, isKept) },
-		"", "&=&", "id=@", "a=1&id=@&id=@&b", "ids=@,@", "ids=@%2C@%2c@", "ids=me,@,", "@=on", "filter%5Bowner%5D=@",
+		"", "&=&", "id=@", "a=1&id=@&id=@&b", "ids=@,@", "ids=@%2C@%2c@", "ids=me,@,", "@=on", "qty[@]=1", "a%5B@%5D%5B@%5D=@", "kept[#]=#",
+		"filter%5Bowner%5D=@",
 		"q=see+#", "q=see%20this,#", "q=thanks,+#", "q=#%0A", "next=%2Fusers%2F#", "q=%zz,#", "q=a=#",
 		"kept=#", "kept=#,#&id=@", "kept%5B%5D=#", "filter[kept]=#")
 }
@@ -57,11 +58,16 @@ func TestInJSON(t *testing.T) {
 		`{"a":"kept","id":"@"}`, `{"\u006bept":"#"}`, `{"kept":{"a":"},","b":"#"},"id":"@"}`, `{"kept":null,"id":"@"}`)
 }
 
-func TestEscapedUUIDsAreFound(t *testing.T) {
+func TestAnywhere(t *testing.T) { check(t, Anywhere, "", `W/"@-v3", "a@@"`) }
+
+func TestOtherSpellingsAreFound(t *testing.T) {
 	inURL, inJSON := "%30"+uuid[1:], `\u0030`+uuid[1:]
 	for want, values := range map[Value]iter.Seq[Value]{
 		{1, 39, uuid}: InPath("/" + inURL),
 		{2, 40, uuid}: InForm("a="+inURL, isKept),
+		{1, 33, uuid}: InPath("/" + strings.ReplaceAll(uuid, "-", "")),
+		{2, 44, uuid}: InForm("a=%7B"+uuid+"%7D", isKept),
+		{1, 46, uuid}: InJSON(`"urn:uuid:`+uuid+`"`, isKept),
 		{2, 43, uuid}: InJSON(`["`+inJSON+`"]`, isKept),
 	} {
 		if got := slices.Collect(values); len(got) != 1 || got[0] != want {
@@ -121,11 +127,12 @@ func FuzzInForm(f *testing.F) {
 		}
 		var whole []string
 		for name, values := range fields {
-			whole = append(whole, strings.Split(strings.ToLower(name+","+strings.Join(values, ",")), ",")...)
+			whole = append(whole, strings.FieldsFunc(name, func(r rune) bool { return r == '[' || r == ']' })...)
+			whole = append(whole, strings.Split(strings.Join(values, ","), ",")...)
 		}
 		for _, v := range found {
 			decoded, _ := url.QueryUnescape(form[v.Start:v.End])
-			if !strings.EqualFold(decoded, v.UUID) || !slices.Contains(whole, v.UUID) {
+			if same, _ := asValue(v.Start, v.End, decoded); same != v || !slices.Contains(whole, decoded) {
 				t.Errorf("%v in %q", v, form)
 			}
 		}

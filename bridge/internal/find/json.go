@@ -1,8 +1,8 @@
 package find
 
 import (
-	"encoding/json"
 	"iter"
+	"strconv"
 	"strings"
 )
 
@@ -30,11 +30,15 @@ func InJSON(body string, exempt func(field string) bool) iter.Seq[Value] {
 				if inExempt {
 					continue
 				}
-				text := unquote(body[start : i+1])
+				quoted := body[start : i+1]
+				isKey := strings.HasPrefix(strings.TrimLeft(body[i+1:], " \t\r\n"), ":")
+				if !isKey && len(quoted) < bareLen {
+					continue
+				}
+				text := unquote(quoted)
 				if v, ok := asValue(start+1, i, text); ok && !yield(v) {
 					return
 				}
-				isKey := strings.HasPrefix(strings.TrimLeft(body[i+1:], " \t\r\n"), ":")
 				inExempt, exemptDepth = isKey && exempt(text), depth
 			}
 		}
@@ -59,7 +63,7 @@ func unquote(quoted string) string {
 	if !strings.Contains(quoted, `\`) {
 		return quoted[1 : len(quoted)-1]
 	}
-	var text string
-	_ = json.Unmarshal([]byte(quoted), &text)
+	// Go's escapes are JSON's, but for this one and for surrogates, which no UUID has.
+	text, _ := strconv.Unquote(strings.ReplaceAll(quoted, `\/`, "/"))
 	return text
 }

@@ -3,7 +3,6 @@ package find
 import (
 	"iter"
 	"net/url"
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -26,13 +25,18 @@ func InForm(form string, exempt func(field string) bool) iter.Seq[Value] {
 	return func(yield func(Value) bool) {
 		for start, field := range split(form, "&") {
 			name, value, _ := strings.Cut(field, "=")
-			decodedName, _ := url.QueryUnescape(name) // empty on an error
-			if v, ok := asValue(start, start+len(name), decodedName); ok && !yield(v) {
-				return
-			}
+			isExempt := false
 			// The name may be "tags[]" or "filter[owner]".
-			parts := strings.FieldsFunc(decodedName, func(r rune) bool { return r == '[' || r == ']' })
-			if !slices.ContainsFunc(parts, exempt) && !inList(value, start+len(name)+1, yield) {
+			for offset, part := range split(name, "[", "]", "%5B", "%5b", "%5D", "%5d") {
+				decoded, _ := url.QueryUnescape(part) // empty on an error
+				if isExempt = exempt(decoded); isExempt {
+					break
+				}
+				if v, ok := asValue(start+offset, start+offset+len(part), decoded); ok && !yield(v) {
+					return
+				}
+			}
+			if !isExempt && !inList(value, start+len(name)+1, yield) {
 				return
 			}
 		}

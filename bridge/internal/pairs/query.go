@@ -12,9 +12,11 @@ import (
 	"github.com/snowkey-go/snowkey/sqltype"
 )
 
-// Every lookup brings the map's state along, from the same snapshot.
+// Every lookup brings the map's state along, from the same snapshot. A
+// spelling must differ only in letter case, for it takes a sealed UUID's place.
 const (
-	selectPairs = `SELECT state.*, coalesce(m.id, 0), coalesce(m.spelling, m.uuid::text, '')
+	selectPairs = `SELECT state.*, coalesce(m.id, 0),
+	CASE WHEN lower(m.spelling) = m.uuid::text THEN m.spelling ELSE coalesce(m.uuid::text, '') END
 FROM (SELECT 'snowkey.map'::regclass::oid::bigint, %s, (SELECT coalesce(max(id), 0) FROM snowkey.map)) state
 LEFT JOIN snowkey.map m ON %s`
 

@@ -80,6 +80,23 @@ func TestParseFormatAndResolve(t *testing.T) {
 	}
 }
 
+func TestKeysThatAreNoUsualUUID(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	zeros := opaque.ID{}.String()
+	wantEqual(t, "the nil UUID with no such row", parse(t, open(t, s.db), zeros), opaque.ID{})
+	s.exec("INSERT INTO users VALUES ('" + zeros + "', 'system')")
+	must(t, s.migrator(migrate.Options{}).Start(t.Context()))
+	s.exec("INSERT INTO tags VALUES ('{" + stranger + "}')")
+
+	b := open(t, s.db)
+	wantEqual(t, "the nil UUID as a key", parse(t, b, zeros), s.idOf(zeros))
+	server := serve(t, b, func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, opaque.MustParse(r.URL.Path[1:]) == s.idOf(zeros), " ", s.idOf(stranger))
+	})
+	wantEqual(t, "a key in braces", get(server, "/"+zeros).body, "true "+stranger)
+}
+
 func TestOneQueryEachWay(t *testing.T) {
 	t.Parallel()
 	s := migratedShop(t)

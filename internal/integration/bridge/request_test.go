@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/snowkey-go/snowkey/bridge"
 )
@@ -38,13 +41,14 @@ func TestRequests(t *testing.T) {
 	server := serve(t, b, record(t, seen))
 
 	for target, want := range map[string]string{
-		"/users/OLD/tags/TEXT":                      "/users/SEALED/tags/TAG",
-		"/users/" + strings.ToUpper(oldUUID):        "/users/SEALED",
-		"/tags/" + strings.ToLower(textKey):         "/tags/TAG",
-		"/a%2Fb/OLD?z=1&ids=OLD,NEW%2CTEXT&a=%7e+b": "/a%2Fb/SEALED?z=1&ids=SEALED,NEW%2CTAG&a=%7e+b",
-		"/users/SEALED/STRANGER?q=see+OLD":          "/users/SEALED/STRANGER?q=see+OLD",
-		"/users?external_id=OLD&id=OLD":             "/users?external_id=OLD&id=SEALED",
-		"/webhooks/OLD":                             "/webhooks/OLD",
+		"/users/OLD/tags/TEXT":                                           "/users/SEALED/tags/TAG",
+		"/users/" + strings.ToUpper(oldUUID):                             "/users/SEALED",
+		"/tags/" + strings.ToLower(textKey):                              "/tags/TAG",
+		"/a%2Fb/OLD?z=1&ids=OLD,NEW%2CTEXT&a=%7e+b":                      "/a%2Fb/SEALED?z=1&ids=SEALED,NEW%2CTAG&a=%7e+b",
+		"/users/SEALED/STRANGER?q=see+OLD":                               "/users/SEALED/STRANGER?q=see+OLD",
+		"/users?external_id=OLD&id=OLD":                                  "/users?external_id=OLD&id=SEALED",
+		"/users/" + strings.ReplaceAll(oldUUID, "-", "") + "?qty[OLD]=1": "/users/SEALED?qty[SEALED]=1",
+		"/webhooks/OLD":                                                  "/webhooks/OLD",
 	} {
 		wantEqual(t, target, get(server, s.fill(target)).status, http.StatusOK)
 		wantEqual(t, target, (<-seen).uri, s.fill(want))
@@ -112,6 +116,40 @@ func TestLimits(t *testing.T) {
 	for _, contentType := range []string{"video/mp4", ""} {
 		post("/", contentType, strings.NewReader(strings.Repeat("a", 5000)))
 		wantEqual(t, "an upload's length", len((<-seen).body), 5000)
+	}
+}
+
+func TestETagWithAnIDComesBack(t *testing.T) {
+	t.Parallel()
+	s := migratedShop(t)
+	tag := s.fill(`"SEALED-v3"`)
+	server := serve(t, open(t, s.db), func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("ETag", tag)
+		http.ServeContent(w, r, "a.txt", time.Time{}, strings.NewReader("a"))
+	})
+	given := get(server, "/").header.Get("ETag")
+	wantEqual(t, "ETag", given, s.fill(`"OLD-v3"`))
+	wantEqual(t, "If-Match", send(server, http.MethodGet, "/", nil, "If-Match", given).status, http.StatusOK)
+	wantEqual(t, "If-None-Match", send(server, http.MethodGet, "/", nil, "If-None-Match", given).status, http.StatusNotModified)
+}
+
+func TestUploadLeavesNoFile(t *testing.T) {
+	t.Parallel()
+	s := migratedShop(t)
+	var stored string
+	handler := open(t, s.db).Wrap(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		must(t, r.ParseMultipartForm(0))
+		file, _, err := r.FormFile("f")
+		must(t, err)
+		defer file.Close()
+		stored = file.(*os.File).Name()
+	}))
+	const form = "--b\r\nContent-Disposition: form-data; name=f; filename=f\r\n\r\nphoto\r\n--b--\r\n"
+	request := httptest.NewRequest(http.MethodPost, "/"+oldUUID, strings.NewReader(form))
+	request.Header.Set("Content-Type", "multipart/form-data; boundary=b")
+	handler.ServeHTTP(httptest.NewRecorder(), request)
+	if _, err := os.Stat(stored); stored == "" || !os.IsNotExist(err) {
+		t.Errorf("%q is left: %v", stored, err)
 	}
 }
 

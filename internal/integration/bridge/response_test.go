@@ -2,6 +2,8 @@ package bridge_test
 
 import (
 	"bufio"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -130,6 +132,33 @@ func TestHijack(t *testing.T) {
 		got := send(server, http.MethodGet, path, nil, "Connection", "Upgrade", "Upgrade", "test")
 		wantEqual(t, path, fmt.Sprint(got.status, " ", got.body), "101 "+sealed)
 	}
+}
+
+func TestMiddlewareOutsideTheBridge(t *testing.T) {
+	t.Parallel()
+	s := migratedShop(t)
+	handler := open(t, s.db).Wrap(http.HandlerFunc(echoPath))
+	// Compression may declare itself before the handler runs, and a deadline pass meanwhile.
+	client := httptest.NewRecorder()
+	client.Header().Set("Content-Encoding", "gzip")
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	handler.ServeHTTP(client, httptest.NewRequestWithContext(ended, http.MethodGet, s.fill("/SEALED"), nil))
+	wantEqual(t, "the body", client.Body.String(), "/"+oldUUID)
+}
+
+func TestDeclaredLength(t *testing.T) {
+	t.Parallel()
+	client := httptest.NewRecorder()
+	open(t, connect(t, "sqlite", ":memory:")).Wrap(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Length", "8")
+		_, _ = io.WriteString(w, "accepted")
+		if _, err := io.WriteString(w, "\n"); !errors.Is(err, http.ErrContentLength) {
+			t.Errorf("a write past the length: %v", err)
+		}
+		w.(http.Flusher).Flush()
+		wantEqual(t, "the flushed body", client.Body.String(), "accepted")
+	})).ServeHTTP(client, httptest.NewRequest(http.MethodGet, "/", nil))
 }
 
 func TestSealedOutput(t *testing.T) {
