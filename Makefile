@@ -18,7 +18,7 @@ each        = @for module in $(MODULES); do (cd $$module && $(1)) || failed=1; d
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/snowkey-tools
 tool   = $(TOOLS)/$(subst @,/,$(1))
 
-.PHONY: test databases check fmt vet lint tidy generate generated docs outside api api-baseline tools bench bench-migrate
+.PHONY: test databases check fmt vet lint tidy generate generated docs outside api api-baseline tools bench bench-migrate bench-bridge
 
 # Naming only the packages with tests keeps generated ones out of the output.
 test: databases
@@ -61,6 +61,9 @@ outside:
 bench:
 	@grep -Eq '^func Benchmark($(PART))' $(BENCH)/parts_test.go || { echo "no part is named $(PART); see docs/performance.md"; exit 1; }
 	go test -C $(BENCH) -run '^$$' -bench 'Benchmark($(PART))' -benchtime 1x -timeout 1h -publish
+
+bench-bridge:
+	go test ./internal/integration/bridge -run '^$$' -bench . -benchtime 1x -count 5 -timeout 1h
 
 bench-migrate:
 	go test ./internal/integration/migrate -run '^$$' -bench . -benchtime 1x -timeout 1h

@@ -50,7 +50,7 @@ func hasOpaqueKey(stmt *gorm.Statement) bool {
 // sealed matches the row whose sealed or legacy UUID the key is.
 func (c keyCondition) sealed(builder clause.Builder) clause.Expression {
 	id, err := opaque.Parse(c.key.String())
-	if err == nil {
+	if err == nil && id != (opaque.ID{}) { // the nil UUID may have been an old row's key
 		return clause.Eq{Column: clause.PrimaryColumn, Value: id}
 	}
 	if errors.Is(err, opaque.ErrNoKey) {

@@ -2,6 +2,7 @@ package opaque_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/gob"
 	"encoding/json"
 	"encoding/xml"
@@ -110,16 +111,16 @@ func TestOtherEncodersWriteOnlyTheUUID(t *testing.T) {
 		t.Errorf("the UUID stands %d times in %s", got, &text)
 	}
 
-	var binary bytes.Buffer
-	if err := gob.NewEncoder(&binary).Encode(full()); err != nil {
+	var gobbed bytes.Buffer
+	if err := gob.NewEncoder(&gobbed).Encode(full()); err != nil {
 		t.Fatal(err)
 	}
 	raw := uuid.MustParse(sealed)
-	if got := bytes.Count(binary.Bytes(), raw[:]); got != 5 {
-		t.Errorf("the UUID stands %d times in %x", got, &binary)
+	if got := bytes.Count(gobbed.Bytes(), raw[:]); got != 5 {
+		t.Errorf("the UUID stands %d times in %x", got, &gobbed)
 	}
 	var back record
-	if err := gob.NewDecoder(&binary).Decode(&back); err != nil || !reflect.DeepEqual(back, full()) {
+	if err := gob.NewDecoder(&gobbed).Decode(&back); err != nil || !reflect.DeepEqual(back, full()) {
 		t.Errorf("got %+v, %v", back, err)
 	}
 }
@@ -137,6 +138,22 @@ func TestFormatting(t *testing.T) {
 				t.Errorf("%%%s of a %T gave %s", verb, value, got)
 			}
 		}
+	}
+}
+
+// Reflection reaches an ID's bytes past its methods, to print them or to fill them.
+func TestBytesAreNotTheNumber(t *testing.T) {
+	plain := binary.BigEndian.AppendUint64(nil, uint64(number))
+	unexported := struct{ id opaque.ID }{id}
+	if got := fmt.Sprint(unexported); got == fmt.Sprintf("{%v}", plain) {
+		t.Errorf("fmt printed the number's bytes: %s", got)
+	}
+	var filled opaque.ID
+	if _, err := binary.Decode(plain, binary.BigEndian, &filled); err != nil || filled == id {
+		t.Errorf("the number's bytes name its row, with error %v", err)
+	}
+	if opaque.Of(0) != (opaque.ID{}) || (opaque.ID{}).Number() != 0 {
+		t.Error("the zero ID is not the number 0")
 	}
 }
 

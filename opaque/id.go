@@ -22,24 +22,26 @@ import (
 //
 // It is an array, as uuid.UUID is, because libraries that go by a type's kind
 // convert an integer behind its back, and take a struct for always present.
+// Its bytes mean nothing outside the process: store or send it through its methods.
 type ID [8]octet
 
 // Of returns the ID that has the given number. It needs no key.
 func Of(id sqltype.ID) ID {
+	masked := mask(uint64(id))
 	var result ID
 	for i := range result {
-		result[i] = octet(id >> (56 - 8*i))
+		result[i] = octet(masked >> (56 - 8*i))
 	}
 	return result
 }
 
 // Number returns what the database stores. It needs no key. Keep it from clients.
 func (id ID) Number() sqltype.ID {
-	var number sqltype.ID
+	var masked uint64
 	for _, b := range id {
-		number = number<<8 | sqltype.ID(b)
+		masked = masked<<8 | uint64(b)
 	}
-	return number
+	return sqltype.ID(unmask(masked))
 }
 
 // Compare returns -1, 0 or +1 as id comes before, with or after other in

@@ -121,7 +121,7 @@ func TestBadKeysAreRefusedUnprinted(t *testing.T) {
 	setKeys(t, key)
 	for keys, want := range map[string]string{
 		"":                       "is empty",
-		" \n":                    "is empty",
+		"\r\n":                   "is empty",
 		otherKey[:63]:            "key 1 of 1 has 63 characters",
 		otherKey + " " + key:     "commas between keys",
 		otherKey[:63] + "z":      "no hex digit",

@@ -3,7 +3,6 @@ package opaque
 import (
 	"encoding/hex"
 	"fmt"
-	"hash/maphash"
 
 	"github.com/snowkey-go/snowkey/sqltype"
 )
@@ -60,20 +59,17 @@ func (u uuid) appendText(b []byte) []byte {
 	return append(b, text[:]...)
 }
 
-// noKeySeed is secret, and lasts as long as the process.
-var noKeySeed = maphash.MakeSeed()
-
 // String returns the UUID, hyphenated and in lower case. With no key it returns
 // a notice. That differs from ID to ID, lest they all share one cache entry.
 func (id ID) String() string {
 	text, err := id.AppendText(make([]byte, 0, uuidLen))
 	if err != nil {
-		return fmt.Sprintf("<no key: call opaque.SetKeys; %016x>", maphash.Comparable(noKeySeed, id))
+		return fmt.Sprintf("<no key: call opaque.SetKeys; %016x>", mask(uint64(id.Number())))
 	}
 	return string(text)
 }
 
-// Format prints the UUID under every verb, where %d would print the number's bytes.
+// Format prints the UUID under every verb, where %d would print the array's bytes.
 func (id ID) Format(state fmt.State, verb rune) {
 	if verb == 'v' && state.Flag('#') {
 		_, _ = fmt.Fprintf(state, "opaque.MustParse(%q)", id.String())

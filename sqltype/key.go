@@ -52,10 +52,6 @@ func (k Key) String() string {
 	return k.uuid
 }
 
-// ValidatorValue returns what [Key.String] does, for the rules of
-// go-playground/validator and Gin. Their "required" passes any struct.
-func (k Key) ValidatorValue() any { return k.String() }
-
 // MarshalText returns what [Key.String] does.
 func (k Key) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 

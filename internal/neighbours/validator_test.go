@@ -37,7 +37,18 @@ func TestRequiredRefusesAnUnsetID(t *testing.T) {
 	}
 }
 
+// requireStructs applies the option to Gin's validator until the test ends.
+func requireStructs(t *testing.T) {
+	v := binding.Validator.Engine().(*validator.Validate)
+	before := *v
+	t.Cleanup(func() { *v = before })
+	validator.WithRequiredStructEnabled()(v)
+}
+
+// Key has no ValidatorValue, because a rule of the user's own would then get
+// something other than the Key that it gets today.
 func TestGinRefusesAnUnsetKey(t *testing.T) {
+	requireStructs(t)
 	router := gin.New()
 	router.POST("/", func(c *gin.Context) {
 		var in required[sqltype.Key]
@@ -58,11 +69,9 @@ func TestRequiredOnAStructNeedsAnOption(t *testing.T) {
 	Check(t, v.Struct(required[sqltype.NullID]{}))
 	Check(t, v.Struct(required[UserID]{}))
 	Check(t, v.Struct(required[OrderID]{}))
+	Check(t, v.Struct(required[sqltype.Key]{}))
 
-	before := *v
-	t.Cleanup(func() { *v = before })
-	validator.WithRequiredStructEnabled()(v)
-
+	requireStructs(t)
 	wantRequired(t, v, opaque.NullID{ID: Opaque, Valid: true})
 	wantRequired(t, v, sqltype.NullID{ID: Number, Valid: true})
 	wantRequired(t, v, UserID{ID: Number})

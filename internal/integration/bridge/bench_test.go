@@ -62,7 +62,7 @@ func BenchmarkOpaqueJSON(b *testing.B) {
 	compareJSON(b, "hundred", 50, slices.Repeat([]uuid.UUID{uuid.New()}, 100), slices.Repeat([]opaque.ID{newID}, 100))
 }
 
-// Each row has two IDs, both in the map, and the request names one by its old UUID.
+// Each row shows its own ID, and with a query its user's too. All are in the map.
 func BenchmarkHundredRows(b *testing.B) {
 	s := newShop(b)
 	s.exec(`CREATE TABLE orders (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), user_id uuid NOT NULL REFERENCES users,
@@ -74,9 +74,10 @@ func BenchmarkHundredRows(b *testing.B) {
 
 	handler := func(w http.ResponseWriter, r *http.Request) {
 		type order struct {
-			ID, UserID opaque.ID
-			Item       string
-			CreatedAt  time.Time
+			ID        opaque.ID
+			UserID    opaque.ID `json:",omitzero"`
+			Item      string
+			CreatedAt time.Time
 		}
 		rows, err := s.db.Query("SELECT id, user_id, item, created_at FROM orders WHERE user_id = $1", opaque.MustParse(r.URL.Path[1:]))
 		must(b, err)
@@ -85,6 +86,9 @@ func BenchmarkHundredRows(b *testing.B) {
 		for rows.Next() {
 			var o order
 			must(b, rows.Scan(&o.ID, &o.UserID, &o.Item, &o.CreatedAt))
+			if r.URL.RawQuery == "" {
+				o.UserID = opaque.ID{}
+			}
 			orders = append(orders, o)
 		}
 		must(b, rows.Err())
@@ -94,9 +98,9 @@ func BenchmarkHundredRows(b *testing.B) {
 	plain := httptest.NewServer(http.HandlerFunc(handler))
 	defer plain.Close()
 	sealed := s.idOf(oldUUID).String()
-	request := func(server *httptest.Server, id string) func() {
+	request := func(server *httptest.Server, target string) func() {
 		return func() {
-			if got := get(server, "/"+id); len(got.body) < 100*2*len(id) {
+			if got := get(server, "/"+target); len(got.body) < 100*len(sealed) {
 				b.Fatalf("%+v", got)
 			}
 		}
@@ -104,13 +108,13 @@ func BenchmarkHundredRows(b *testing.B) {
 
 	const calls = 20
 	for _, c := range []struct {
-		name, id  string
-		cacheSize int
-	}{{"warm", oldUUID, 1000}, {"cold", sealed, 0}} {
+		name, id, query string
+		cacheSize       int
+	}{{"warm", oldUUID, "", 1000}, {"warm with two IDs a row", oldUUID, "?user", 1000}, {"cold", sealed, "", 0}} {
 		b.Run(c.name, func(b *testing.B) {
 			bridged := open(b, s.db, bridge.WithCacheSize(c.cacheSize))
-			ask, requests := request(serve(b, bridged, handler), c.id), 0
-			compare(b, calls, request(plain, sealed), func() { ask(); requests++ })
+			ask, requests := request(serve(b, bridged, handler), c.id+c.query), 0
+			compare(b, calls, request(plain, sealed+c.query), func() { ask(); requests++ })
 			b.ReportMetric(float64(bridged.Stats().Queries)/float64(requests), "queries/op")
 		})
 	}

@@ -149,5 +149,9 @@ func TestByKeyWithKeysOfAnyIDType(t *testing.T) {
 		}
 		e.same(e.byKey("3").Delete(&Sealed{}).RowsAffected, int64(0))
 		e.same(e.byKey(sealed).Delete(&Sealed{}).RowsAffected, int64(1))
+
+		zeros := opaque.ID{}.String()
+		e.exec("INSERT INTO sealeds (id, legacy_uuid) VALUES (4, '" + zeros + "')")
+		e.same(e.byKey(zeros).Delete(&Sealed{}).RowsAffected, int64(1))
 	})
 }
