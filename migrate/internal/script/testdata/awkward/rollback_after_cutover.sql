@@ -1,0 +1,963 @@
+-- ==== swap the columns back
+-- A swap step, stored as: unswap
+-- Locks the views [public_uuid.order_counts public_uuid.busy_accounts public.busy_accounts public.order_counts public_uuid.accounts public_bigint.accounts public_uuid."Order" public_bigint."Order" billing_uuid.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x billing_bigint.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x public_uuid.labels public_bigint.labels public_uuid.account_labels public_bigint.account_labels public_uuid.audit_log public_bigint.audit_log public_uuid.visits public_bigint.visits]
+-- Locks the tables [public.accounts public."Order" billing.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x public.labels public.account_labels public.audit_log public.visits]
+DROP VIEW IF EXISTS "public_uuid"."order_counts";
+DROP VIEW IF EXISTS "public_uuid"."busy_accounts";
+DROP VIEW IF EXISTS "public_bigint"."accounts";
+DROP VIEW IF EXISTS "public_bigint"."Order";
+DROP VIEW IF EXISTS "billing_bigint"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x";
+DROP VIEW IF EXISTS "public_bigint"."labels";
+DROP VIEW IF EXISTS "public_bigint"."account_labels";
+DROP VIEW IF EXISTS "public_bigint"."audit_log";
+DROP VIEW IF EXISTS "public_bigint"."visits";
+DROP POLICY "top_level" ON "public"."visits";
+DROP VIEW "public"."busy_accounts";
+DROP VIEW "public"."order_counts";
+ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" DROP CONSTRAINT "invoice_lines_with_a_name_tha_account_id_order_reference_w_fkey";
+ALTER TABLE "public"."account_labels" DROP CONSTRAINT "account_labels_account_id_fkey";
+ALTER TABLE "public"."account_labels" DROP CONSTRAINT "account_labels_label_id_fkey";
+ALTER TABLE "public"."accounts" DROP CONSTRAINT "accounts_parent_id_fkey";
+ALTER TABLE "public"."visits" DROP CONSTRAINT "visits_account_id_fkey";
+DROP TRIGGER "touch" ON "public"."accounts";
+ALTER TABLE "public"."accounts" RENAME "id" TO "id_snowkey_new1";
+ALTER TABLE "public"."accounts" RENAME "legacy_uuid" TO "id";
+ALTER TABLE "public"."accounts" ALTER "id_snowkey_new1" DROP DEFAULT;
+ALTER TABLE "public"."accounts" RENAME "parent_id" TO "parent_id_snowkey_new2";
+ALTER TABLE "public"."accounts" RENAME "parent_id_snowkey_old2" TO "parent_id";
+ALTER TABLE "public"."accounts" RENAME CONSTRAINT "accounts_check" TO "accounts_check_snowkey_new1";
+ALTER TABLE "public"."accounts" RENAME CONSTRAINT "accounts_check_snowkey_old1" TO "accounts_check";
+ALTER TABLE "public"."accounts" DROP CONSTRAINT "accounts_pkey", ADD CONSTRAINT "accounts_pkey" PRIMARY KEY USING INDEX "accounts_pkey_snowkey_spare5";
+CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+#variable_conflict use_column
+DECLARE
+    snowkey_row ALIAS FOR NEW;
+    snowkey_fresh boolean;
+    snowkey_stored boolean;
+    snowkey_id bigint;
+    snowkey_version bigint;
+    snowkey_slot bigint;
+    snowkey_uuid pg_catalog.uuid;
+    snowkey_saved pg_catalog.text[];
+BEGIN
+<<pairs>>
+BEGIN
+    IF snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new1" IS NULL AND snowkey_row."parent_id_snowkey_new2" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
+        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
+        snowkey_slot := pg_catalog.nextval('snowkey.slots');
+        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
+            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
+            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
+            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
+            ELSE snowkey.next_id() END, NULL::pg_catalog.text COLLATE pg_catalog."C")
+        ON CONFLICT (uuid) DO NOTHING RETURNING true, id, (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."parent_id"::pg_catalog.uuid))
+        INTO snowkey_fresh, snowkey_row."id_snowkey_new1", snowkey_row."parent_id_snowkey_new2";
+        IF snowkey_fresh AND (snowkey_row."parent_id_snowkey_new2" IS NOT NULL OR snowkey_row."parent_id" IS NULL) THEN
+            RETURN NEW;
+        END IF;
+    END IF;
+    -- The writer's search path ends here. An error would restore the settings too.
+    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
+    IF NEW."id_snowkey_new1" IS NULL OR NEW."id" IS DISTINCT FROM OLD."id" OR NEW."id_snowkey_new1" IS DISTINCT FROM OLD."id_snowkey_new1" THEN
+        NEW."id_snowkey_new1" := NULL;
+        IF NEW."id" IS NULL AND NEW."id_snowkey_new1" IS NULL THEN
+            FOUND := true;
+        ELSE
+            INSERT INTO snowkey.map
+            VALUES (coalesce(NEW."id"::uuid, gen_random_uuid()), coalesce(NEW."id_snowkey_new1", snowkey.draw_id()), NULL::pg_catalog.text COLLATE pg_catalog."C")
+            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
+            snowkey_fresh := snowkey_fresh OR FOUND;
+            NEW."id" := coalesce(NEW."id", snowkey_uuid);
+            NEW."id_snowkey_new1" := coalesce(snowkey_id, NEW."id_snowkey_new1");
+        END IF;
+        IF NOT FOUND THEN
+            SELECT * INTO NEW."id", NEW."id_snowkey_new1" FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", true AND TG_OP = 'INSERT');
+        END IF;
+    END IF;
+    IF NEW."parent_id_snowkey_new2" IS NULL OR NEW."parent_id" IS DISTINCT FROM OLD."parent_id" OR NEW."parent_id_snowkey_new2" IS DISTINCT FROM OLD."parent_id_snowkey_new2" THEN
+        NEW."parent_id_snowkey_new2" := NULL;
+        IF NEW."parent_id" IS NULL AND NEW."parent_id_snowkey_new2" IS NULL THEN
+            FOUND := true;
+        ELSIF NEW."parent_id_snowkey_new2" IS NULL THEN
+            SELECT m.id INTO NEW."parent_id_snowkey_new2" FROM snowkey.map m WHERE m.uuid = NEW."parent_id"::uuid;
+        ELSIF NEW."parent_id" IS NULL THEN
+            SELECT m.uuid INTO NEW."parent_id" FROM snowkey.map m WHERE m.id = NEW."parent_id_snowkey_new2";
+        ELSE
+            FOUND := false;
+        END IF;
+        IF NOT FOUND THEN
+            SELECT * INTO NEW."parent_id", NEW."parent_id_snowkey_new2" FROM snowkey.pair(NEW."parent_id"::text, NEW."parent_id_snowkey_new2", false AND TG_OP = 'INSERT');
+        END IF;
+    END IF;
+END;
+    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+    RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_1() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
+CREATE OR REPLACE FUNCTION snowkey.resync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $snowkey$
+#variable_conflict use_column
+DECLARE
+    snowkey_row ALIAS FOR NEW;
+    snowkey_fresh boolean;
+    snowkey_stored boolean;
+    snowkey_id bigint;
+    snowkey_version bigint;
+    snowkey_slot bigint;
+    snowkey_uuid pg_catalog.uuid;
+    snowkey_saved pg_catalog.text[];
+    snowkey_callers pg_catalog.text;
+    snowkey_statement pg_catalog.text;
+BEGIN
+<<pairs>>
+BEGIN
+    IF NEW."id_snowkey_new1" IS NULL OR NEW."id" IS DISTINCT FROM OLD."id" OR NEW."id_snowkey_new1" IS DISTINCT FROM OLD."id_snowkey_new1" THEN
+        NEW."id_snowkey_new1" := NULL;
+        IF NEW."id" IS NULL AND NEW."id_snowkey_new1" IS NULL THEN
+            FOUND := true;
+        ELSIF NEW."id_snowkey_new1" IS NULL THEN
+            SELECT m.id INTO NEW."id_snowkey_new1" FROM snowkey.map m WHERE m.uuid = NEW."id"::uuid;
+        ELSIF NEW."id" IS NULL THEN
+            SELECT m.uuid INTO NEW."id" FROM snowkey.map m WHERE m.id = NEW."id_snowkey_new1";
+        ELSE
+            FOUND := false;
+        END IF;
+        IF NOT FOUND THEN
+            SELECT * INTO NEW."id", NEW."id_snowkey_new1" FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", true AND TG_OP = 'INSERT');
+        END IF;
+    END IF;
+    IF NEW."parent_id_snowkey_new2" IS NULL OR NEW."parent_id" IS DISTINCT FROM OLD."parent_id" OR NEW."parent_id_snowkey_new2" IS DISTINCT FROM OLD."parent_id_snowkey_new2" THEN
+        NEW."parent_id_snowkey_new2" := NULL;
+        IF NEW."parent_id" IS NULL AND NEW."parent_id_snowkey_new2" IS NULL THEN
+            FOUND := true;
+        ELSIF NEW."parent_id_snowkey_new2" IS NULL THEN
+            SELECT m.id INTO NEW."parent_id_snowkey_new2" FROM snowkey.map m WHERE m.uuid = NEW."parent_id"::uuid;
+        ELSIF NEW."parent_id" IS NULL THEN
+            SELECT m.uuid INTO NEW."parent_id" FROM snowkey.map m WHERE m.id = NEW."parent_id_snowkey_new2";
+        ELSE
+            FOUND := false;
+        END IF;
+        IF NOT FOUND THEN
+            SELECT * INTO NEW."parent_id", NEW."parent_id_snowkey_new2" FROM snowkey.pair(NEW."parent_id"::text, NEW."parent_id_snowkey_new2", false AND TG_OP = 'INSERT');
+        END IF;
+    END IF;
+END;
+    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+        BEGIN
+            SELECT hash_record_extended(ROW(snowkey_k0), 5), EXISTS (SELECT FROM "public"."accounts" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
+            FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k;
+            IF NOT snowkey_stored AND (EXISTS (SELECT FROM (SELECT (name) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (name) IS NOT NULL) k, "public"."accounts" stored WHERE true AND (name) OPERATOR(pg_catalog.=) snowkey_k0)) THEN
+                snowkey_stored := NULL;
+            END IF;
+        EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
+            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+        END;
+        FOR snowkey_attempt IN 1..100 LOOP
+            EXIT WHEN snowkey_stored IS NULL;
+            IF snowkey_stored THEN
+                GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
+                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                IF starts_with(current_setting('snowkey.updates_5', true), snowkey_statement) IS NOT TRUE THEN
+                    PERFORM set_config('snowkey.updates_5', concat(snowkey_statement, (
+                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?accounts"?[[:space:](]' THEN true
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?accounts"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
+                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
+                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
+                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                END IF;
+                EXIT WHEN current_setting('snowkey.updates_5') <> snowkey_statement || 't';
+                PERFORM FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."accounts" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                EXIT WHEN FOUND;
+            END IF;
+            IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
+                BEGIN
+                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."accounts" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
+                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    END IF;
+                EXCEPTION WHEN SQLSTATE 'SK000' THEN
+                    snowkey_stored := true;
+                    CONTINUE;
+                END;
+            END IF;
+            PERFORM snowkey.claim(snowkey_id);
+            -- The claim's last holder may have stored the row.
+            snowkey_stored := EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."accounts" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0);
+            EXIT WHEN NOT snowkey_stored;
+        END LOOP;
+    END IF;
+    RETURN NEW;
+END
+$snowkey$;
+ALTER TABLE "public"."Order" RENAME "orderId" TO "orderId_snowkey_new1";
+ALTER TABLE "public"."Order" RENAME "legacy_uuid" TO "orderId";
+ALTER TABLE "public"."Order" RENAME "accountId" TO "accountId_snowkey_new2";
+ALTER TABLE "public"."Order" RENAME "accountId_snowkey_old2" TO "accountId";
+ALTER INDEX IF EXISTS "public"."Order_accountId_createdAt_select_idx" RENAME TO "Order_accountId_createdAt_select_idx_snowkey_new1";
+ALTER INDEX IF EXISTS "public"."Order_accountId_createdAt_select_idx_snowkey_old1" RENAME TO "Order_accountId_createdAt_select_idx";
+ALTER TABLE "public"."Order" DROP CONSTRAINT "Order_pkey", ADD CONSTRAINT "Order_pkey" PRIMARY KEY USING INDEX "Order_pkey_snowkey_spare3";
+CREATE OR REPLACE FUNCTION snowkey.sync_2() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+#variable_conflict use_column
+DECLARE
+    snowkey_row ALIAS FOR NEW;
+    snowkey_fresh boolean;
+    snowkey_stored boolean;
+    snowkey_id bigint;
+    snowkey_version bigint;
+    snowkey_slot bigint;
+    snowkey_uuid pg_catalog.uuid;
+    snowkey_saved pg_catalog.text[];
+    snowkey_callers pg_catalog.text;
+    snowkey_statement pg_catalog.text;
+BEGIN
+<<pairs>>
+BEGIN
+    IF snowkey_row."orderId" IS NOT NULL AND snowkey_row."orderId_snowkey_new1" IS NULL AND snowkey_row."accountId_snowkey_new2" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
+        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
+        snowkey_slot := pg_catalog.nextval('snowkey.slots');
+        INSERT INTO snowkey.map VALUES (snowkey_row."orderId"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
+            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
+            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
+            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
+            ELSE snowkey.next_id() END, NULL::pg_catalog.text COLLATE pg_catalog."C")
+        ON CONFLICT (uuid) DO NOTHING RETURNING true, id, CASE WHEN (snowkey_row."accountId" OPERATOR(pg_catalog.<>) '00000000-0000-0000-0000-000000000000') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."accountId"::pg_catalog.uuid)) END
+        INTO snowkey_fresh, snowkey_row."orderId_snowkey_new1", snowkey_row."accountId_snowkey_new2";
+        IF snowkey_fresh AND (snowkey_row."accountId_snowkey_new2" IS NOT NULL OR snowkey_row."accountId" IS NULL) THEN
+            RETURN NEW;
+        END IF;
+    END IF;
+    -- The writer's search path ends here. An error would restore the settings too.
+    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
+    IF NEW."orderId_snowkey_new1" IS NULL OR NEW."orderId" IS DISTINCT FROM OLD."orderId" OR NEW."orderId_snowkey_new1" IS DISTINCT FROM OLD."orderId_snowkey_new1" THEN
+        NEW."orderId_snowkey_new1" := NULL;
+        IF NEW."orderId" IS NULL AND NEW."orderId_snowkey_new1" IS NULL THEN
+            FOUND := true;
+        ELSE
+            INSERT INTO snowkey.map
+            VALUES (coalesce(NEW."orderId"::uuid, gen_random_uuid()), coalesce(NEW."orderId_snowkey_new1", snowkey.draw_id()), NULL::pg_catalog.text COLLATE pg_catalog."C")
+            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
+            snowkey_fresh := snowkey_fresh OR FOUND;
+            NEW."orderId" := coalesce(NEW."orderId", snowkey_uuid);
+            NEW."orderId_snowkey_new1" := coalesce(snowkey_id, NEW."orderId_snowkey_new1");
+        END IF;
+        IF NOT FOUND THEN
+            SELECT * INTO NEW."orderId", NEW."orderId_snowkey_new1" FROM snowkey.pair(NEW."orderId"::text, NEW."orderId_snowkey_new1", false AND TG_OP = 'INSERT');
+        END IF;
+    END IF;
+    IF NEW."accountId_snowkey_new2" IS NULL OR NEW."accountId" IS DISTINCT FROM OLD."accountId" OR NEW."accountId_snowkey_new2" IS DISTINCT FROM OLD."accountId_snowkey_new2" THEN
+        NEW."accountId_snowkey_new2" := NULL;
+        IF NEW."accountId" IS NULL AND NEW."accountId_snowkey_new2" IS NULL THEN
+            FOUND := true;
+        ELSIF NEW."accountId" = '00000000-0000-0000-0000-000000000000' THEN
+            NEW."accountId_snowkey_new2" := 0;
+            FOUND := true;
+        ELSIF NEW."accountId_snowkey_new2" = 0 THEN
+            NEW."accountId" := '00000000-0000-0000-0000-000000000000';
+            FOUND := true;
+        ELSIF NEW."accountId_snowkey_new2" IS NULL THEN
+            SELECT m.id INTO NEW."accountId_snowkey_new2" FROM snowkey.map m WHERE m.uuid = NEW."accountId"::uuid;
+        ELSIF NEW."accountId" IS NULL THEN
+            SELECT m.uuid INTO NEW."accountId" FROM snowkey.map m WHERE m.id = NEW."accountId_snowkey_new2";
+        ELSE
+            FOUND := false;
+        END IF;
+        IF NOT FOUND THEN
+            SELECT * INTO NEW."accountId", NEW."accountId_snowkey_new2" FROM snowkey.pair(NEW."accountId"::text, NEW."accountId_snowkey_new2", false AND TG_OP = 'INSERT');
+        END IF;
+    END IF;
+END;
+    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+        BEGIN
+            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 2), EXISTS (SELECT FROM "public"."Order" stored WHERE true AND ("accountId") OPERATOR(pg_catalog.=) snowkey_k0 AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k1) INTO snowkey_id, snowkey_stored
+            FROM (SELECT ("accountId") AS snowkey_k0, ("orderId") AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND ("accountId") IS NOT NULL AND ("orderId") IS NOT NULL) k;
+            IF NOT snowkey_stored AND (snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT ("orderId") AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND ("orderId") IS NOT NULL) k, "public"."Order" stored WHERE true AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k0)) THEN
+                snowkey_stored := NULL;
+            END IF;
+        EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
+            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+        END;
+        FOR snowkey_attempt IN 1..100 LOOP
+            EXIT WHEN snowkey_stored IS NULL;
+            IF snowkey_stored THEN
+                GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
+                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                IF starts_with(current_setting('snowkey.updates_2', true), snowkey_statement) IS NOT TRUE THEN
+                    PERFORM set_config('snowkey.updates_2', concat(snowkey_statement, (
+                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?Order"?[[:space:](]' THEN true
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?Order"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
+                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
+                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
+                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                END IF;
+                EXIT WHEN current_setting('snowkey.updates_2') <> snowkey_statement || 't';
+                PERFORM FROM (SELECT ("accountId") AS snowkey_k0, ("orderId") AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND ("accountId") IS NOT NULL AND ("orderId") IS NOT NULL) k, "public"."Order" stored WHERE true AND ("accountId") OPERATOR(pg_catalog.=) snowkey_k0 AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k1 FOR NO KEY UPDATE OF stored;
+                EXIT WHEN FOUND;
+            END IF;
+            IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
+                BEGIN
+                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (SELECT FROM (SELECT ("accountId") AS snowkey_k0, ("orderId") AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND ("accountId") IS NOT NULL AND ("orderId") IS NOT NULL) k, "public"."Order" stored WHERE true AND ("accountId") OPERATOR(pg_catalog.=) snowkey_k0 AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k1) THEN
+                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    END IF;
+                EXCEPTION WHEN SQLSTATE 'SK000' THEN
+                    snowkey_stored := true;
+                    CONTINUE;
+                END;
+            END IF;
+            PERFORM snowkey.claim(snowkey_id);
+            -- The claim's last holder may have stored the row.
+            snowkey_stored := EXISTS (SELECT FROM (SELECT ("accountId") AS snowkey_k0, ("orderId") AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND ("accountId") IS NOT NULL AND ("orderId") IS NOT NULL) k, "public"."Order" stored WHERE true AND ("accountId") OPERATOR(pg_catalog.=) snowkey_k0 AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k1);
+            EXIT WHEN NOT snowkey_stored;
+        END LOOP;
+    END IF;
+    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+        BEGIN
+            SELECT hash_record_extended(ROW(snowkey_k0), 3), EXISTS (SELECT FROM "public"."Order" stored WHERE true AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
+            FROM (SELECT ("orderId") AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND ("orderId") IS NOT NULL) k;
+            IF NOT snowkey_stored AND (snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT ("accountId") AS snowkey_k0, ("orderId") AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND ("accountId") IS NOT NULL AND ("orderId") IS NOT NULL) k, "public"."Order" stored WHERE true AND ("accountId") OPERATOR(pg_catalog.=) snowkey_k0 AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k1)) THEN
+                snowkey_stored := NULL;
+            END IF;
+        EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
+            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+        END;
+        FOR snowkey_attempt IN 1..100 LOOP
+            EXIT WHEN snowkey_stored IS NULL;
+            IF snowkey_stored THEN
+                GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
+                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                IF starts_with(current_setting('snowkey.updates_3', true), snowkey_statement) IS NOT TRUE THEN
+                    PERFORM set_config('snowkey.updates_3', concat(snowkey_statement, (
+                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?Order"?[[:space:](]' THEN true
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?Order"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
+                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
+                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
+                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                END IF;
+                EXIT WHEN current_setting('snowkey.updates_3') <> snowkey_statement || 't';
+                PERFORM FROM (SELECT ("orderId") AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND ("orderId") IS NOT NULL) k, "public"."Order" stored WHERE true AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                EXIT WHEN FOUND;
+            END IF;
+            IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
+                BEGIN
+                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (SELECT FROM (SELECT ("orderId") AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND ("orderId") IS NOT NULL) k, "public"."Order" stored WHERE true AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k0) THEN
+                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    END IF;
+                EXCEPTION WHEN SQLSTATE 'SK000' THEN
+                    snowkey_stored := true;
+                    CONTINUE;
+                END;
+            END IF;
+            PERFORM snowkey.claim(snowkey_id);
+            -- The claim's last holder may have stored the row.
+            snowkey_stored := EXISTS (SELECT FROM (SELECT ("orderId") AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND ("orderId") IS NOT NULL) k, "public"."Order" stored WHERE true AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k0);
+            EXIT WHEN NOT snowkey_stored;
+        END LOOP;
+    END IF;
+    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+    RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_2() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
+ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" RENAME "id" TO "id_snowkey_new1";
+ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" RENAME "legacy_uuid" TO "id";
+ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" RENAME "account_id" TO "account_id_snowkey_new2";
+ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" RENAME "account_id_snowkey_old2" TO "account_id";
+ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" RENAME "order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" TO "order_reference_with_a_name_that_takes_up_every_on_snowkey_new3";
+ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" RENAME "order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" TO "order_reference_with_a_name_that_takes_up_every_one_of_63_bytes";
+ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" DROP CONSTRAINT "invoice_lines_with_a_name_that_takes_up_every_one_of_63_by_pkey", ADD CONSTRAINT "invoice_lines_with_a_name_that_takes_up_every_one_of_63_by_pkey" PRIMARY KEY USING INDEX "invoice_lines_with_a_name_that_takes_up_every_on_snowkey_spare6";
+CREATE OR REPLACE FUNCTION snowkey.sync_3() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+#variable_conflict use_column
+DECLARE
+    snowkey_row ALIAS FOR NEW;
+    snowkey_fresh boolean;
+    snowkey_stored boolean;
+    snowkey_id bigint;
+    snowkey_version bigint;
+    snowkey_slot bigint;
+    snowkey_uuid pg_catalog.uuid;
+    snowkey_saved pg_catalog.text[];
+    snowkey_callers pg_catalog.text;
+    snowkey_statement pg_catalog.text;
+BEGIN
+<<pairs>>
+BEGIN
+    IF snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new1" IS NULL AND snowkey_row."account_id_snowkey_new2" IS NULL AND snowkey_row."order_reference_with_a_name_that_takes_up_every_on_snowkey_new3" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
+        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
+        snowkey_slot := pg_catalog.nextval('snowkey.slots');
+        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
+            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
+            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
+            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
+            ELSE snowkey.next_id() END, NULL::pg_catalog.text COLLATE pg_catalog."C")
+        ON CONFLICT (uuid) DO NOTHING RETURNING true, id, CASE WHEN (snowkey_row."account_id" OPERATOR(pg_catalog.<>) '00000000-0000-0000-0000-000000000000') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."account_id"::pg_catalog.uuid)) END, (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes"::pg_catalog.uuid))
+        INTO snowkey_fresh, snowkey_row."id_snowkey_new1", snowkey_row."account_id_snowkey_new2", snowkey_row."order_reference_with_a_name_that_takes_up_every_on_snowkey_new3";
+        IF snowkey_fresh AND (snowkey_row."account_id_snowkey_new2" IS NOT NULL OR snowkey_row."account_id" IS NULL) AND (snowkey_row."order_reference_with_a_name_that_takes_up_every_on_snowkey_new3" IS NOT NULL OR snowkey_row."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" IS NULL) THEN
+            RETURN NEW;
+        END IF;
+    END IF;
+    -- The writer's search path ends here. An error would restore the settings too.
+    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
+    IF NEW."id_snowkey_new1" IS NULL OR NEW."id" IS DISTINCT FROM OLD."id" OR NEW."id_snowkey_new1" IS DISTINCT FROM OLD."id_snowkey_new1" THEN
+        NEW."id_snowkey_new1" := NULL;
+        IF NEW."id" IS NULL AND NEW."id_snowkey_new1" IS NULL THEN
+            FOUND := true;
+        ELSE
+            INSERT INTO snowkey.map
+            VALUES (coalesce(NEW."id"::uuid, gen_random_uuid()), coalesce(NEW."id_snowkey_new1", snowkey.draw_id()), NULL::pg_catalog.text COLLATE pg_catalog."C")
+            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
+            snowkey_fresh := snowkey_fresh OR FOUND;
+            NEW."id" := coalesce(NEW."id", snowkey_uuid);
+            NEW."id_snowkey_new1" := coalesce(snowkey_id, NEW."id_snowkey_new1");
+        END IF;
+        IF NOT FOUND THEN
+            SELECT * INTO NEW."id", NEW."id_snowkey_new1" FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", false AND TG_OP = 'INSERT');
+        END IF;
+    END IF;
+    IF NEW."account_id_snowkey_new2" IS NULL OR NEW."account_id" IS DISTINCT FROM OLD."account_id" OR NEW."account_id_snowkey_new2" IS DISTINCT FROM OLD."account_id_snowkey_new2" THEN
+        NEW."account_id_snowkey_new2" := NULL;
+        IF NEW."account_id" IS NULL AND NEW."account_id_snowkey_new2" IS NULL THEN
+            FOUND := true;
+        ELSIF NEW."account_id" = '00000000-0000-0000-0000-000000000000' THEN
+            NEW."account_id_snowkey_new2" := 0;
+            FOUND := true;
+        ELSIF NEW."account_id_snowkey_new2" = 0 THEN
+            NEW."account_id" := '00000000-0000-0000-0000-000000000000';
+            FOUND := true;
+        ELSIF NEW."account_id_snowkey_new2" IS NULL THEN
+            SELECT m.id INTO NEW."account_id_snowkey_new2" FROM snowkey.map m WHERE m.uuid = NEW."account_id"::uuid;
+        ELSIF NEW."account_id" IS NULL THEN
+            SELECT m.uuid INTO NEW."account_id" FROM snowkey.map m WHERE m.id = NEW."account_id_snowkey_new2";
+        ELSE
+            FOUND := false;
+        END IF;
+        IF NOT FOUND THEN
+            SELECT * INTO NEW."account_id", NEW."account_id_snowkey_new2" FROM snowkey.pair(NEW."account_id"::text, NEW."account_id_snowkey_new2", false AND TG_OP = 'INSERT');
+        END IF;
+    END IF;
+    IF NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_new3" IS NULL OR NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" IS DISTINCT FROM OLD."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" OR NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_new3" IS DISTINCT FROM OLD."order_reference_with_a_name_that_takes_up_every_on_snowkey_new3" THEN
+        NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_new3" := NULL;
+        IF NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" IS NULL AND NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_new3" IS NULL THEN
+            FOUND := true;
+        ELSIF NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_new3" IS NULL THEN
+            SELECT m.id INTO NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_new3" FROM snowkey.map m WHERE m.uuid = NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes"::uuid;
+        ELSIF NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" IS NULL THEN
+            SELECT m.uuid INTO NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" FROM snowkey.map m WHERE m.id = NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_new3";
+        ELSE
+            FOUND := false;
+        END IF;
+        IF NOT FOUND THEN
+            SELECT * INTO NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes", NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_new3" FROM snowkey.pair(NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes"::text, NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_new3", false AND TG_OP = 'INSERT');
+        END IF;
+    END IF;
+END;
+    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+        BEGIN
+            SELECT hash_record_extended(ROW(snowkey_k0), 6), EXISTS (SELECT FROM "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
+            FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k;
+        EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
+            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+        END;
+        FOR snowkey_attempt IN 1..100 LOOP
+            EXIT WHEN snowkey_stored IS NULL;
+            IF snowkey_stored THEN
+                GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
+                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                IF starts_with(current_setting('snowkey.updates_6', true), snowkey_statement) IS NOT TRUE THEN
+                    PERFORM set_config('snowkey.updates_6', concat(snowkey_statement, (
+                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x"?[[:space:](]' THEN true
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
+                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
+                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
+                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                END IF;
+                EXIT WHEN current_setting('snowkey.updates_6') <> snowkey_statement || 't';
+                PERFORM FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                EXIT WHEN FOUND;
+            END IF;
+            IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
+                BEGIN
+                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
+                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    END IF;
+                EXCEPTION WHEN SQLSTATE 'SK000' THEN
+                    snowkey_stored := true;
+                    CONTINUE;
+                END;
+            END IF;
+            PERFORM snowkey.claim(snowkey_id);
+            -- The claim's last holder may have stored the row.
+            snowkey_stored := EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0);
+            EXIT WHEN NOT snowkey_stored;
+        END LOOP;
+    END IF;
+    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+    RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_3() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
+ALTER TABLE "public"."labels" RENAME "id" TO "id_snowkey_new1";
+ALTER TABLE "public"."labels" RENAME "legacy_uuid" TO "id";
+ALTER TABLE "public"."labels" DROP CONSTRAINT "labels_pkey", ADD CONSTRAINT "labels_pkey" PRIMARY KEY USING INDEX "labels_pkey_snowkey_spare7";
+CREATE OR REPLACE FUNCTION snowkey.sync_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+#variable_conflict use_column
+DECLARE
+    snowkey_row ALIAS FOR NEW;
+    snowkey_fresh boolean;
+    snowkey_stored boolean;
+    snowkey_id bigint;
+    snowkey_version bigint;
+    snowkey_slot bigint;
+    snowkey_uuid pg_catalog.uuid;
+    snowkey_saved pg_catalog.text[];
+    snowkey_callers pg_catalog.text;
+    snowkey_statement pg_catalog.text;
+BEGIN
+<<pairs>>
+BEGIN
+    IF snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new1" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
+        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
+        snowkey_slot := pg_catalog.nextval('snowkey.slots');
+        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
+            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
+            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
+            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
+            ELSE snowkey.next_id() END, CASE WHEN (snowkey_row."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) snowkey_row."id"::pg_catalog.uuid::pg_catalog.text) THEN snowkey_row."id"::pg_catalog.text COLLATE pg_catalog."C" END)
+        ON CONFLICT (uuid) DO NOTHING RETURNING true, id
+        INTO snowkey_fresh, snowkey_row."id_snowkey_new1";
+        IF snowkey_fresh THEN
+            RETURN NEW;
+        END IF;
+    END IF;
+    -- The writer's search path ends here. An error would restore the settings too.
+    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
+    IF NEW."id_snowkey_new1" IS NULL OR NEW."id" IS DISTINCT FROM OLD."id" OR NEW."id_snowkey_new1" IS DISTINCT FROM OLD."id_snowkey_new1" THEN
+        NEW."id_snowkey_new1" := NULL;
+        IF NEW."id" IS NULL AND NEW."id_snowkey_new1" IS NULL THEN
+            FOUND := true;
+        ELSE
+            INSERT INTO snowkey.map
+            VALUES (coalesce(NEW."id"::uuid, gen_random_uuid()), coalesce(NEW."id_snowkey_new1", snowkey.draw_id()), CASE WHEN (NEW."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."id"::pg_catalog.uuid::pg_catalog.text) THEN NEW."id"::pg_catalog.text COLLATE pg_catalog."C" END)
+            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
+            snowkey_fresh := snowkey_fresh OR FOUND;
+            NEW."id" := coalesce(NEW."id", snowkey_uuid::text);
+            NEW."id_snowkey_new1" := coalesce(snowkey_id, NEW."id_snowkey_new1");
+        END IF;
+        IF NOT FOUND THEN
+            SELECT * INTO NEW."id", NEW."id_snowkey_new1" FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", false AND TG_OP = 'INSERT');
+        END IF;
+        IF snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM snowkey.map m WHERE m.id = NEW."id_snowkey_new1" AND m.spelling IS DISTINCT FROM CASE WHEN (NEW."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."id"::pg_catalog.uuid::pg_catalog.text) THEN NEW."id"::pg_catalog.text COLLATE pg_catalog."C" END) THEN
+            PERFORM set_config('snowkey.respell', 'on', true);
+        END IF;
+    END IF;
+END;
+    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+        BEGIN
+            SELECT hash_record_extended(ROW(snowkey_k0), 7), EXISTS (SELECT FROM "public"."labels" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
+            FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k;
+        EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
+            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+        END;
+        FOR snowkey_attempt IN 1..100 LOOP
+            EXIT WHEN snowkey_stored IS NULL;
+            IF snowkey_stored THEN
+                GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
+                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                IF starts_with(current_setting('snowkey.updates_7', true), snowkey_statement) IS NOT TRUE THEN
+                    PERFORM set_config('snowkey.updates_7', concat(snowkey_statement, (
+                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?labels"?[[:space:](]' THEN true
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?labels"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
+                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
+                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
+                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                END IF;
+                EXIT WHEN current_setting('snowkey.updates_7') <> snowkey_statement || 't';
+                PERFORM FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."labels" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                EXIT WHEN FOUND;
+            END IF;
+            IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
+                BEGIN
+                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."labels" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
+                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    END IF;
+                EXCEPTION WHEN SQLSTATE 'SK000' THEN
+                    snowkey_stored := true;
+                    CONTINUE;
+                END;
+            END IF;
+            PERFORM snowkey.claim(snowkey_id);
+            -- The claim's last holder may have stored the row.
+            snowkey_stored := EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."labels" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0);
+            EXIT WHEN NOT snowkey_stored;
+        END LOOP;
+    END IF;
+    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+    RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_4() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
+CREATE OR REPLACE FUNCTION snowkey.sync_spelling_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $snowkey$
+BEGIN
+    UPDATE snowkey.map m SET spelling = CASE WHEN (NEW."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."id"::pg_catalog.uuid::pg_catalog.text) THEN NEW."id"::pg_catalog.text COLLATE pg_catalog."C" END
+    WHERE m.id = NEW."id_snowkey_new1" AND m.spelling IS DISTINCT FROM CASE WHEN (NEW."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."id"::pg_catalog.uuid::pg_catalog.text) THEN NEW."id"::pg_catalog.text COLLATE pg_catalog."C" END;
+    RETURN NULL;
+END
+$snowkey$;
+REVOKE ALL ON FUNCTION snowkey.sync_spelling_4() FROM PUBLIC;
+CREATE OR REPLACE TRIGGER "!snowkey spelling" AFTER INSERT OR UPDATE ON "public"."labels" FOR EACH ROW WHEN (current_setting('snowkey.respell', true) = 'on') EXECUTE FUNCTION snowkey.sync_spelling_4();
+ALTER TABLE "public"."labels" ENABLE ALWAYS TRIGGER "!snowkey spelling";
+ALTER TABLE "public"."account_labels" RENAME "account_id" TO "account_id_snowkey_new1";
+ALTER TABLE "public"."account_labels" RENAME "account_id_snowkey_old1" TO "account_id";
+ALTER TABLE "public"."account_labels" RENAME "label_id" TO "label_id_snowkey_new2";
+ALTER TABLE "public"."account_labels" RENAME "label_id_snowkey_old2" TO "label_id";
+ALTER TABLE "public"."account_labels" DROP CONSTRAINT "account_labels_pkey", ADD CONSTRAINT "account_labels_pkey" PRIMARY KEY USING INDEX "account_labels_pkey_snowkey_spare4";
+CREATE OR REPLACE FUNCTION snowkey.sync_5() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $snowkey$
+#variable_conflict use_column
+DECLARE
+    snowkey_row ALIAS FOR NEW;
+    snowkey_fresh boolean;
+    snowkey_stored boolean;
+    snowkey_id bigint;
+    snowkey_version bigint;
+    snowkey_slot bigint;
+    snowkey_uuid pg_catalog.uuid;
+    snowkey_saved pg_catalog.text[];
+    snowkey_callers pg_catalog.text;
+    snowkey_statement pg_catalog.text;
+BEGIN
+<<pairs>>
+BEGIN
+    IF snowkey_row."account_id_snowkey_new1" IS NULL AND snowkey_row."label_id_snowkey_new2" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
+        SELECT (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."account_id"::pg_catalog.uuid)), CASE WHEN (snowkey_row."label_id"::pg_catalog.text OPERATOR(pg_catalog.<>) '') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."label_id"::pg_catalog.text::pg_catalog.uuid)) END
+        INTO snowkey_row."account_id_snowkey_new1", snowkey_row."label_id_snowkey_new2";
+        IF (snowkey_row."account_id_snowkey_new1" IS NOT NULL OR snowkey_row."account_id" IS NULL) AND (snowkey_row."label_id_snowkey_new2" IS NOT NULL OR snowkey_row."label_id" IS NULL) THEN
+            EXIT pairs;
+        END IF;
+    END IF;
+    IF NEW."account_id_snowkey_new1" IS NULL OR NEW."account_id" IS DISTINCT FROM OLD."account_id" OR NEW."account_id_snowkey_new1" IS DISTINCT FROM OLD."account_id_snowkey_new1" THEN
+        NEW."account_id_snowkey_new1" := NULL;
+        IF NEW."account_id" IS NULL AND NEW."account_id_snowkey_new1" IS NULL THEN
+            FOUND := true;
+        ELSIF NEW."account_id_snowkey_new1" IS NULL THEN
+            SELECT m.id INTO NEW."account_id_snowkey_new1" FROM snowkey.map m WHERE m.uuid = NEW."account_id"::uuid;
+        ELSIF NEW."account_id" IS NULL THEN
+            SELECT m.uuid INTO NEW."account_id" FROM snowkey.map m WHERE m.id = NEW."account_id_snowkey_new1";
+        ELSE
+            FOUND := false;
+        END IF;
+        IF NOT FOUND THEN
+            SELECT * INTO NEW."account_id", NEW."account_id_snowkey_new1" FROM snowkey.pair(NEW."account_id"::text, NEW."account_id_snowkey_new1", false AND TG_OP = 'INSERT');
+        END IF;
+    END IF;
+    IF NEW."label_id_snowkey_new2" IS NULL OR NEW."label_id" IS DISTINCT FROM OLD."label_id" OR NEW."label_id_snowkey_new2" IS DISTINCT FROM OLD."label_id_snowkey_new2" THEN
+        NEW."label_id_snowkey_new2" := NULL;
+        IF NEW."label_id" IS NULL AND NEW."label_id_snowkey_new2" IS NULL THEN
+            FOUND := true;
+        ELSIF NEW."label_id_snowkey_new2" IS NULL THEN
+            SELECT m.id INTO NEW."label_id_snowkey_new2" FROM snowkey.map m WHERE m.uuid = NEW."label_id"::uuid;
+        ELSIF NEW."label_id" IS NULL THEN
+            SELECT coalesce(m.spelling, m.uuid::pg_catalog.text) INTO NEW."label_id" FROM snowkey.map m WHERE m.id = NEW."label_id_snowkey_new2";
+        ELSE
+            FOUND := false;
+        END IF;
+        IF NOT FOUND THEN
+            SELECT * INTO NEW."label_id", NEW."label_id_snowkey_new2" FROM snowkey.pair(NEW."label_id"::text, NEW."label_id_snowkey_new2", false AND TG_OP = 'INSERT');
+        END IF;
+    END IF;
+END;
+    IF TG_OP = 'INSERT' THEN
+        BEGIN
+            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 4), EXISTS (SELECT FROM "public"."account_labels" stored WHERE true AND (account_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (label_id) OPERATOR(pg_catalog.=) snowkey_k1) INTO snowkey_id, snowkey_stored
+            FROM (SELECT (account_id) AS snowkey_k0, (label_id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (account_id) IS NOT NULL AND (label_id) IS NOT NULL) k;
+        EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
+            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+        END;
+        FOR snowkey_attempt IN 1..100 LOOP
+            EXIT WHEN snowkey_stored IS NULL;
+            IF snowkey_stored THEN
+                GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
+                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                IF starts_with(current_setting('snowkey.updates_4', true), snowkey_statement) IS NOT TRUE THEN
+                    PERFORM set_config('snowkey.updates_4', concat(snowkey_statement, (
+                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?account_labels"?[[:space:](]' THEN true
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?account_labels"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
+                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
+                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
+                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                END IF;
+                EXIT WHEN current_setting('snowkey.updates_4') <> snowkey_statement || 't';
+                PERFORM FROM (SELECT (account_id) AS snowkey_k0, (label_id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (account_id) IS NOT NULL AND (label_id) IS NOT NULL) k, "public"."account_labels" stored WHERE true AND (account_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (label_id) OPERATOR(pg_catalog.=) snowkey_k1 FOR NO KEY UPDATE OF stored;
+                EXIT WHEN FOUND;
+            END IF;
+            IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
+                BEGIN
+                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (SELECT FROM (SELECT (account_id) AS snowkey_k0, (label_id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (account_id) IS NOT NULL AND (label_id) IS NOT NULL) k, "public"."account_labels" stored WHERE true AND (account_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (label_id) OPERATOR(pg_catalog.=) snowkey_k1) THEN
+                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    END IF;
+                EXCEPTION WHEN SQLSTATE 'SK000' THEN
+                    snowkey_stored := true;
+                    CONTINUE;
+                END;
+            END IF;
+            PERFORM snowkey.claim(snowkey_id);
+            -- The claim's last holder may have stored the row.
+            snowkey_stored := EXISTS (SELECT FROM (SELECT (account_id) AS snowkey_k0, (label_id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (account_id) IS NOT NULL AND (label_id) IS NOT NULL) k, "public"."account_labels" stored WHERE true AND (account_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (label_id) OPERATOR(pg_catalog.=) snowkey_k1);
+            EXIT WHEN NOT snowkey_stored;
+        END LOOP;
+    END IF;
+    RETURN NEW;
+END
+$snowkey$;
+ALTER TABLE "public"."audit_log" RENAME "subject_id" TO "subject_id_snowkey_new3";
+ALTER TABLE "public"."audit_log" RENAME "subject_id_snowkey_old3" TO "subject_id";
+CREATE OR REPLACE FUNCTION snowkey.sync_6() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+#variable_conflict use_column
+DECLARE
+    snowkey_row ALIAS FOR NEW;
+    snowkey_fresh boolean;
+    snowkey_stored boolean;
+    snowkey_id bigint;
+    snowkey_version bigint;
+    snowkey_slot bigint;
+    snowkey_uuid pg_catalog.uuid;
+    snowkey_saved pg_catalog.text[];
+BEGIN
+<<pairs>>
+BEGIN
+    IF snowkey_row."subject_id_snowkey_new3" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
+        SELECT CASE WHEN (snowkey_row."subject_id" OPERATOR(pg_catalog.<>) '00000000-0000-0000-0000-000000000000') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."subject_id"::pg_catalog.uuid)) END
+        INTO snowkey_row."subject_id_snowkey_new3";
+        IF (snowkey_row."subject_id_snowkey_new3" IS NOT NULL OR snowkey_row."subject_id" IS NULL) THEN
+            RETURN NEW;
+        END IF;
+    END IF;
+    -- The writer's search path ends here. An error would restore the settings too.
+    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
+    IF NEW."subject_id_snowkey_new3" IS NULL OR NEW."subject_id" IS DISTINCT FROM OLD."subject_id" OR NEW."subject_id_snowkey_new3" IS DISTINCT FROM OLD."subject_id_snowkey_new3" THEN
+        NEW."subject_id_snowkey_new3" := NULL;
+        IF NEW."subject_id" IS NULL AND NEW."subject_id_snowkey_new3" IS NULL THEN
+            FOUND := true;
+        ELSIF NEW."subject_id" = '00000000-0000-0000-0000-000000000000' THEN
+            NEW."subject_id_snowkey_new3" := 0;
+            FOUND := true;
+        ELSIF NEW."subject_id_snowkey_new3" = 0 THEN
+            NEW."subject_id" := '00000000-0000-0000-0000-000000000000';
+            FOUND := true;
+        ELSIF NEW."subject_id_snowkey_new3" IS NULL THEN
+            SELECT m.id INTO NEW."subject_id_snowkey_new3" FROM snowkey.map m WHERE m.uuid = NEW."subject_id"::uuid;
+        ELSIF NEW."subject_id" IS NULL THEN
+            SELECT m.uuid INTO NEW."subject_id" FROM snowkey.map m WHERE m.id = NEW."subject_id_snowkey_new3";
+        ELSE
+            FOUND := false;
+        END IF;
+        IF NOT FOUND THEN
+            SELECT * INTO NEW."subject_id", NEW."subject_id_snowkey_new3" FROM snowkey.pair(NEW."subject_id"::text, NEW."subject_id_snowkey_new3", false AND TG_OP = 'INSERT');
+        END IF;
+    END IF;
+END;
+    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+    RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_6() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
+ALTER TABLE "public"."visits" RENAME "account_id" TO "account_id_snowkey_new1";
+ALTER TABLE "public"."visits" RENAME "account_id_snowkey_old1" TO "account_id";
+CREATE OR REPLACE FUNCTION snowkey.sync_7() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+#variable_conflict use_column
+DECLARE
+    snowkey_row ALIAS FOR NEW;
+    snowkey_fresh boolean;
+    snowkey_stored boolean;
+    snowkey_id bigint;
+    snowkey_version bigint;
+    snowkey_slot bigint;
+    snowkey_uuid pg_catalog.uuid;
+    snowkey_saved pg_catalog.text[];
+BEGIN
+<<pairs>>
+BEGIN
+    IF snowkey_row."account_id_snowkey_new1" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
+        SELECT (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."account_id"::pg_catalog.uuid))
+        INTO snowkey_row."account_id_snowkey_new1";
+        IF (snowkey_row."account_id_snowkey_new1" IS NOT NULL OR snowkey_row."account_id" IS NULL) THEN
+            RETURN NEW;
+        END IF;
+    END IF;
+    -- The writer's search path ends here. An error would restore the settings too.
+    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
+    IF NEW."account_id_snowkey_new1" IS NULL OR NEW."account_id" IS DISTINCT FROM OLD."account_id" OR NEW."account_id_snowkey_new1" IS DISTINCT FROM OLD."account_id_snowkey_new1" THEN
+        NEW."account_id_snowkey_new1" := NULL;
+        IF NEW."account_id" IS NULL AND NEW."account_id_snowkey_new1" IS NULL THEN
+            FOUND := true;
+        ELSIF NEW."account_id_snowkey_new1" IS NULL THEN
+            SELECT m.id INTO NEW."account_id_snowkey_new1" FROM snowkey.map m WHERE m.uuid = NEW."account_id"::uuid;
+        ELSIF NEW."account_id" IS NULL THEN
+            SELECT m.uuid INTO NEW."account_id" FROM snowkey.map m WHERE m.id = NEW."account_id_snowkey_new1";
+        ELSE
+            FOUND := false;
+        END IF;
+        IF NOT FOUND THEN
+            SELECT * INTO NEW."account_id", NEW."account_id_snowkey_new1" FROM snowkey.pair(NEW."account_id"::text, NEW."account_id_snowkey_new1", false AND TG_OP = 'INSERT');
+        END IF;
+    END IF;
+END;
+    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+    RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_7() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
+CREATE TRIGGER touch BEFORE UPDATE ON public.accounts FOR EACH ROW WHEN ((current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE'))) EXECUTE FUNCTION public.touch();
+ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" ADD CONSTRAINT "invoice_lines_with_a_name_tha_account_id_order_reference_w_fkey" FOREIGN KEY (account_id, order_reference_with_a_name_that_takes_up_every_one_of_63_bytes) REFERENCES public."Order"("accountId", "orderId") ON DELETE CASCADE NOT VALID;
+ALTER TABLE "public"."account_labels" ADD CONSTRAINT "account_labels_account_id_fkey" FOREIGN KEY (account_id) REFERENCES public.accounts(id) NOT VALID;
+ALTER TABLE "public"."account_labels" ADD CONSTRAINT "account_labels_label_id_fkey" FOREIGN KEY (label_id) REFERENCES public.labels(id) NOT VALID;
+ALTER TABLE "public"."accounts" ADD CONSTRAINT "accounts_parent_id_fkey" FOREIGN KEY (parent_id) REFERENCES public.accounts(id) ON DELETE SET NULL NOT VALID;
+ALTER TABLE "public"."visits" ADD CONSTRAINT "visits_account_id_fkey" FOREIGN KEY (account_id) REFERENCES public.accounts(id) NOT VALID;
+CREATE VIEW "public"."order_counts" AS SELECT a.id,
+    a.name,
+    count(o.*) AS orders
+   FROM (public.accounts a
+     LEFT JOIN public."Order" o ON ((o."accountId" = a.id)))
+  GROUP BY a.id;
+DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."order_counts"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."order_counts"', g); END LOOP; END $snowkey$;
+ALTER VIEW "public"."order_counts" OWNER TO "app";
+CREATE VIEW "public"."busy_accounts" AS SELECT order_counts.id,
+    order_counts.name
+   FROM public.order_counts
+  WHERE (order_counts.orders > 2);
+DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."busy_accounts"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."busy_accounts"', g); END LOOP; END $snowkey$;
+ALTER VIEW "public"."busy_accounts" OWNER TO "app";
+CREATE POLICY "top_level" ON "public"."visits" AS PERMISSIVE FOR ALL TO PUBLIC USING ((account_id IN ( SELECT accounts.id
+   FROM public.accounts
+  WHERE (accounts.parent_id IS NULL))));
+
+-- ==== validate the foreign keys of public.accounts
+-- A slow step, stored as: undo keys 1
+ALTER TABLE "public"."accounts" VALIDATE CONSTRAINT "accounts_parent_id_fkey";
+
+-- ==== validate the foreign keys of billing.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x
+-- A slow step, stored as: undo keys 3
+ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" VALIDATE CONSTRAINT "invoice_lines_with_a_name_tha_account_id_order_reference_w_fkey";
+
+-- ==== validate the foreign keys of public.account_labels
+-- A slow step, stored as: undo keys 5
+ALTER TABLE "public"."account_labels" VALIDATE CONSTRAINT "account_labels_account_id_fkey";
+ALTER TABLE "public"."account_labels" VALIDATE CONSTRAINT "account_labels_label_id_fkey";
+
+-- ==== validate the foreign keys of public.visits
+-- A slow step, stored as: undo keys 7
+ALTER TABLE "public"."visits" VALIDATE CONSTRAINT "visits_account_id_fkey";
+
+-- ==== restore public.accounts
+-- A brief step, stored as: restore 1
+-- Locks the views [public_uuid.accounts]
+-- Locks the tables [public.accounts]
+DROP VIEW IF EXISTS "public_uuid"."accounts";
+DROP TRIGGER IF EXISTS "!snowkey" ON "public"."accounts";
+DROP TRIGGER IF EXISTS "~snowkey" ON "public"."accounts";
+DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."accounts";
+DROP FUNCTION IF EXISTS snowkey.sync_1(), snowkey.resync_1(), snowkey.sync_spelling_1();
+DO $snowkey$ DECLARE state text := (SELECT CASE tgenabled WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE' END
+    FROM pg_trigger WHERE tgrelid = '"public"."accounts"'::regclass AND tgname = 'touch' AND strpos(pg_get_triggerdef(oid), 'snowkey.backfill') > 0);
+BEGIN IF state IS NOT NULL THEN EXECUTE 'DROP TRIGGER "touch" ON "public"."accounts"'; EXECUTE 'CREATE TRIGGER touch BEFORE UPDATE ON public.accounts FOR EACH ROW EXECUTE FUNCTION public.touch()'; EXECUTE format('ALTER TABLE %s %s TRIGGER %I', '"public"."accounts"', state, 'touch'); END IF; END $snowkey$;
+DROP INDEX IF EXISTS "public"."accounts_pkey_snowkey_spare5";
+DROP INDEX IF EXISTS "public"."accounts_pkey_snowkey_spare5";
+ALTER TABLE "public"."accounts" DROP IF EXISTS "id_snowkey_new1";
+ALTER TABLE "public"."accounts" DROP IF EXISTS "parent_id_snowkey_new2";
+
+-- ==== restore public."Order"
+-- A brief step, stored as: restore 2
+-- Locks the views [public_uuid."Order"]
+-- Locks the tables [public."Order"]
+DROP VIEW IF EXISTS "public_uuid"."Order";
+DROP TRIGGER IF EXISTS "!snowkey" ON "public"."Order";
+DROP TRIGGER IF EXISTS "~snowkey" ON "public"."Order";
+DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."Order";
+DROP FUNCTION IF EXISTS snowkey.sync_2(), snowkey.resync_2(), snowkey.sync_spelling_2();
+DROP INDEX IF EXISTS "public"."Order_pkey_snowkey_spare3";
+DROP INDEX IF EXISTS "public"."Order_pkey_snowkey_spare3";
+ALTER TABLE "public"."Order" DROP IF EXISTS "orderId_snowkey_new1";
+ALTER TABLE "public"."Order" DROP IF EXISTS "accountId_snowkey_new2";
+
+-- ==== restore billing.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x
+-- A brief step, stored as: restore 3
+-- Locks the views [billing_uuid.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x]
+-- Locks the tables [billing.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x]
+DROP VIEW IF EXISTS "billing_uuid"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x";
+DROP TRIGGER IF EXISTS "!snowkey" ON "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x";
+DROP TRIGGER IF EXISTS "~snowkey" ON "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x";
+DROP TRIGGER IF EXISTS "!snowkey spelling" ON "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x";
+DROP FUNCTION IF EXISTS snowkey.sync_3(), snowkey.resync_3(), snowkey.sync_spelling_3();
+DROP INDEX IF EXISTS "billing"."invoice_lines_with_a_name_that_takes_up_every_on_snowkey_spare6";
+DROP INDEX IF EXISTS "billing"."invoice_lines_with_a_name_that_takes_up_every_on_snowkey_spare6";
+ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" DROP IF EXISTS "id_snowkey_new1";
+ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" DROP IF EXISTS "account_id_snowkey_new2";
+ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" DROP IF EXISTS "order_reference_with_a_name_that_takes_up_every_on_snowkey_new3";
+
+-- ==== restore public.labels
+-- A brief step, stored as: restore 4
+-- Locks the views [public_uuid.labels]
+-- Locks the tables [public.labels]
+DROP VIEW IF EXISTS "public_uuid"."labels";
+DROP TRIGGER IF EXISTS "!snowkey" ON "public"."labels";
+DROP TRIGGER IF EXISTS "~snowkey" ON "public"."labels";
+DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."labels";
+DROP FUNCTION IF EXISTS snowkey.sync_4(), snowkey.resync_4(), snowkey.sync_spelling_4();
+DROP INDEX IF EXISTS "public"."labels_pkey_snowkey_spare7";
+DROP INDEX IF EXISTS "public"."labels_pkey_snowkey_spare7";
+ALTER TABLE "public"."labels" DROP IF EXISTS "id_snowkey_new1";
+
+-- ==== restore public.account_labels
+-- A brief step, stored as: restore 5
+-- Locks the views [public_uuid.account_labels]
+-- Locks the tables [public.account_labels]
+DROP VIEW IF EXISTS "public_uuid"."account_labels";
+DROP TRIGGER IF EXISTS "!snowkey" ON "public"."account_labels";
+DROP TRIGGER IF EXISTS "~snowkey" ON "public"."account_labels";
+DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."account_labels";
+DROP FUNCTION IF EXISTS snowkey.sync_5(), snowkey.resync_5(), snowkey.sync_spelling_5();
+DROP INDEX IF EXISTS "public"."account_labels_pkey_snowkey_spare4";
+DROP INDEX IF EXISTS "public"."account_labels_snowkey_legacy5";
+ALTER TABLE "public"."account_labels" DROP IF EXISTS "account_id_snowkey_new1";
+ALTER TABLE "public"."account_labels" DROP IF EXISTS "label_id_snowkey_new2";
+
+-- ==== restore public.audit_log
+-- A brief step, stored as: restore 6
+-- Locks the views [public_uuid.audit_log]
+-- Locks the tables [public.audit_log]
+DROP VIEW IF EXISTS "public_uuid"."audit_log";
+DROP TRIGGER IF EXISTS "!snowkey" ON "public"."audit_log";
+DROP TRIGGER IF EXISTS "~snowkey" ON "public"."audit_log";
+DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."audit_log";
+DROP FUNCTION IF EXISTS snowkey.sync_6(), snowkey.resync_6(), snowkey.sync_spelling_6();
+ALTER TABLE "public"."audit_log" DROP IF EXISTS "subject_id_snowkey_new3";
+
+-- ==== restore public.visits
+-- A brief step, stored as: restore 7
+-- Locks the views [public_uuid.visits]
+-- Locks the tables [public.visits]
+DROP VIEW IF EXISTS "public_uuid"."visits";
+DROP TRIGGER IF EXISTS "!snowkey" ON "public"."visits";
+DROP TRIGGER IF EXISTS "~snowkey" ON "public"."visits";
+DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."visits";
+DROP FUNCTION IF EXISTS snowkey.sync_7(), snowkey.resync_7(), snowkey.sync_spelling_7();
+ALTER TABLE "public"."visits" DROP IF EXISTS "account_id_snowkey_new1";
+
+-- ==== drop the view schemas
+-- A brief step, stored as: tidy
+DO $snowkey$ DECLARE f regprocedure; BEGIN FOR f IN SELECT oid FROM pg_proc WHERE pronamespace = 'snowkey'::regnamespace AND proname ~ '^(sync|resync|sync_spelling)_[0-9]+$' LOOP EXECUTE 'DROP FUNCTION ' || f; END LOOP; END $snowkey$;
+DROP FUNCTION IF EXISTS snowkey.pair(text, bigint, boolean), snowkey.claim(bigint), snowkey.draw_id();
+DROP TABLE IF EXISTS snowkey.claims;
+DO $snowkey$ BEGIN EXECUTE 'DROP SCHEMA IF EXISTS "billing_bigint"'; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $snowkey$;
+DO $snowkey$ BEGIN EXECUTE 'DROP SCHEMA IF EXISTS "billing_uuid"'; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $snowkey$;
+DO $snowkey$ BEGIN EXECUTE 'DROP SCHEMA IF EXISTS "public_bigint"'; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $snowkey$;
+DO $snowkey$ BEGIN EXECUTE 'DROP SCHEMA IF EXISTS "public_uuid"'; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $snowkey$;
+

@@ -1,0 +1,102 @@
+-- ==== seed, when tables share keys
+SET LOCAL enable_nestloop = off;
+CREATE TABLE snowkey.map AS
+WITH wanted AS (
+    SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1704067200000000))::bigint OPERATOR(pg_catalog.-) (1704067200000000)) OPERATOR(pg_catalog./) 1000) OPERATOR(pg_catalog.<<) 12) AS slot FROM (
+        SELECT DISTINCT ON (uuid) uuid, CASE WHEN own THEN spelling END AS spelling, t FROM (
+            SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."teams" WHERE "id" IS NOT NULL
+            UNION ALL SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."members" WHERE "id" IS NOT NULL
+            UNION ALL SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."docs" WHERE "id" IS NOT NULL
+            UNION ALL SELECT nullif("id", '')::uuid, CASE WHEN ("id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) "id"::pg_catalog.uuid::pg_catalog.text) THEN "id"::pg_catalog.text COLLATE pg_catalog."C" END, coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."tags" WHERE "id" IS NOT NULL
+            UNION ALL SELECT nullif("parent", '')::uuid, CASE WHEN ("parent"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) "parent"::pg_catalog.uuid::pg_catalog.text) THEN "parent"::pg_catalog.text COLLATE pg_catalog."C" END, NULL::float8, false FROM "public"."tags" WHERE NOT "parent" IN ('', '00000000-0000-0000-0000-000000000000')
+            UNION ALL SELECT "team", NULL::pg_catalog.text COLLATE pg_catalog."C", NULL::float8, false FROM "public"."tags" WHERE NOT "team" = '00000000-0000-0000-0000-000000000000'
+        ) found (uuid, spelling, t, own)
+        ORDER BY uuid, own DESC, found.spelling, t
+    ) born
+), spaced AS (
+    -- Each row takes its own slot, or the one after the previous row's if that is later.
+    SELECT uuid, spelling, n, n + max(slot - n) OVER (ORDER BY t NULLS FIRST, uuid ROWS UNBOUNDED PRECEDING) AS slot
+    FROM (SELECT *, row_number() OVER (ORDER BY t NULLS FIRST, uuid ROWS UNBOUNDED PRECEDING) AS n
+        FROM wanted) numbered
+)
+SELECT uuid, ((((slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4190208) OPERATOR(pg_catalog.|) (slot OPERATOR(pg_catalog.&) 4095)) AS id, spelling FROM spaced
+-- Always true: the locks show others the progress.
+WHERE n % 1 > 0 OR pg_try_advisory_xact_lock_shared(1936617335, 100 + least(n / 1, 32)::int) IS NOT NULL;
+ALTER TABLE snowkey.map ALTER id SET NOT NULL, ADD PRIMARY KEY (uuid) INCLUDE (id), ADD UNIQUE (id);
+COMMENT ON TABLE snowkey.map IS 'The ID of each UUID that snowkey migrate has seen.';
+
+-- ==== seed, when there is a map already
+UPDATE snowkey.map SET spelling = stale.spelling FROM (SELECT m.id, CASE WHEN (stored."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) stored."id"::pg_catalog.uuid::pg_catalog.text) THEN stored."id"::pg_catalog.text COLLATE pg_catalog."C" END FROM "public"."tags" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid WHERE m.spelling IS DISTINCT FROM CASE WHEN (stored."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) stored."id"::pg_catalog.uuid::pg_catalog.text) THEN stored."id"::pg_catalog.text COLLATE pg_catalog."C" END) stale (id, spelling) WHERE map.id = stale.id;
+INSERT INTO snowkey.map
+WITH wanted AS MATERIALIZED (
+    SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1704067200000000))::bigint OPERATOR(pg_catalog.-) (1704067200000000)) OPERATOR(pg_catalog./) 1000) OPERATOR(pg_catalog.<<) 12) AS slot FROM (
+        SELECT DISTINCT ON (uuid) uuid, CASE WHEN own THEN spelling END AS spelling, t FROM (
+            SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."teams" WHERE "id" IS NOT NULL
+            UNION ALL SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."members" WHERE "id" IS NOT NULL
+            UNION ALL SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."docs" WHERE "id" IS NOT NULL
+            UNION ALL SELECT nullif("id", '')::uuid, CASE WHEN ("id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) "id"::pg_catalog.uuid::pg_catalog.text) THEN "id"::pg_catalog.text COLLATE pg_catalog."C" END, coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."tags" WHERE "id" IS NOT NULL
+            UNION ALL SELECT nullif("parent", '')::uuid, CASE WHEN ("parent"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) "parent"::pg_catalog.uuid::pg_catalog.text) THEN "parent"::pg_catalog.text COLLATE pg_catalog."C" END, NULL::float8, false FROM "public"."tags" WHERE NOT "parent" IN ('', '00000000-0000-0000-0000-000000000000')
+            UNION ALL SELECT "team", NULL::pg_catalog.text COLLATE pg_catalog."C", NULL::float8, false FROM "public"."tags" WHERE NOT "team" = '00000000-0000-0000-0000-000000000000'
+        ) found (uuid, spelling, t, own)
+        WHERE NOT EXISTS (SELECT FROM snowkey.map m WHERE m.uuid = found.uuid)
+        ORDER BY uuid, own DESC, found.spelling, t
+    ) born
+), taken AS MATERIALIZED (
+    SELECT (((id >> 22) << 12) | ((id >> 0) & 4095)) AS slot FROM snowkey.map
+    WHERE id >= (SELECT min(((((slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4190208) OPERATOR(pg_catalog.|) (slot OPERATOR(pg_catalog.&) 4095))) FROM wanted) AND ((id >> 12) & 1023) = 1023
+), free AS (
+    -- Count in free slots only, so that new IDs fall between those that the map already has.
+    SELECT uuid, spelling, t, slot - count(*) FILTER (WHERE uuid IS NULL) OVER (ORDER BY slot, uuid ROWS UNBOUNDED PRECEDING) AS slot
+    FROM (SELECT * FROM wanted UNION ALL SELECT NULL, NULL, NULL, slot FROM taken) merged
+), spaced AS (
+    -- Each row takes its own slot, or the one after the previous row's if that is later.
+    SELECT uuid, spelling, n + max(slot - n) OVER (ORDER BY t NULLS FIRST, uuid ROWS UNBOUNDED PRECEDING) AS slot
+    FROM (SELECT *, row_number() OVER (ORDER BY t NULLS FIRST, uuid ROWS UNBOUNDED PRECEDING) AS n
+        FROM free WHERE uuid IS NOT NULL) numbered
+)
+SELECT uuid, ((((slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4190208) OPERATOR(pg_catalog.|) (slot OPERATOR(pg_catalog.&) 4095)), spelling FROM (
+    SELECT uuid, spelling, slot + count(*) FILTER (WHERE uuid IS NULL) OVER (ORDER BY slot, uuid NULLS FIRST ROWS UNBOUNDED PRECEDING) AS slot
+    FROM (SELECT * FROM spaced UNION ALL SELECT NULL, NULL, slot + 1 - row_number() OVER (ORDER BY slot) FROM taken) merged
+) placed WHERE uuid IS NOT NULL
+ON CONFLICT DO NOTHING;
+
+-- ==== catch up, in the command that seeded
+UPDATE snowkey.map SET spelling = stale.spelling FROM (SELECT m.id, CASE WHEN (stored."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) stored."id"::pg_catalog.uuid::pg_catalog.text) THEN stored."id"::pg_catalog.text COLLATE pg_catalog."C" END FROM "public"."tags" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid WHERE m.spelling IS DISTINCT FROM CASE WHEN (stored."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) stored."id"::pg_catalog.uuid::pg_catalog.text) THEN stored."id"::pg_catalog.text COLLATE pg_catalog."C" END AND age(stored.xmin) <= (SELECT age('1234'::xid)) FOR KEY SHARE OF stored) stale (id, spelling) WHERE map.id = stale.id;
+INSERT INTO snowkey.map
+WITH wanted AS MATERIALIZED (
+    SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1704067200000000))::bigint OPERATOR(pg_catalog.-) (1704067200000000)) OPERATOR(pg_catalog./) 1000) OPERATOR(pg_catalog.<<) 12) AS slot FROM (
+        SELECT DISTINCT ON (uuid) uuid, CASE WHEN own THEN spelling END AS spelling, t FROM (
+            SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."teams" WHERE "id" IS NOT NULL AND age(xmin) <= (SELECT age('1234'::xid))
+            UNION ALL SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."members" WHERE "id" IS NOT NULL AND age(xmin) <= (SELECT age('1234'::xid))
+            UNION ALL SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."docs" WHERE "id" IS NOT NULL AND age(xmin) <= (SELECT age('1234'::xid))
+            UNION ALL SELECT nullif("id", '')::uuid, CASE WHEN ("id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) "id"::pg_catalog.uuid::pg_catalog.text) THEN "id"::pg_catalog.text COLLATE pg_catalog."C" END, coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."tags" WHERE "id" IS NOT NULL AND age(xmin) <= (SELECT age('1234'::xid))
+            UNION ALL SELECT nullif("parent", '')::uuid, CASE WHEN ("parent"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) "parent"::pg_catalog.uuid::pg_catalog.text) THEN "parent"::pg_catalog.text COLLATE pg_catalog."C" END, NULL::float8, false FROM "public"."tags" WHERE NOT "parent" IN ('', '00000000-0000-0000-0000-000000000000') AND age(xmin) <= (SELECT age('1234'::xid))
+            UNION ALL SELECT "team", NULL::pg_catalog.text COLLATE pg_catalog."C", NULL::float8, false FROM "public"."tags" WHERE NOT "team" = '00000000-0000-0000-0000-000000000000' AND age(xmin) <= (SELECT age('1234'::xid))
+        ) found (uuid, spelling, t, own)
+        WHERE NOT EXISTS (SELECT FROM snowkey.map m WHERE m.uuid = found.uuid OFFSET 0)
+        ORDER BY uuid, own DESC, found.spelling, t
+    ) born
+), taken AS MATERIALIZED (
+    SELECT (((id >> 22) << 12) | ((id >> 0) & 4095)) AS slot FROM snowkey.map
+    WHERE id >= (SELECT min(((((slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4190208) OPERATOR(pg_catalog.|) (slot OPERATOR(pg_catalog.&) 4095))) FROM wanted) AND ((id >> 12) & 1023) = 1023
+), free AS (
+    -- Count in free slots only, so that new IDs fall between those that the map already has.
+    SELECT uuid, spelling, t, slot - count(*) FILTER (WHERE uuid IS NULL) OVER (ORDER BY slot, uuid ROWS UNBOUNDED PRECEDING) AS slot
+    FROM (SELECT * FROM wanted UNION ALL SELECT NULL, NULL, NULL, slot FROM taken) merged
+), spaced AS (
+    -- Each row takes its own slot, or the one after the previous row's if that is later.
+    SELECT uuid, spelling, n + max(slot - n) OVER (ORDER BY t NULLS FIRST, uuid ROWS UNBOUNDED PRECEDING) AS slot
+    FROM (SELECT *, row_number() OVER (ORDER BY t NULLS FIRST, uuid ROWS UNBOUNDED PRECEDING) AS n
+        FROM free WHERE uuid IS NOT NULL) numbered
+)
+SELECT uuid, ((((slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4190208) OPERATOR(pg_catalog.|) (slot OPERATOR(pg_catalog.&) 4095)), spelling FROM (
+    SELECT uuid, spelling, slot + count(*) FILTER (WHERE uuid IS NULL) OVER (ORDER BY slot, uuid NULLS FIRST ROWS UNBOUNDED PRECEDING) AS slot
+    FROM (SELECT * FROM spaced UNION ALL SELECT NULL, NULL, slot + 1 - row_number() OVER (ORDER BY slot) FROM taken) merged
+) placed WHERE uuid IS NOT NULL
+ON CONFLICT DO NOTHING;
+
+-- ==== purge
+DROP TABLE IF EXISTS snowkey.map;
+DROP FUNCTION IF EXISTS snowkey.next_id();
+DROP SEQUENCE IF EXISTS snowkey.slots, snowkey.slots_version;
+

@@ -1,0 +1,72 @@
+-- ==== withdraw the UUID shape of views
+-- A brief step, stored as: unwrap
+-- Locks the views [public_uuid.order_counts]
+DROP VIEW IF EXISTS "public_uuid"."order_counts";
+
+-- ==== finalize public.users
+-- A brief step, stored as: finalize 1
+-- Locks the views [public_uuid.users public_bigint.users]
+-- Locks the tables [public.users]
+DROP VIEW IF EXISTS "public_uuid"."users";
+DROP VIEW IF EXISTS "public_bigint"."users";
+DROP TRIGGER IF EXISTS "!snowkey" ON "public"."users";
+DROP TRIGGER IF EXISTS "~snowkey" ON "public"."users";
+DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."users";
+DROP FUNCTION IF EXISTS snowkey.sync_1(), snowkey.resync_1(), snowkey.sync_spelling_1();
+DO $snowkey$ DECLARE state text := (SELECT CASE tgenabled WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE' END
+    FROM pg_trigger WHERE tgrelid = '"public"."users"'::regclass AND tgname = 'touch' AND strpos(pg_get_triggerdef(oid), 'snowkey.backfill') > 0);
+BEGIN IF state IS NOT NULL THEN EXECUTE 'DROP TRIGGER "touch" ON "public"."users"'; EXECUTE 'CREATE TRIGGER touch BEFORE UPDATE ON public.users FOR EACH ROW EXECUTE FUNCTION public.touch()'; EXECUTE format('ALTER TABLE %s %s TRIGGER %I', '"public"."users"', state, 'touch'); END IF; END $snowkey$;
+ALTER TABLE "public"."users" ALTER "legacy_uuid" DROP NOT NULL, ALTER "legacy_uuid" DROP DEFAULT;
+ALTER TABLE "public"."users" ADD CONSTRAINT "users_legacy_uuid_key" UNIQUE USING INDEX "users_pkey_snowkey_spare4";
+COMMENT ON COLUMN "public"."users".legacy_uuid IS NULL;
+ALTER TABLE "public"."users" DROP IF EXISTS "best_order_snowkey_old3";
+
+-- ==== finalize public.orders
+-- A brief step, stored as: finalize 2
+-- Locks the views [public_uuid.orders public_bigint.orders]
+-- Locks the tables [public.orders]
+DROP VIEW IF EXISTS "public_uuid"."orders";
+DROP VIEW IF EXISTS "public_bigint"."orders";
+DROP TRIGGER IF EXISTS "!snowkey" ON "public"."orders";
+DROP TRIGGER IF EXISTS "~snowkey" ON "public"."orders";
+DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."orders";
+DROP FUNCTION IF EXISTS snowkey.sync_2(), snowkey.resync_2(), snowkey.sync_spelling_2();
+DROP INDEX IF EXISTS "public"."orders_user_id_idx_snowkey_old2";
+ALTER TABLE "public"."orders" ALTER "legacy_uuid" DROP NOT NULL, ALTER "legacy_uuid" DROP DEFAULT;
+ALTER TABLE "public"."orders" ADD CONSTRAINT "orders_legacy_uuid_key" UNIQUE USING INDEX "orders_pkey_snowkey_spare1";
+COMMENT ON COLUMN "public"."orders".legacy_uuid IS NULL;
+ALTER TABLE "public"."orders" DROP IF EXISTS "user_id_snowkey_old2";
+
+-- ==== finalize public.tallies
+-- A brief step, stored as: finalize 3
+-- Locks the views [public_uuid.tallies public_bigint.tallies]
+-- Locks the tables [public.tallies]
+DROP VIEW IF EXISTS "public_uuid"."tallies";
+DROP VIEW IF EXISTS "public_bigint"."tallies";
+DROP TRIGGER IF EXISTS "!snowkey" ON "public"."tallies";
+DROP TRIGGER IF EXISTS "~snowkey" ON "public"."tallies";
+DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."tallies";
+DROP FUNCTION IF EXISTS snowkey.sync_3(), snowkey.resync_3(), snowkey.sync_spelling_3();
+DROP INDEX IF EXISTS "public"."tallies_pkey_snowkey_spare3";
+ALTER TABLE "public"."tallies" DROP IF EXISTS "user_id_snowkey_old1";
+
+-- ==== finalize public.notes
+-- A brief step, stored as: finalize 4
+-- Locks the views [public_uuid.notes public_bigint.notes]
+-- Locks the tables [public.notes]
+DROP VIEW IF EXISTS "public_uuid"."notes";
+DROP VIEW IF EXISTS "public_bigint"."notes";
+DROP TRIGGER IF EXISTS "!snowkey" ON "public"."notes";
+DROP TRIGGER IF EXISTS "~snowkey" ON "public"."notes";
+DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."notes";
+DROP FUNCTION IF EXISTS snowkey.sync_4(), snowkey.resync_4(), snowkey.sync_spelling_4();
+ALTER TABLE "public"."notes" DROP IF EXISTS "subject_snowkey_old1";
+
+-- ==== drop the view schemas
+-- A brief step, stored as: tidy
+DO $snowkey$ DECLARE f regprocedure; BEGIN FOR f IN SELECT oid FROM pg_proc WHERE pronamespace = 'snowkey'::regnamespace AND proname ~ '^(sync|resync|sync_spelling)_[0-9]+$' LOOP EXECUTE 'DROP FUNCTION ' || f; END LOOP; END $snowkey$;
+DROP FUNCTION IF EXISTS snowkey.pair(text, bigint, boolean), snowkey.claim(bigint), snowkey.draw_id();
+DROP TABLE IF EXISTS snowkey.claims;
+DO $snowkey$ BEGIN EXECUTE 'DROP SCHEMA IF EXISTS "public_bigint"'; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $snowkey$;
+DO $snowkey$ BEGIN EXECUTE 'DROP SCHEMA IF EXISTS "public_uuid"'; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $snowkey$;
+
