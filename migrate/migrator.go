@@ -1,74 +1,19 @@
 package migrate
 
 import (
-	"cmp"
+	"context"
 	"errors"
-	"fmt"
-	"reflect"
-	"slices"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/snowkey-go/snowkey/core"
-	"github.com/snowkey-go/snowkey/migrate/internal/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres"
+	"github.com/snowkey-go/snowkey/sqltype"
 )
-
-// Options are a migration's settings. The zero value migrates every table with a UUID primary key.
-//
-// The fields down to RollbackSQL are decisions, which Prepare and Start store for the later steps.
-// A table is written table, schema.table or schema.*, and a column table.column or
-// schema.table.column. Double quotes keep a dot inside a name.
-type Options struct {
-	// Layout must be the one that the application's generators use. If it is the zero Layout and
-	// an earlier attempt left its map, that attempt's layout is used.
-	Layout core.Layout
-	// Tables, if set, lists the only tables whose keys migrate. Skip lists those whose keys stay.
-	// A column that refers to a migrating key follows it, whichever table it is in.
-	Tables, Skip []string
-	// Refs lists columns that migrate, and Keep columns that stay, whatever their data suggests.
-	// Later steps take Keep, and Cutover takes AcceptFunctions, for what has appeared since Start.
-	Refs, Keep []string
-	// CreatedAt lists creation-time columns. A bare column name applies to every table that has it.
-	CreatedAt []string
-	// AcceptFunctions lists functions that use a migrating key and need no change.
-	AcceptFunctions []string
-	// CutoverSQL runs inside the cutover, once the keys are bigints, and RollbackSQL inside its
-	// rollback. Given to Cutover or Rollback, they replace the stored ones.
-	CutoverSQL, RollbackSQL string
-
-	// Force lets Rollback and Finalize go on although verification fails or a definition has changed.
-	Force bool
-	// LockTimeout is the longest that one attempt to take locks may hold up the application.
-	// The default is 100 ms.
-	LockTimeout time.Duration
-	// LockWait is how long a step keeps trying before it fails with a *LockError. The default is a minute.
-	LockWait time.Duration
-	// RowsPerSecond throttles the backfill. Zero means no limit.
-	RowsPerSecond int
-	// Progress, if set, is called on the caller's goroutine as work goes on.
-	Progress func(Progress)
-}
-
-// Progress reports that a step has begun, or how far it has come.
-type Progress struct {
-	// Step counts from 1 to Steps. Steps that an earlier run finished are left out of the calls.
-	Step, Steps int
-	Title       string
-	// Done and Total count rows, in the backfill; Total is an estimate. Elsewhere both are zero.
-	Done, Total int64
-	// Fraction estimates how much is done, from 0 to 1, of the seeding, an index build or a
-	// verification. It is zero where there is no estimate.
-	Fraction float64
-	// Waiting, if set, describes the session that holds the step up.
-	Waiting string
-}
 
 // Migrator migrates one database. Each method opens a connection of its own, and can be called
 // again to carry on after any failure. A step that is already finished does nothing.
 type Migrator struct {
-	config *pgx.ConnConfig
-	opts   Options
+	postgres postgres.Migrator
 }
 
 // New returns a Migrator for the database at dsn, which must not be behind a pooler in transaction
@@ -79,42 +24,49 @@ func New(dsn string, opts Options) (*Migrator, error) {
 		// The parser's own error can quote part of a malformed password.
 		return nil, errors.New("migrate: cannot parse the DSN: write it as postgres://user:password@host:5432/database")
 	}
-	if opts.LockTimeout < 0 || opts.LockWait < 0 || opts.RowsPerSecond < 0 {
-		return nil, fmt.Errorf("migrate: the lock timeout (%v), lock wait (%v) and rows per second (%d) cannot be negative",
-			opts.LockTimeout, opts.LockWait, opts.RowsPerSecond)
+	resolved, err := opts.resolve()
+	if err != nil {
+		return nil, err
 	}
-	opts.LockTimeout = cmp.Or(opts.LockTimeout, 100*time.Millisecond)
-	opts.LockWait = cmp.Or(opts.LockWait, time.Minute)
-	if opts.Progress == nil {
-		opts.Progress = func(Progress) {}
-	}
-	return &Migrator{config, opts}, nil
+	return &Migrator{postgres.Migrator{Config: config, Options: resolved}}, nil
 }
 
-func (o Options) choices() model.Choices {
-	set := func(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
-	c := model.Choices{
-		Tables: set(o.Tables), Skip: set(o.Skip), Refs: set(o.Refs), Keep: set(o.Keep), Accept: set(o.AcceptFunctions),
-		CreatedAt: append([]string(nil), o.CreatedAt...), CutoverSQL: o.CutoverSQL, RollbackSQL: o.RollbackSQL,
-	}
-	if o.Layout != (core.Layout{}) {
-		c.Layout = o.Layout.String()
-	}
-	return c
-}
+// Prepare publishes views of today's tables in the schemas <schema>_uuid. An application that uses
+// them notices neither the new columns nor the cutover. It fails with a *BlockedError if the plan
+// has blockers.
+func (m *Migrator) Prepare(ctx context.Context) error { return publicError(m.postgres.Prepare(ctx)) }
 
-// differs reports whether the options make decisions, and other ones than a stored plan's.
-func (o Options) differs(p *model.Plan) bool {
-	c := o.choices()
-	return !reflect.DeepEqual(c, model.Choices{}) && !reflect.DeepEqual(c, p.Choices)
-}
+// Start adds and fills the bigint columns, builds their indexes, verifies every row, and publishes
+// views of the new shape in the schemas <schema>_bigint. From then on applications of either shape
+// can read and write. It fails with a *BlockedError if the plan has blockers.
+//
+// After Finalize it does nothing, unless its options make other decisions than the last migration's.
+func (m *Migrator) Start(ctx context.Context) error { return publicError(m.postgres.Start(ctx)) }
 
-// contradicts is differs for a plan under way. Once started, Keep and AcceptFunctions speak of latecomers.
-func (o Options) contradicts(p *model.Plan, started bool) bool {
-	if !started {
-		return o.differs(p)
-	}
-	rest := model.Plan{Choices: p.Choices}
-	o.Keep, o.AcceptFunctions, rest.Choices.Keep, rest.Choices.Accept = nil, nil, nil, nil
-	return o.differs(&rest)
+// Cutover verifies every row, and then puts the bigint columns under the original names in one
+// short transaction. From then on an old application works only through the <schema>_uuid views.
+// Materialised views are refreshed and foreign keys validated once the locks are free.
+func (m *Migrator) Cutover(ctx context.Context) error { return publicError(m.postgres.Cutover(ctx)) }
+
+// Finalize verifies every row, and then drops the views, the triggers and the UUID references. Each
+// old key stays as legacy_uuid, and the map stays. It is the one step that cannot be undone.
+func (m *Migrator) Finalize(ctx context.Context) error { return publicError(m.postgres.Finalize(ctx)) }
+
+// Run does Start, Cutover and Finalize, for a maintenance window. Once it has finalized, there is no way back.
+func (m *Migrator) Run(ctx context.Context) error { return publicError(m.postgres.Run(ctx)) }
+
+// Rollback gives back the original schema, with the rows that either application has written. It
+// works at any point before Finalize. Stop the new application first. The map stays, so that a
+// second attempt gives each row the ID that it had.
+func (m *Migrator) Rollback(ctx context.Context) error { return publicError(m.postgres.Rollback(ctx)) }
+
+// Purge does Rollback, and then drops the map and all else that the migration kept, so that a
+// second attempt may give rows other IDs. It is refused once any migration has been finalized in
+// the database. Lease tables stay.
+func (m *Migrator) Purge(ctx context.Context) error { return publicError(m.postgres.Purge(ctx)) }
+
+// Map calls each with every UUID that has been given an ID, in ID order, until it returns an error.
+// The UUID is spelt as its key was. The pairs come from one snapshot and are not held in memory.
+func (m *Migrator) Map(ctx context.Context, each func(uuid string, id sqltype.ID) error) error {
+	return m.postgres.Map(ctx, each)
 }

@@ -2,13 +2,9 @@ package migrate
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/snowkey-go/snowkey/migrate/internal/model"
-	"github.com/snowkey-go/snowkey/migrate/internal/script"
-	"github.com/snowkey-go/snowkey/migrate/internal/survey"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 )
 
 // Plan says what a migration will change, and what stands in its way.
@@ -30,7 +26,7 @@ type Plan struct {
 	Blockers []Finding `json:"blockers"`
 	Warnings []Finding `json:"warnings"`
 
-	plan *model.Plan
+	sql string
 }
 
 // Table is a table with migrating columns.
@@ -66,63 +62,48 @@ type Sample struct {
 // Plan surveys the database and changes nothing. Blockers are part of the result, not an error.
 // Once Start has begun, it returns the stored plan, without samples, estimates or warnings.
 func (m *Migrator) Plan(ctx context.Context) (*Plan, error) {
-	var plan *Plan
-	err := m.read(ctx, func(s *session) (err error) {
-		result := &survey.Result{Plan: s.plan}
-		if s.needsSurvey() {
-			if result, err = s.survey(ctx); err != nil {
-				return err
-			}
-			if s.everFinalized {
-				result.Warnings = append(result.Warnings, bridgeWarning)
-			}
-		}
-		plan = report(result, s.phase)
-		return nil
-	})
-	return plan, err
+	found, err := m.postgres.Plan(ctx)
+	if err != nil {
+		return nil, publicError(err)
+	}
+	plan := &Plan{
+		Phase: Phase(found.Phase), Layout: found.Plan.Bits.Layout,
+		Tables: []Table{}, Samples: []Sample{}, Follows: follows(found.Plan),
+		ExtraBytes: found.ExtraBytes, RowsBeforeEpoch: found.BeforeEpoch, SuggestedLayout: found.SuggestedLayout,
+		Blockers: publicFindings(found.Blockers), Warnings: publicFindings(found.Warnings),
+		sql: found.SQL,
+	}
+	for _, t := range found.Plan.Tables {
+		plan.Tables = append(plan.Tables, publicTable(found.Plan, t))
+	}
+	for _, evidence := range found.Evidence {
+		plan.Samples = append(plan.Samples, Sample(evidence))
+	}
+	return plan, nil
 }
 
-// The map does not say which table a UUID is from, so a bridge cannot tell which its service still holds as UUIDs.
-var bridgeWarning = survey.Finding{
-	Object:  "snowkey.map",
-	Problem: "gains these tables' UUIDs, which a running bridge would then seal for handlers that still expect the old ones",
-	Fix:     "If the service uses package bridge, first deploy it with these tables' routes and fields exempt.",
-}
+// SQL returns the statements of the whole migration, for review. They leave out the locking,
+// batching and bookkeeping that make them safe, so they are not a script to run. A plan with
+// blockers has none.
+func (p *Plan) SQL() string { return p.sql }
 
-func findings(found []survey.Finding) []Finding {
-	converted := make([]Finding, len(found))
-	for i, f := range found {
-		converted[i] = Finding(f)
+func follows(p *model.Plan) []string {
+	names := []string{}
+	for _, v := range p.Views {
+		names = append(names, "view "+v.On.String())
 	}
-	return converted
-}
-
-func report(r *survey.Result, phase Phase) *Plan {
-	p := &Plan{
-		Phase: phase, Layout: r.Plan.Bits.Layout, Tables: []Table{}, Samples: []Sample{}, Follows: []string{},
-		ExtraBytes: r.ExtraBytes, RowsBeforeEpoch: r.BeforeEpoch, SuggestedLayout: earlierLayout(r.Plan.Bits.Layout, r.Earliest),
-		Blockers: findings(r.Blockers), Warnings: findings(r.Warnings), plan: r.Plan,
+	for _, policy := range p.Policies {
+		names = append(names, "policy "+policy.Name+" on "+policy.On.String())
 	}
-	for _, e := range r.Evidence {
-		p.Samples = append(p.Samples, Sample(e))
-	}
-	for _, v := range r.Plan.Views {
-		p.Follows = append(p.Follows, "view "+v.On.String())
-	}
-	for _, policy := range r.Plan.Policies {
-		p.Follows = append(p.Follows, "policy "+policy.Name+" on "+policy.On.String())
-	}
-	for _, t := range r.Plan.Tables {
-		p.Tables = append(p.Tables, reportTable(r.Plan, t))
+	for _, t := range p.Tables {
 		for _, g := range t.Triggers {
-			p.Follows = append(p.Follows, "trigger "+g.Name+" on "+t.String())
+			names = append(names, "trigger "+g.Name+" on "+t.String())
 		}
 	}
-	return p
+	return names
 }
 
-func reportTable(p *model.Plan, t *model.Table) Table {
+func publicTable(p *model.Plan, t *model.Table) Table {
 	table := Table{Name: t.String(), Rows: t.Rows, References: []Reference{}}
 	for _, c := range t.Columns {
 		if c.Legacy {
@@ -132,40 +113,18 @@ func reportTable(p *model.Plan, t *model.Table) Table {
 			table.CreatedAt = t.TimeColumn
 			continue
 		}
-		ref := Reference{Column: c.Name}
-		for _, k := range p.ForeignKeys {
-			if i := slices.Index(k.Columns, c.Name); k.On == t.Name && i >= 0 && (ref.To == "" || len(k.Columns) == 1) {
-				ref.To = k.Parent.Dot(k.ParentColumns[i])
-			}
-		}
-		table.References = append(table.References, ref)
+		table.References = append(table.References, Reference{Column: c.Name, To: referredTo(p, t, c)})
 	}
 	return table
 }
 
-// SQL returns the statements of the whole migration, for review. They leave out the locking,
-// batching and bookkeeping that make them safe, so they are not a script to run. A plan with
-// blockers has none.
-func (p *Plan) SQL() string {
-	if p.plan == nil || len(p.Blockers) > 0 {
-		return ""
-	}
-	var b strings.Builder
-	for _, command := range []struct {
-		name  string
-		steps []script.Step
-	}{
-		{"prepare", []script.Step{script.Prepare(p.plan, nil)}},
-		{"start", script.Start(p.plan)},
-		{"cutover", script.Cutover(p.plan)},
-		{"finalize", script.Finalize(p.plan)},
-	} {
-		for _, step := range command.steps {
-			fmt.Fprintf(&b, "\n-- %s: %s\n", command.name, strings.NewReplacer("\n", " ", "\r", " ").Replace(step.Title))
-			for _, statement := range step.SQL {
-				b.WriteString(statement + ";\n")
-			}
+// referredTo names the column that c refers to. A foreign key on c alone goes before a composite one.
+func referredTo(p *model.Plan, t *model.Table, c *model.Column) (parent string) {
+	for _, k := range p.ForeignKeys {
+		i := slices.Index(k.Columns, c.Name)
+		if k.On == t.Name && i >= 0 && (parent == "" || len(k.Columns) == 1) {
+			parent = k.Parent.Dot(k.ParentColumns[i])
 		}
 	}
-	return strings.TrimPrefix(b.String(), "\n")
+	return parent
 }

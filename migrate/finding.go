@@ -1,0 +1,32 @@
+package migrate
+
+import "github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+
+// Finding is a problem with one object.
+type Finding struct {
+	Object  string `json:"object"`
+	Problem string `json:"problem"`
+	Fix     string `json:"fix"`
+	// Flags lists command-line flags, quoted for a shell, any one of which settles it.
+	Flags []string `json:"flags,omitempty"`
+}
+
+// String returns the finding as a sentence or two.
+func (f Finding) String() string { return model.Finding(f).String() }
+
+// publicFindings never returns nil, so that JSON shows an empty list.
+func publicFindings(findings []model.Finding) []Finding {
+	public := make([]Finding, len(findings))
+	for i, f := range findings {
+		public[i] = Finding(f)
+	}
+	return public
+}
+
+func internalFindings(findings []Finding) []model.Finding {
+	internal := make([]model.Finding, len(findings))
+	for i, f := range findings {
+		internal[i] = model.Finding(f)
+	}
+	return internal
+}

@@ -1,0 +1,64 @@
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/survey"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/trigger"
+)
+
+// fitPlanToSchema fits the plan, in memory, to what the user has dropped or regranted meanwhile,
+// and to the SQL that they now supply.
+func (s *session) fitPlanToSchema(ctx context.Context) error {
+	choices := &s.Plan.Choices
+	choices.CutoverSQL = cmp.Or(s.opts.Choices.CutoverSQL, choices.CutoverSQL)
+	choices.RollbackSQL = cmp.Or(s.opts.Choices.RollbackSQL, choices.RollbackSQL)
+	return s.conn.Inspect(ctx, func(tx pgx.Tx) error {
+		var dropped []model.Name
+		for _, t := range s.Plan.Tables {
+			exists, err := s.tableExists(ctx, tx, t)
+			if err != nil {
+				return err
+			}
+			if !exists {
+				dropped = append(dropped, t.Name)
+			}
+		}
+		now, err := survey.Snap(ctx, tx, s.Plan, s.ourViews())
+		if err != nil {
+			return err
+		}
+		now.Prune(s.Plan, dropped)
+		now.Refresh(s.Plan, s.Phase == state.CuttingOver || s.Phase == state.RollingBack)
+		return nil
+	})
+}
+
+// tableExists reports whether a table is still the one that was planned, and fails if that has been
+// renamed. One that should have twins and has none was dropped and made again.
+func (s *session) tableExists(ctx context.Context, tx pgx.Tx, t *model.Table) (exists bool, err error) {
+	var twins []string
+	for _, c := range t.Columns {
+		twins = append(twins, c.Twin(s.shape()))
+	}
+	var newName *string
+	err = tx.QueryRow(ctx, `SELECT
+			EXISTS (SELECT FROM pg_attribute WHERE attrelid = t AND (attname = ANY ($2::name[]) OR NOT $3)),
+			(SELECT min(tgrelid::regclass::text) FROM pg_trigger
+				WHERE tgfoid = to_regprocedure($4) AND tgrelid IS DISTINCT FROM t)
+		FROM to_regclass($1) t`, t.SQL(), twins, s.hasTwins(t), trigger.SyncName(t, false)).Scan(&exists, &newName)
+	if err != nil {
+		return false, fmt.Errorf("look for %s: %w", t.Name, err)
+	}
+	if newName != nil {
+		return false, fmt.Errorf("%w: %s is now %s; give it its old name until the migration is over",
+			ErrSchemaChanged, t.Name, *newName)
+	}
+	return exists, nil
+}

@@ -1,0 +1,44 @@
+// Package expr writes the SQL expressions on UUIDs and IDs that the steps and the triggers share.
+package expr
+
+import (
+	"fmt"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
+)
+
+// ZeroUUID is what Go's UUID types write for a reference that is not set.
+const ZeroUUID = "00000000-0000-0000-0000-000000000000"
+
+// IsBlank returns the test for a value that stands for no reference.
+func IsBlank(c *model.Column, value string) string {
+	if c.Kind == model.TextKind {
+		return fmt.Sprintf("%s IN ('', '%s')", value, ZeroUUID)
+	}
+	return fmt.Sprintf("%s = '%s'", value, ZeroUUID)
+}
+
+// AsUUID casts a column's value, giving NULL for the empty string.
+func AsUUID(c *model.Column, value string) string {
+	if c.Kind == model.TextKind {
+		return "nullif(" + value + ", '')::uuid"
+	}
+	return value
+}
+
+// Spelling gives a text key's value if it differs from its UUID's usual text, as upper case does.
+// Shortcuts use it, so it names pg_catalog throughout.
+func Spelling(c *model.Column, value string) string {
+	if c.Kind == model.TextKind {
+		text := value + `::pg_catalog.text COLLATE pg_catalog."C"`
+		return "CASE WHEN " + Op(text, "<>", value+"::pg_catalog.uuid::pg_catalog.text") + " THEN " + text + " END"
+	}
+	return `NULL::pg_catalog.text COLLATE pg_catalog."C"`
+}
+
+// Columns returns a column's UUID and bigint forms in a row, while its table has the given shape.
+func Columns(row string, t *model.Table, column string, shape model.Shape) (uuid, bigint string) {
+	uuid, bigint = t.Names(column, shape)
+	return row + "." + sqltext.Ident(uuid), row + "." + sqltext.Ident(bigint)
+}

@@ -1,0 +1,41 @@
+package postgres
+
+import (
+	"context"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+)
+
+// Finalize takes the UUID shape away.
+func (m *Migrator) Finalize(ctx context.Context) error { return m.change(ctx, (*session).finalize) }
+
+func (s *session) finalize(ctx context.Context) error {
+	switch s.Phase {
+	case state.Finalized:
+		return nil
+	case state.CutOver, state.Finalizing:
+	default:
+		return s.wrongPhase("finalize")
+	}
+	if err := s.fitPlanToSchema(ctx); err != nil {
+		return err
+	}
+	if s.Phase == state.CutOver && !s.opts.Force {
+		if err := s.checkBeforeLeaving(ctx, model.UUID); err != nil {
+			return err
+		}
+	}
+	if err := s.checkNothingElseGoes(ctx, model.UUID); err != nil {
+		return err
+	}
+	steps := script.Finalize(s.Plan)
+	if err := s.setPhase(ctx, state.Finalizing); err != nil {
+		return err
+	}
+	if err := s.runSteps(ctx, steps); err != nil {
+		return err
+	}
+	return s.setPhase(ctx, state.Finalized)
+}

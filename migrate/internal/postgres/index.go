@@ -1,0 +1,40 @@
+package postgres
+
+import (
+	"context"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/conn"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
+)
+
+// buildIndex makes an index without blocking writers, replacing one that an interrupted build left.
+func (s *session) buildIndex(ctx context.Context, step script.Step) error {
+	var valid bool
+	err := s.conn.QueryRow(ctx, "SELECT EXISTS (SELECT FROM pg_index WHERE indexrelid = to_regclass($1) AND indisvalid)",
+		step.Index.SQL()).Scan(&valid)
+	if err != nil || valid {
+		return err
+	}
+	if err := s.dropIndex(ctx, step.Index); err != nil {
+		return err
+	}
+	return s.conn.RunGauged(ctx, conn.Gauge{SQL: builtSQL, Report: s.reportFraction}, step.SQL...)
+}
+
+func (s *session) dropIndex(ctx context.Context, index model.Name) error {
+	return s.conn.RunWaiting(ctx, "DROP INDEX CONCURRENTLY IF EXISTS "+index.SQL())
+}
+
+// builtSQL gives the share of a concurrent build that is done. Its three passes, which read the
+// table, write the index and read the table again, count as a third each.
+const builtSQL = `SELECT (CASE
+	WHEN phase = 'building index: loading tuples in tree'
+		THEN 1 + tuples_done::float8 / greatest(tuples_total, tuples_done, 1)
+	WHEN phase = 'building index: sorting live tuples' THEN 1
+	WHEN phase LIKE 'building index%' THEN blocks_done::float8 / greatest(blocks_total, blocks_done, 1)
+	WHEN phase = 'index validation: scanning table'
+		THEN 2 + blocks_done::float8 / greatest(blocks_total, blocks_done, 1)
+	WHEN phase LIKE '%validation%' THEN 2
+	WHEN phase = 'waiting for old snapshots' THEN 3
+	ELSE 0 END) / 3 FROM pg_stat_progress_create_index WHERE pid = $1`

@@ -1,0 +1,50 @@
+package postgres
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/snowkey-go/snowkey/core"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+)
+
+// layoutBits checks that a layout can serve a migration.
+func layoutBits(text string) (model.Bits, error) {
+	var layout core.Layout
+	if text != "" {
+		var err error
+		if layout, err = core.ParseLayout(text); err != nil {
+			return model.Bits{}, err
+		}
+	}
+	tick, node, seq := layout.Fields()
+	var problem string
+	switch now := time.Now(); {
+	case node.Bits < 2:
+		problem = "has fewer than 2 node bits, and the migration takes two nodes for itself"
+	case layout.Epoch().After(now):
+		problem = "has its epoch in the future"
+	case !layout.End().After(now):
+		problem = "ran out on " + layout.End().Format(time.DateOnly)
+	}
+	if problem != "" {
+		return model.Bits{}, fmt.Errorf("the layout %s %s: choose another", layout, problem)
+	}
+	field := func(f core.Field) model.Field { return model.Field{Width: f.Bits, Shift: f.Shift} }
+	return model.Bits{
+		Layout: layout.String(), EpochMicros: layout.Epoch().UnixMicro(), TickNanos: layout.Tick().Nanoseconds(),
+		Time: field(tick), Node: field(node), Seq: field(seq),
+	}, nil
+}
+
+// earlierLayout returns the layout with its epoch moved to the start of the year of earliest, if
+// that leaves it at least ten years to run.
+func earlierLayout(text string, earliest time.Time) string {
+	_, rest, _ := strings.Cut(text, ",")
+	layout, err := core.ParseLayout(fmt.Sprintf("epoch=%d-01-01,%s", earliest.Year(), rest))
+	if earliest.IsZero() || err != nil || layout.End().Before(time.Now().AddDate(10, 0, 0)) {
+		return ""
+	}
+	return layout.String()
+}

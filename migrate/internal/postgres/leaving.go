@@ -1,0 +1,79 @@
+package postgres
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/survey"
+)
+
+//go:embed leaving.sql
+var builtOnSQL string
+
+// checkBeforeLeaving makes sure that no row or reference is lost if a shape goes.
+func (s *session) checkBeforeLeaving(ctx context.Context, leaving model.Shape) error {
+	if err := s.checkLatecomers(ctx, leaving); err != nil {
+		return err
+	}
+	if !s.verified {
+		s.announce(1, 1, "verify")
+	}
+	return s.verifyOnce(ctx)
+}
+
+// checkLatecomers refuses to take a shape away while something new relies on it.
+func (s *session) checkLatecomers(ctx context.Context, leaving model.Shape) error {
+	isCutover := s.Phase == state.Started && leaving == model.UUID
+	return s.conn.Inspect(ctx, func(tx pgx.Tx) error {
+		found, err := survey.Latecomers(ctx, tx, s.Plan, leaving, isCutover, s.opts.Choices)
+		if err == nil && len(found) > 0 {
+			return fmt.Errorf("%w:%s", ErrSchemaChanged, model.List(found))
+		}
+		return err
+	})
+}
+
+// checkNothingElseGoes refuses to drop the views, and the twins if they are of the leaving shape,
+// while something of the user's depends on them. PostgreSQL would drop an index unasked.
+func (s *session) checkNothingElseGoes(ctx context.Context, leaving model.Shape) error {
+	var tables, columns []string
+	replaced, indexes := []string{}, []string{}
+	for _, t := range s.Plan.Tables {
+		if s.Done(script.TableStep(script.StepFinalize, t)) {
+			continue
+		}
+		for _, x := range t.Indexes {
+			if leaving == model.UUID && x.KeepsName() {
+				replaced = append(replaced, x.Name)
+				indexes = append(indexes, t.Sibling(x.Name).SQL())
+			}
+		}
+		for _, c := range t.Columns {
+			if leaving == model.Bigint || !c.Legacy {
+				tables = append(tables, t.SQL())
+				columns = append(columns, c.Twin(leaving.Other()))
+			}
+		}
+	}
+	var built []string
+	err := s.conn.QueryRow(ctx, builtOnSQL, pgx.StrictNamedArgs{
+		"tables": tables, "columns": columns, "views": model.QuoteAll(s.ourViews()), "indexes": indexes,
+		"replaced": replaced, "ours": model.OursPattern, "guard": model.BackfillSetting,
+	}).Scan(&built)
+	if err != nil {
+		return fmt.Errorf("look for what depends on the migration's columns and views: %w", err)
+	}
+	if len(built) > 0 {
+		return fmt.Errorf("%w: these depend on columns or views that would be dropped: %s; "+
+			"drop them or base them on the columns that stay, and run the command again",
+			ErrSchemaChanged, strings.Join(built, "; "))
+	}
+	return nil
+}

@@ -1,0 +1,168 @@
+// Package model describes a migration: the columns that move and everything that hangs on them.
+//
+// This is the working model, which is free to change; package state decides how it is stored. Only
+// the names that names.go makes are fixed, because they stand in users' schemas.
+package model
+
+import (
+	"regexp"
+	"slices"
+)
+
+// Plan is what a survey of the database found.
+type Plan struct {
+	Choices     Choices            `json:"choices"`
+	Bits        Bits               `json:"bits"`
+	Tables      []*Table           `json:"tables"`
+	SchemaUsers map[string][]Grant `json:"schema_users"`
+	// Settled lists the columns that could hold keys and are known not to matter.
+	Settled []string `json:"settled"`
+	// OwnSchemas lists the view schemas that the migration makes, and so may drop.
+	OwnSchemas []string `json:"own_schemas"`
+	Dependents
+	Fingerprint Fingerprint
+}
+
+// Choices are the user's decisions.
+type Choices struct {
+	Layout      string   `json:"layout,omitempty"` // empty for the default
+	Tables      []string `json:"tables,omitempty"`
+	Skip        []string `json:"skip,omitempty"`
+	Refs        []string `json:"refs,omitempty"`
+	Keep        []string `json:"keep,omitempty"`
+	CreatedAt   []string `json:"created_at,omitempty"`
+	Accept      []string `json:"accept,omitempty"`
+	CutoverSQL  string   `json:"cutover_sql,omitempty"`
+	RollbackSQL string   `json:"rollback_sql,omitempty"`
+}
+
+// Bits is a layout in the terms that SQL needs.
+type Bits struct {
+	Layout      string `json:"layout"`
+	EpochMicros int64  `json:"epoch_micros"`
+	TickNanos   int64  `json:"tick_nanos"`
+	Time        Field  `json:"time"`
+	Node        Field  `json:"node"`
+	Seq         Field  `json:"seq"`
+}
+
+// Field is a run of bits in an ID.
+type Field struct {
+	Width int `json:"width"`
+	Shift int `json:"shift"`
+}
+
+// Max returns the field's highest value.
+func (f Field) Max() int64 { return 1<<f.Width - 1 }
+
+// Table is a table with at least one migrating column.
+type Table struct {
+	Name
+	Serial     int       `json:"serial"`
+	Owner      string    `json:"owner"`
+	AllColumns []string  `json:"all_columns"`
+	Columns    []*Column `json:"columns"`
+	Grants     []Grant   `json:"grants"`
+	// OwnerRights is set where an invoker's view would shut out roles that may read only some columns.
+	OwnerRights bool `json:"owner_rights"`
+	// TimeColumn orders the old rows. It is empty if the table has no creation time.
+	TimeColumn   string `json:"time_column"`
+	TimeIsNumber bool   `json:"time_is_number"`
+	// LegacyKey names the unique constraint on legacy_uuid.
+	LegacyKey string `json:"legacy_key"`
+	// BeforeTriggers is set if a user's trigger can change a row after ours has paired its columns.
+	BeforeTriggers bool  `json:"before_triggers"`
+	Rows           int64 `json:"rows"`
+	// OtherUniques are the unique indexes with no migrating column, which the sync trigger consults.
+	OtherUniques []*Index `json:"other_uniques"`
+	TableDependents
+}
+
+// Column is a column that turns from UUID to bigint.
+type Column struct {
+	Name string `json:"name"`
+	Num  int    `json:"num"`
+	Type string `json:"type"`
+	Kind Kind   `json:"-"`
+	// Owns marks a key whose values start here, and Legacy one that stays as legacy_uuid.
+	Owns   bool `json:"owns"`
+	Legacy bool `json:"legacy"`
+	// Loose marks a reference that no valid foreign key guards, so it may hold UUIDs of no row.
+	Loose bool `json:"loose"`
+	// Blank pairs the empty string and the all-zero UUID with 0, which is no ID.
+	Blank      bool `json:"blank"`
+	NotNull    bool `json:"not_null"`
+	HasDefault bool `json:"has_default"`
+	// NotNullName is the name that PostgreSQL 18 gives the NOT NULL constraint.
+	NotNullName string  `json:"not_null_name"`
+	Comment     string  `json:"comment"`
+	Grants      []Grant `json:"grants"`
+	// Settings are clauses of ALTER COLUMN, such as a statistics target.
+	Settings []string `json:"settings"`
+}
+
+// Kind says how a column keeps its UUIDs.
+type Kind int
+
+// The kinds of column. The zero Kind is that of a column which cannot migrate.
+const (
+	UUIDKind Kind = iota + 1
+	TextKind
+)
+
+// KindOf returns the kind of a built-in type, given as PostgreSQL prints it.
+func KindOf(typeName string) Kind {
+	switch withoutLength := typeLength.ReplaceAllString(typeName, ""); withoutLength {
+	case "uuid":
+		return UUIDKind
+	case "text", "character varying", "character", "bpchar":
+		return TextKind
+	default:
+		return 0
+	}
+}
+
+var typeLength = regexp.MustCompile(`\(\d+\)$`)
+
+// Grant is one privilege of one role.
+type Grant struct {
+	Role      string `json:"role"` // quoted, or PUBLIC
+	Privilege string `json:"privilege"`
+	Column    string `json:"column,omitempty"`
+	Grantable bool   `json:"grantable"`
+}
+
+// Table returns the migrating table of that name, or nil.
+func (p *Plan) Table(name Name) *Table {
+	return first(p.Tables, func(t *Table) bool { return t.Name == name })
+}
+
+// Column returns the migrating column of that name, or nil.
+func (t *Table) Column(name string) *Column {
+	if t == nil {
+		return nil
+	}
+	return first(t.Columns, func(c *Column) bool { return c.Name == name })
+}
+
+// Key returns the column that stays as legacy_uuid, or nil.
+func (t *Table) Key() *Column {
+	return first(t.Columns, func(c *Column) bool { return c.Legacy })
+}
+
+// PrimaryKey returns the primary key if it holds a migrating column, or nil.
+func (t *Table) PrimaryKey() *Index {
+	return first(t.Indexes, func(x *Index) bool { return x.Primary })
+}
+
+func first[T any](items []*T, match func(*T) bool) *T {
+	if i := slices.IndexFunc(items, match); i >= 0 {
+		return items[i]
+	}
+	return nil
+}
+
+// TextKeys returns the table's keys that are kept as text, whose spelling the map must follow.
+func (t *Table) TextKeys() []*Column {
+	return slices.DeleteFunc(slices.Clone(t.Columns), func(c *Column) bool { return !c.Owns || c.Kind != TextKind })
+}

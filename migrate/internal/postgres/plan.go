@@ -1,0 +1,131 @@
+package postgres
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/survey"
+)
+
+// Plan is a survey's result, or once Start has begun only the stored plan.
+type Plan struct {
+	*survey.Result
+	Phase state.Phase
+	// SuggestedLayout, if set, would keep the dates of the rows that are older than the epoch.
+	SuggestedLayout string
+	// SQL is the text of the whole migration, unless it has blockers.
+	SQL string
+}
+
+// bridgeWarning is for a second migration. The map does not say which table a UUID is from, so a
+// bridge cannot tell which of them its service still holds as UUIDs.
+var bridgeWarning = model.Finding{
+	Object: "snowkey.map",
+	Problem: "gains these tables' UUIDs, " +
+		"which a running bridge would then seal for handlers that still expect the old ones",
+	Fix: "If the service uses package bridge, first deploy it with these tables' routes and fields exempt.",
+}
+
+// Plan surveys the database and changes nothing.
+func (m *Migrator) Plan(ctx context.Context) (plan *Plan, err error) {
+	err = m.read(ctx, func(s *session) error {
+		plan, err = s.plan(ctx)
+		return err
+	})
+	return plan, err
+}
+
+func (s *session) plan(ctx context.Context) (*Plan, error) {
+	result := &survey.Result{Plan: s.Plan}
+	var err error
+	if s.needsSurvey() {
+		if result, err = s.survey(ctx); err != nil {
+			return nil, err
+		}
+		if s.EverFinalized {
+			result.Warnings = append(result.Warnings, bridgeWarning)
+		}
+	}
+	plan := &Plan{Result: result, Phase: s.Phase}
+	plan.SuggestedLayout = earlierLayout(result.Plan.Bits.Layout, result.Earliest)
+	if len(result.Blockers) == 0 {
+		plan.SQL, err = printSQL(result.Plan)
+	}
+	return plan, err
+}
+
+// survey makes a plan from the database as it is now.
+func (s *session) survey(ctx context.Context) (*survey.Result, error) {
+	choices, err := s.choices()
+	if err != nil {
+		return nil, err
+	}
+	layout := choices.Layout
+	if s.HasMap && layout == "" {
+		layout = s.Plan.Bits.Layout
+	}
+	bits, err := layoutBits(layout)
+	if err != nil {
+		return nil, err
+	}
+	var result *survey.Result
+	err = s.conn.Inspect(ctx, func(tx pgx.Tx) error {
+		result, err = survey.Run(ctx, tx, choices, bits, s.ourViews())
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if s.HasMap && bits != s.Plan.Bits {
+		result.Blockers = append(result.Blockers, model.Finding{
+			Object:  "layout " + bits.Layout,
+			Problem: "differs from that of the IDs that an earlier attempt gave out",
+			Fix:     `Use that layout, or forget those IDs with "snowkey migrate rollback --purge".`,
+			Flags:   []string{"--layout " + s.Plan.Bits.Layout},
+		})
+	}
+	result.Plan.OwnSchemas = s.ownSchemas(result.Plan)
+	return result, nil
+}
+
+// ownSchemas returns the view schemas that the migration has made, or will make for a new plan.
+func (s *session) ownSchemas(plan *model.Plan) []string {
+	var own []string
+	if s.Phase == state.Prepared {
+		own = slices.Clone(s.Plan.OwnSchemas)
+	}
+	for _, schema := range slices.Sorted(maps.Keys(script.ViewSchemas(plan))) {
+		if _, exists := plan.SchemaUsers[schema]; !exists && !slices.Contains(own, schema) {
+			own = append(own, schema)
+		}
+	}
+	return own
+}
+
+func printSQL(plan *model.Plan) (string, error) {
+	commands, err := script.Commands(plan)
+	if err != nil {
+		return "", err
+	}
+	var sections []string
+	oneLine := strings.NewReplacer("\n", " ", "\r", " ")
+	for _, command := range commands {
+		for _, step := range command.Steps {
+			var section strings.Builder
+			fmt.Fprintf(&section, "-- %s: %s\n", command.Name, oneLine.Replace(step.Title))
+			for _, statement := range step.SQL {
+				section.WriteString(statement + ";\n")
+			}
+			sections = append(sections, section.String())
+		}
+	}
+	return strings.Join(sections, "\n"), nil
+}

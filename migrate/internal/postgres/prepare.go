@@ -1,0 +1,45 @@
+package postgres
+
+import (
+	"context"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+)
+
+// Prepare stores a plan, and publishes the UUID views.
+func (m *Migrator) Prepare(ctx context.Context) error { return m.change(ctx, (*session).prepare) }
+
+func (s *session) prepare(ctx context.Context) error { return s.begin(ctx, state.Prepared) }
+
+// begin makes the plan if it is still open, and stores it in the same commit as the UUID views.
+func (s *session) begin(ctx context.Context, phase state.Phase) error {
+	if s.Phase == state.RollingBack {
+		return s.wrongPhase("a new attempt")
+	}
+	if !s.needsSurvey() {
+		return s.checkSameChoices()
+	}
+	s.announce(1, 1, "plan")
+	result, err := s.survey(ctx)
+	if err != nil {
+		return err
+	}
+	if len(result.Blockers) > 0 {
+		return &BlockedError{result.Blockers}
+	}
+	var published *model.Plan
+	if s.Phase == state.Prepared {
+		published = s.Plan
+	}
+	step := script.Prepare(result.Plan, published)
+	bookkeeping, err := s.BeginSQL(result.Plan, phase)
+	if err != nil {
+		return err
+	}
+	if err := s.conn.RunLocked(ctx, locked(step, bookkeeping...)); err != nil {
+		return s.stepError(step, err)
+	}
+	return s.loadState(ctx)
+}

@@ -1,0 +1,38 @@
+package postgres
+
+// Progress reports that a step has begun, or how far it has come. Package migrate describes the fields.
+type Progress struct {
+	Step, Steps int
+	Title       string
+	Done, Total int64
+	Fraction    float64
+	Waiting     string
+}
+
+// announce reports that a step has begun.
+func (s *session) announce(step, steps int, title string) {
+	s.progress = Progress{Step: step, Steps: steps, Title: title}
+	s.opts.Progress(s.progress)
+}
+
+// reportFraction reports the share of the step that is done, if it has grown.
+func (s *session) reportFraction(fraction float64) {
+	if fraction > s.progress.Fraction {
+		s.progress.Fraction = fraction
+		s.opts.Progress(s.progress)
+	}
+}
+
+// reportRows reports how many rows the step has done, and about how many it has in all.
+func (s *session) reportRows(done, total int64) {
+	if done > 0 {
+		s.progress.Done, s.progress.Total = done, total
+		s.opts.Progress(s.progress)
+	}
+}
+
+func (s *session) reportWaiting(blocker string) {
+	waiting := s.progress
+	waiting.Waiting = blocker
+	s.opts.Progress(waiting)
+}

@@ -1,0 +1,83 @@
+package postgres
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+)
+
+// Rollback gives back the original schema, with every row.
+func (m *Migrator) Rollback(ctx context.Context) error { return m.change(ctx, (*session).rollback) }
+
+// Purge does Rollback, and then drops the map and all else that the migration kept.
+func (m *Migrator) Purge(ctx context.Context) error { return m.change(ctx, (*session).purge) }
+
+func (s *session) rollback(ctx context.Context) error {
+	switch s.Phase {
+	case state.NotStarted, state.RolledBack:
+		return nil
+	case state.Finalizing, state.Finalized:
+		return s.wrongPhase("rollback")
+	default:
+	}
+	if err := s.fitPlanToSchema(ctx); err != nil {
+		return err
+	}
+	if err := s.checkNothingElseGoes(ctx, model.Bigint); err != nil {
+		return err
+	}
+	if err := s.checkBeforeRollback(ctx); err != nil {
+		return err
+	}
+	// A swap back records the phase as it commits.
+	if s.shape() == model.UUID {
+		if err := s.setPhase(ctx, state.RollingBack); err != nil {
+			return err
+		}
+	}
+	steps, err := script.Rollback(s.Plan, s.Done)
+	if err != nil {
+		return err
+	}
+	if err := s.runSteps(ctx, steps); err != nil {
+		return err
+	}
+	return s.setPhase(ctx, state.RolledBack)
+}
+
+func (s *session) checkBeforeRollback(ctx context.Context) error {
+	switch {
+	case s.opts.Force:
+		return nil
+	case s.shape() == model.Bigint:
+		return s.checkBeforeLeaving(ctx, model.Bigint)
+	case s.Phase == state.Started:
+		// The UUID columns have led all along, so faults in their twins are no reason to stay.
+		return s.checkLatecomers(ctx, model.Bigint)
+	default:
+		return nil
+	}
+}
+
+func (s *session) purge(ctx context.Context) error {
+	if s.EverFinalized {
+		return fmt.Errorf("%w: the map cannot be purged, because a finalized migration's tables rely on it", ErrWrongPhase)
+	}
+	if s.Plan == nil {
+		return nil
+	}
+	if err := s.rollback(ctx); err != nil {
+		return err
+	}
+	sql := append(script.Purge(), state.DropSQL)
+	if s.MadeSchema {
+		sql = append(sql, script.DropSchema("snowkey"))
+	}
+	if err := s.conn.RunWaiting(ctx, sql...); err != nil {
+		return s.stepError(script.Step{Title: "purge the map"}, err)
+	}
+	return nil
+}

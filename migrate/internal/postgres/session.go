@@ -1,0 +1,74 @@
+// Package postgres runs the migration's commands on PostgreSQL. Each has a file of its own.
+// docs/architecture.md has a map of the packages below this one, and a glossary.
+package postgres
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/conn"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+)
+
+// Options are a migration's settings, with the defaults filled in. Package migrate describes them.
+type Options struct {
+	Choices model.Choices
+	conn.Limits
+	Force         bool
+	RowsPerSecond int
+	Progress      func(Progress)
+}
+
+// Migrator runs commands on one database, each over a connection of its own.
+type Migrator struct {
+	Config  *pgx.ConnConfig
+	Options Options
+}
+
+// session is one command's connection, and what it knows of the migration.
+type session struct {
+	*state.State
+	conn     *conn.Conn
+	opts     Options
+	progress Progress
+	// verified lets Run, whose commands follow each other at once, read every row only once.
+	verified bool
+	// seededUpTo, if this command seeded the map, is the oldest transaction whose rows it may have missed.
+	seededUpTo string
+}
+
+// read runs a command that changes nothing.
+func (m *Migrator) read(ctx context.Context, command func(*session) error) error {
+	c, err := conn.Open(ctx, m.Config, m.Options.Limits)
+	if err != nil {
+		return err
+	}
+	defer c.HangUp(ctx)
+	s := &session{conn: c, opts: m.Options}
+	c.OnWait = s.reportWaiting
+	if err := s.loadState(ctx); err != nil {
+		return err
+	}
+	return command(s)
+}
+
+// change runs commands in turn, and no other command can run beside them.
+func (m *Migrator) change(ctx context.Context, commands ...func(*session, context.Context) error) error {
+	return m.read(ctx, func(s *session) error {
+		if err := s.conn.ExcludeOtherCommands(ctx); err != nil {
+			return err
+		}
+		// Another command may have moved on while this one waited.
+		if err := s.loadState(ctx); err != nil {
+			return err
+		}
+		for _, command := range commands {
+			if err := command(s, ctx); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

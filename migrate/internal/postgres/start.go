@@ -1,0 +1,47 @@
+package postgres
+
+import (
+	"context"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/backfill"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+)
+
+// Start brings the tables to both shapes.
+func (m *Migrator) Start(ctx context.Context) error { return m.change(ctx, (*session).start) }
+
+// Run does Start, Cutover and Finalize.
+func (m *Migrator) Run(ctx context.Context) error {
+	return m.change(ctx, (*session).start, (*session).cutover, (*session).finalize)
+}
+
+func (s *session) start(ctx context.Context) error {
+	if err := s.begin(ctx, state.Starting); err != nil {
+		return err
+	}
+	if s.Phase != state.Starting {
+		return nil
+	}
+	if err := s.fitPlanToSchema(ctx); err != nil {
+		return err
+	}
+	steps, err := script.Start(s.Plan)
+	if err != nil {
+		return err
+	}
+	if err := s.runSteps(ctx, steps); err != nil {
+		return err
+	}
+	return s.setPhase(ctx, state.Started)
+}
+
+func (s *session) backfill(ctx context.Context, step script.Step) error {
+	return backfill.Run(ctx, s.conn, backfill.Job{
+		Table:         step.Table,
+		FirstPage:     s.Pages[step.Name],
+		RowsPerSecond: s.opts.RowsPerSecond,
+		Report:        s.reportRows,
+		Checkpoint:    func(page int64) error { return s.conn.Run(ctx, state.PageSQL(step.Name, page)) },
+	})
+}

@@ -1,0 +1,139 @@
+package postgres
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/backfill"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+)
+
+// Status is the state of a migration. Package migrate describes the fields.
+type Status struct {
+	Phase                state.Phase
+	RunningPID           int
+	Layout               string
+	Tables               []string
+	StepsDone, Steps     int
+	Step                 string
+	StepPercent          int
+	UUIDPath, BigintPath string
+	Next                 string
+}
+
+// Status reports how far the migration has come. It changes nothing, and can run beside another command.
+func (m *Migrator) Status(ctx context.Context) (status *Status, err error) {
+	err = m.read(ctx, func(s *session) error {
+		status, err = s.status(ctx)
+		return err
+	})
+	return status, err
+}
+
+func (s *session) status(ctx context.Context) (*Status, error) {
+	pid, err := s.conn.RunningPID(ctx)
+	if err != nil {
+		return nil, err
+	}
+	status := &Status{Phase: s.Phase, RunningPID: pid, Tables: []string{}, Next: s.next()}
+	if pid != 0 {
+		status.Next = "wait for the command that is running"
+	}
+	if s.Plan == nil {
+		return status, nil
+	}
+	status.Layout = s.Plan.Bits.Layout
+	for _, t := range s.Plan.Tables {
+		status.Tables = append(status.Tables, t.String())
+	}
+	status.UUIDPath, status.BigintPath = s.searchPaths()
+	return status, s.countSteps(ctx, status)
+}
+
+// unfinishedCommand returns the steps of the command that is running or was interrupted, if any.
+func (s *session) unfinishedCommand() ([]script.Step, error) {
+	switch s.Phase {
+	case state.Starting:
+		return script.Start(s.Plan)
+	case state.CuttingOver:
+		return script.Cutover(s.Plan)
+	case state.Finalizing:
+		return script.Finalize(s.Plan), nil
+	case state.RollingBack:
+		return script.Rollback(s.Plan, s.Done)
+	default:
+		return nil, nil
+	}
+}
+
+func (s *session) countSteps(ctx context.Context, status *Status) error {
+	steps, err := s.unfinishedCommand()
+	if err != nil {
+		return err
+	}
+	status.Steps = len(steps)
+	for status.StepsDone < len(steps) && s.Done(steps[status.StepsDone].Name) {
+		status.StepsDone++
+	}
+	if status.StepsDone == len(steps) {
+		return nil
+	}
+	step := steps[status.StepsDone]
+	status.Step = step.Title
+	if step.Kind != script.Backfill {
+		return nil
+	}
+	pages, err := backfill.CountPages(ctx, s.conn, step.Table.Name)
+	status.StepPercent = int(min(99, 100*s.Pages[step.Name]/max(pages, 1)))
+	return err
+}
+
+// searchPaths returns the path on which an application finds each shape, while its views exist.
+func (s *session) searchPaths() (uuid, bigint string) {
+	switch s.Phase {
+	case state.Prepared, state.Starting:
+		return script.SearchPath(s.Plan, model.UUID), ""
+	case state.Started, state.CuttingOver, state.CutOver:
+		return script.SearchPath(s.Plan, model.UUID), script.SearchPath(s.Plan, model.Bigint)
+	default:
+		return "", ""
+	}
+}
+
+// next says what to do in the present phase.
+func (s *session) next() string {
+	uuid, bigint := s.searchPaths()
+	switch s.Phase {
+	case state.NotStarted:
+		return `review "snowkey migrate plan", then run "snowkey migrate prepare"`
+	case state.Prepared:
+		return fmt.Sprintf(`deploy the old application with search_path=%s, then run "snowkey migrate start"; `+
+			`make no schema changes until the migration is over`, uuid)
+	case state.Starting:
+		return `run "snowkey migrate start" to carry on, or "snowkey migrate rollback"`
+	case state.Started:
+		return fmt.Sprintf(`deploy the new application with search_path=%s; `+
+			`when every old one is stopped or has search_path=%s, run "snowkey migrate cutover"`, bigint, uuid)
+	case state.CuttingOver:
+		return `run "snowkey migrate cutover" to carry on, or "snowkey migrate rollback"`
+	case state.CutOver:
+		return `when no old application is left and you will not go back, run "snowkey migrate finalize"; ` +
+			`until then "snowkey migrate rollback" works`
+	case state.Finalizing:
+		return `run "snowkey migrate finalize" to carry on`
+	case state.Finalized:
+		if c := s.Plan.Choices; len(c.Tables)+len(c.Skip) > 0 {
+			return "the chosen tables are migrated; to migrate others, name them with --tables"
+		}
+		return "the migration is complete; " +
+			"take the _bigint schemas out of the application's search_path at its next deploy"
+	case state.RollingBack:
+		return `run "snowkey migrate rollback" to carry on`
+	case state.RolledBack:
+		return `the tables have their UUID keys; run "snowkey migrate prepare" to try again with the same IDs`
+	default:
+		return "upgrade Snowkey, which does not know the phase " + string(s.Phase)
+	}
+}

@@ -1,0 +1,86 @@
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/conn"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+)
+
+// runSteps runs the steps that are not finished yet.
+func (s *session) runSteps(ctx context.Context, steps []script.Step) error {
+	for i, step := range steps {
+		// New rows may have come since an interrupted seeding, and get their place in time only from it.
+		reseed := step.Kind == script.Seed && !slices.ContainsFunc(s.Plan.Tables, s.hasTwins)
+		if s.Done(step.Name) && !reseed {
+			continue
+		}
+		s.announce(i+1, len(steps), step.Title)
+		if err := s.runStep(ctx, step); err != nil {
+			return s.stepError(step, err)
+		}
+		s.Finished[step.Name] = true
+	}
+	return nil
+}
+
+// stepError adds the step's title to an error, and what to do about it.
+func (s *session) stepError(step script.Step, err error) error {
+	refusal, refused := errors.AsType[*pgconn.PgError](err)
+	switch {
+	case refused && refusal.Severity == "ERROR":
+		detail := strings.TrimRight(": "+refusal.Detail, ":. ")
+		advice := cmp.Or(step.Advice, "correct the cause and run the command again, which carries on from here")
+		err = fmt.Errorf("%w%s; %s", err, detail, advice)
+	case refused || s.conn.IsClosed():
+		err = fmt.Errorf("%w; run the command again to carry on", err)
+	}
+	return fmt.Errorf("%s: %w", step.Title, err)
+}
+
+// runStep runs a step and records it as finished. A step that cannot commit together with that
+// record is safe to run twice.
+func (s *session) runStep(ctx context.Context, step script.Step) error {
+	if err := s.conn.CheckDirect(ctx); err != nil {
+		return err
+	}
+	finish := state.FinishSQL(step.Name)
+	var err error
+	switch step.Kind {
+	case script.Brief:
+		return s.conn.RunLocked(ctx, locked(step, finish))
+	case script.Slow:
+		return s.conn.RunWaiting(ctx, append(step.SQL, finish)...)
+	case script.Swap:
+		return s.swap(ctx, step)
+	case script.Record:
+		err = s.recordFingerprint(ctx)
+	case script.CatchUp:
+		err = s.catchUp(ctx)
+	case script.Seed:
+		err = s.seed(ctx, step)
+	case script.Backfill:
+		err = s.backfill(ctx, step)
+	case script.Build:
+		err = s.buildIndex(ctx, step)
+	case script.Verify:
+		err = s.verifyOnce(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return s.conn.Run(ctx, finish)
+}
+
+// locked returns a step's transaction, with the statements that record it.
+func locked(step script.Step, bookkeeping ...string) conn.Locked {
+	return conn.Locked{Views: step.Views, Tables: step.Tables, SQL: slices.Concat(step.SQL, bookkeeping)}
+}

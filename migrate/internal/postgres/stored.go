@@ -1,0 +1,59 @@
+package postgres
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+)
+
+func (s *session) loadState(ctx context.Context) (err error) {
+	s.State, err = state.Load(ctx, s.conn.Conn)
+	return err
+}
+
+func (s *session) setPhase(ctx context.Context, phase state.Phase) error {
+	if err := s.conn.Run(ctx, state.PhaseSQL(phase)); err != nil {
+		return fmt.Errorf("record the phase %s: %w", phase, err)
+	}
+	s.Phase = phase
+	return nil
+}
+
+// storePlan stores the plan as it is in memory, in one commit with any further statements.
+func (s *session) storePlan(ctx context.Context, alongWith ...string) error {
+	store, err := state.PlanSQL(s.Plan)
+	if err != nil {
+		return err
+	}
+	return s.conn.Run(ctx, append([]string{store}, alongWith...)...)
+}
+
+// hasTwins reports whether a table now has the twins of its columns.
+func (s *session) hasTwins(t *model.Table) bool {
+	done := func(verb string) bool { return s.Done(script.TableStep(verb, t)) }
+	return done(script.StepSync) && !done(script.StepRestore) && !done(script.StepFinalize)
+}
+
+// shape returns the kind of key that the tables have under the original names.
+func (s *session) shape() model.Shape {
+	if s.Done(script.StepSwap) && !s.Done(script.StepUnswap) {
+		return model.Bigint
+	}
+	return model.UUID
+}
+
+// ourViews returns the names of the views that the migration has published.
+func (s *session) ourViews() []model.Name {
+	if s.Plan == nil || s.Phase == state.Finalized || s.Phase == state.RolledBack {
+		return nil
+	}
+	views := script.TableViews(s.Plan, model.UUID)
+	if s.Done(script.StepPublish) {
+		views = append(views, script.TableViews(s.Plan, model.Bigint)...)
+		views = append(views, script.Wrappers(s.Plan, s.shape().Other())...)
+	}
+	return views
+}

@@ -1,0 +1,99 @@
+package migrate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/snowkey-go/snowkey/core"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/conn"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+)
+
+// Options are a migration's settings. The zero value migrates every table with a UUID primary key.
+//
+// The fields down to RollbackSQL are decisions, which Prepare and Start store for the later steps.
+// A table is written table, schema.table or schema.*, and a column table.column or
+// schema.table.column. Double quotes keep a dot inside a name.
+type Options struct {
+	// Layout must be the one that the application's generators use. If it is the zero Layout and
+	// an earlier attempt left its map, that attempt's layout is used.
+	Layout core.Layout
+	// Tables, if set, lists the only tables whose keys migrate. Skip lists those whose keys stay.
+	// A column that refers to a migrating key follows it, whichever table it is in.
+	Tables, Skip []string
+	// Refs lists columns that migrate, and Keep columns that stay, whatever their data suggests.
+	// Later steps take Keep, and Cutover takes AcceptFunctions, for what has appeared since Start.
+	Refs, Keep []string
+	// CreatedAt lists creation-time columns. A bare column name applies to every table that has it.
+	CreatedAt []string
+	// AcceptFunctions lists functions that use a migrating key and need no change.
+	AcceptFunctions []string
+	// CutoverSQL runs inside the cutover, once the keys are bigints, and RollbackSQL inside its
+	// rollback. Given to Cutover or Rollback, they replace the stored ones.
+	CutoverSQL, RollbackSQL string
+
+	// Force lets Rollback and Finalize go on although verification fails or a definition has changed.
+	Force bool
+	// LockTimeout is the longest that one attempt to take locks may hold up the application.
+	// The default is 100 ms.
+	LockTimeout time.Duration
+	// LockWait is how long a step keeps trying before it fails with a *LockError. The default is a minute.
+	LockWait time.Duration
+	// RowsPerSecond throttles the backfill. Zero means no limit.
+	RowsPerSecond int
+	// Progress, if set, is called on the caller's goroutine as work goes on.
+	Progress func(Progress)
+}
+
+// Progress reports that a step has begun, or how far it has come.
+type Progress struct {
+	// Step counts from 1 to Steps. Steps that an earlier run finished are left out of the calls.
+	Step, Steps int
+	Title       string
+	// Done and Total count rows, in the backfill; Total is an estimate. Elsewhere both are zero.
+	Done, Total int64
+	// Fraction estimates how much is done, from 0 to 1, of the seeding, an index build or a
+	// verification. It is zero where there is no estimate.
+	Fraction float64
+	// Waiting, if set, describes the session that holds the step up.
+	Waiting string
+}
+
+// resolve checks the options, and fills in their defaults.
+func (o Options) resolve() (postgres.Options, error) {
+	if o.LockTimeout < 0 || o.LockWait < 0 || o.RowsPerSecond < 0 {
+		return postgres.Options{}, fmt.Errorf(
+			"migrate: the lock timeout (%v), lock wait (%v) and rows per second (%d) cannot be negative",
+			o.LockTimeout, o.LockWait, o.RowsPerSecond)
+	}
+	return postgres.Options{
+		Choices: o.choices(),
+		Limits: conn.Limits{
+			LockTimeout: cmp.Or(o.LockTimeout, 100*time.Millisecond),
+			LockWait:    cmp.Or(o.LockWait, time.Minute),
+		},
+		Force:         o.Force,
+		RowsPerSecond: o.RowsPerSecond,
+		Progress: func(p postgres.Progress) {
+			if o.Progress != nil {
+				o.Progress(Progress(p))
+			}
+		},
+	}, nil
+}
+
+func (o Options) choices() model.Choices {
+	set := func(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+	choices := model.Choices{
+		Tables: set(o.Tables), Skip: set(o.Skip), Refs: set(o.Refs), Keep: set(o.Keep), Accept: set(o.AcceptFunctions),
+		CreatedAt:  append([]string(nil), o.CreatedAt...), // A later name overrides an earlier one.
+		CutoverSQL: o.CutoverSQL, RollbackSQL: o.RollbackSQL,
+	}
+	if o.Layout != (core.Layout{}) {
+		choices.Layout = o.Layout.String()
+	}
+	return choices
+}
