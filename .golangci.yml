@@ -117,6 +117,7 @@ linters:
           files: ["${base-path}/migrate/**", "!$test"]
           allow:
             - $gostd
+            - github.com/jackc/pgerrcode$
             - github.com/jackc/pgx/v5
             - github.com/snowkey-go/snowkey/core$
             - github.com/snowkey-go/snowkey/internal/convention$

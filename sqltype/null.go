@@ -9,7 +9,7 @@ import (
 // and empty as text.
 type NullID struct {
 	// Without the tag, GORM's Pluck of a column "id" would fill this and leave Valid false.
-	ID    ID `gorm:"-"`
+	ID    ID   `gorm:"-"`
 	Valid bool // Valid is true if ID is present.
 }
 
