@@ -21,6 +21,11 @@ type Plan struct {
 	OwnSchemas []string `json:"own_schemas"`
 	Dependents
 	Fingerprint Fingerprint
+	// Stamps holds a hash of each object that a swap touches, from the time when that swap began.
+	Stamps map[string]string
+	// Owner, if set, is the role that is to own what the migration makes, in place of the connected one.
+	// Each command finds it afresh.
+	Owner string
 }
 
 // Choices are the user's decisions.

@@ -17,7 +17,7 @@ import (
 )
 
 // format is the format that this release writes.
-const format = 1
+const format = 2
 
 // ErrNewerFormat means that a later release stored the state.
 var ErrNewerFormat = errors.New("the migration was begun by a newer release of Snowkey")
@@ -92,16 +92,16 @@ func Load(ctx context.Context, conn *pgx.Conn) (*State, error) {
 	return st, nil
 }
 
-// DecodePlan reads a stored plan.
+// DecodePlan reads a stored plan of either format.
 func DecodePlan(stored []byte) (*model.Plan, error) {
-	var plan plan1
+	var plan plan2
 	if err := json.Unmarshal(stored, &plan); err != nil {
 		return nil, err
 	}
 	return plan.decode(), nil
 }
 
-func encodePlan(plan *model.Plan) ([]byte, error) { return json.Marshal(encodePlan1(plan)) }
+func encodePlan(plan *model.Plan) ([]byte, error) { return json.Marshal(encodePlan2(plan)) }
 
 // Done reports whether a step is finished.
 func (st *State) Done(step string) bool { return st.Finished[step] }
@@ -140,10 +140,15 @@ func PhaseSQL(phase Phase) string {
 		phase, phase == Finalized)
 }
 
-// FinishSQL returns the statement that records a step as finished.
-func FinishSQL(step string) string {
-	return "INSERT INTO snowkey.migration_steps VALUES (" + sqltext.Literal(step) + ", now()) " +
+// FinishSQL returns the statement that records steps as finished.
+func FinishSQL(steps ...string) string {
+	return "INSERT INTO snowkey.migration_steps SELECT unnest(ARRAY[" + sqltext.Literals(steps) + "]), now() " +
 		"ON CONFLICT (name) DO UPDATE SET finished_at = now()"
+}
+
+// ReopenSQL returns the statement that has a finished step run again.
+func ReopenSQL(step string) string {
+	return "DELETE FROM snowkey.migration_steps WHERE name = " + sqltext.Literal(step)
 }
 
 // PageSQL returns the statement that records the page from which a backfill can carry on.
