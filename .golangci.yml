@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [outside]
+  build-tags: [entclients, outside]
   allow-serial-runners: true
 
 linters:

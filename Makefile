@@ -14,29 +14,41 @@ NEIGHBOURS := internal/neighbours
 MODULES    := . $(if $(filter ./...,$(PKGS)),$(BENCH) $(NEIGHBOURS))
 each        = @for module in $(MODULES); do (cd $$module && $(1)) || failed=1; done; test -z "$$failed"
 
+# The tests' ent clients are not in Git, and the tests that use them have the build tag entclients.
+ENT_CLIENTS := $(patsubst %/generate.go,%/client.go,$(wildcard internal/integration/ent/*/generate.go))
+
+# Every build tag, for the checks. .golangci.yml has the same list.
+TAGS := entclients,outside
+
 # Tools are built once for each version, outside the checkout and its go.mod.
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/snowkey-tools
 tool   = $(TOOLS)/$(subst @,/,$(1))
 
-.PHONY: test databases check fmt vet lint tidy generate generated docs outside api api-baseline tools bench bench-migrate bench-bridge
+.DELETE_ON_ERROR:
+.PHONY: test databases ent-clients check fmt vet lint tidy generate generated docs outside api api-baseline tools bench bench-migrate bench-bridge
 
 # Naming only the packages with tests keeps generated ones out of the output.
-test: databases
-	$(call each,tested=$$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' $(PKGS)) && \
-		go test -race -timeout 20m $(TESTFLAGS) $$tested)
+test: databases ent-clients
+	$(call each,tested=$$(go list -tags entclients -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' $(PKGS)) && \
+		go test -tags entclients -race -timeout 20m $(TESTFLAGS) $$tested)
 
 databases:
 	@sh .ci/databases.sh $(if $(filter $(NEIGHBOURS),$(MODULES)),redis)
+
+ent-clients: $(ENT_CLIENTS)
+
+$(ENT_CLIENTS): %/client.go: %/generate.go %/schema/schema.go $(wildcard entmixin/*.go) go.mod
+	go generate ./$*
 
 check: fmt vet lint tidy generated outside api
 
 fmt:
 	@files=$$(gofmt -l .) && test -z "$$files" || { echo "run gofmt -w on: $$files"; exit 1; }
 
-vet:
-	$(call each,go vet -tags outside $(PKGS))
+vet: ent-clients
+	$(call each,go vet -tags $(TAGS) $(PKGS))
 
-lint: $(call tool,$(GOLANGCI_LINT))/golangci-lint
+lint: $(call tool,$(GOLANGCI_LINT))/golangci-lint ent-clients
 	$(call each,$(abspath $<) run $(PKGS))
 
 tidy:

@@ -1,8 +1,11 @@
 #!/bin/sh
-# Fails if `go generate` changes a file, adds one or removes one.
+# Fails if `go generate` changes a file, adds one or removes one. The tests'
+# ent clients are not in Git, so they cannot be out of date there.
 set -eu
 
-sums() { find . -type f -not -path './.git/*' -exec cksum {} + | sort -k 3; }
+sums() {
+	find . -type f -not -path './.git/*' -not -path './internal/integration/ent/*' -exec cksum {} + | sort -k 3
+}
 
 before=$(mktemp)
 trap 'rm -f "$before"' EXIT

@@ -1,4 +1,9 @@
+//go:build entclients
+
 // Package ent_test runs entmixin through generated clients on real databases.
+// The clients are not in Git, so the tests have the build tag "entclients".
+// `make test` generates the clients and sets the tag.
+//
 // No test is parallel, because Schema.Create writes to the generated tables.
 package ent_test
 

@@ -1,3 +1,5 @@
+//go:build entclients
+
 package ent_test
 
 import (
