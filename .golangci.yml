@@ -156,7 +156,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path: ^(cmd|examples|internal/(testdb|bench))/|_test\.go$
+        path: ^(cmd|examples|internal/(api|testdb|bench))/|_test\.go$
       # The methods of a test's ent schemas are named by ent.
       - linters: [revive]
         path: ^internal/integration/.*/schema/

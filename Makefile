@@ -1,7 +1,6 @@
 # `make test` runs every test. `make check` runs the rest of what CI does.
 
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
-APIDIFF       := golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 
 PKGS      ?= ./...
 TESTFLAGS ?=
@@ -80,16 +79,13 @@ bench-bridge:
 bench-migrate:
 	go test ./internal/integration/migrate -run '^$$' -bench . -benchtime 1x -timeout 1h
 
-api: $(call tool,$(APIDIFF))/apidiff
-	@sh .ci/api.sh $< check
+api:
+	go run ./internal/api
 
-api-baseline: $(call tool,$(APIDIFF))/apidiff
-	@sh .ci/api.sh $< record
+api-baseline:
+	go run ./internal/api -record
 
-tools: $(call tool,$(GOLANGCI_LINT))/golangci-lint $(call tool,$(APIDIFF))/apidiff
+tools: $(call tool,$(GOLANGCI_LINT))/golangci-lint
 
 $(call tool,$(GOLANGCI_LINT))/golangci-lint:
 	GOBIN=$(@D) go install $(GOLANGCI_LINT)
-
-$(call tool,$(APIDIFF))/apidiff:
-	GOBIN=$(@D) go install $(APIDIFF)
