@@ -16,6 +16,7 @@ linters:
     - forbidigo
     - gocritic
     - intrange
+    - lll
     - misspell
     - nilerr
     - nolintlint
@@ -35,6 +36,8 @@ linters:
       forbid:
         - pattern: ^(fmt\.Print.*|print|println|log\.(Print|Fatal|Panic).*|os\.(Exit|Stdout|Stderr))$
           msg: a library never prints or exits
+    lll:
+      line-length: 120
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -165,6 +168,9 @@ linters:
       - linters: [revive, staticcheck]
         path: ^internal/neighbours/.*_test\.go$
         text: dot imports
+      # The migration's long lines are not unfolded yet.
+      - linters: [lll]
+        path: ^(migrate/|cmd/snowkey/migrate|internal/integration/migrate/)
 
 issues:
   max-issues-per-linter: 0

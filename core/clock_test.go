@@ -124,7 +124,8 @@ func TestSeededClockJumps(t *testing.T) {
 			} else if err != nil {
 				t.Fatalf("seed %d: %v", seed, err)
 			}
-			if took := clock.Monotonic() - before; !strict && took > 4*time.Millisecond { // three ticks, and one when the clock catches up
+			// It may take three ticks, and one more when the clock catches up.
+			if took := clock.Monotonic() - before; !strict && took > 4*time.Millisecond {
 				t.Fatalf("seed %d: %d IDs took %v", seed, len(ids), took)
 			}
 			reach := clock.Now()

@@ -41,11 +41,12 @@ var layoutTexts = map[string]string{
 	"discord":   "epoch=2015-01-01,tick=1ms,time=41,node=10,seq=12",
 	"sonyflake": "epoch=2014-09-01,tick=10ms,time=39,seq=8,node=16",
 
-	"epoch=0, time=41, node=12, seq=10":                        "epoch=1970-01-01,tick=1ms,time=41,node=12,seq=10",
-	"time=50,node=0,seq=13,tick=250µs,epoch=2024-01-01":        "epoch=2024-01-01,tick=250us,time=50,node=0,seq=13",
-	"epoch=2024-01-01T02:00:00+02:00,time=41,node=10,seq=12":   "epoch=2024-01-01,tick=1ms,time=41,node=10,seq=12",
-	"epoch=1577808548000,time=41,seq=12,worker=7,datacenter=3": "epoch=2019-12-31T16:09:08Z,tick=1ms,time=41,seq=12,worker=7,datacenter=3",
-	"epoch=2024-01-01,tick=1h,time=62,node=0,seq=1":            "epoch=2024-01-01,tick=1h0m0s,time=62,node=0,seq=1",
+	"epoch=0, time=41, node=12, seq=10":                      "epoch=1970-01-01,tick=1ms,time=41,node=12,seq=10",
+	"time=50,node=0,seq=13,tick=250µs,epoch=2024-01-01":      "epoch=2024-01-01,tick=250us,time=50,node=0,seq=13",
+	"epoch=2024-01-01T02:00:00+02:00,time=41,node=10,seq=12": "epoch=2024-01-01,tick=1ms,time=41,node=10,seq=12",
+	"epoch=1577808548000,time=41,seq=12,worker=7,datacenter=3": "epoch=2019-12-31T16:09:08Z,tick=1ms," +
+		"time=41,seq=12,worker=7,datacenter=3",
+	"epoch=2024-01-01,tick=1h,time=62,node=0,seq=1": "epoch=2024-01-01,tick=1h0m0s,time=62,node=0,seq=1",
 }
 
 func TestLayoutText(t *testing.T) {
@@ -138,7 +139,8 @@ func TestDatacenterAndWorker(t *testing.T) {
 		if err != nil || node != want {
 			t.Fatalf("%s: got %d, %v; want %d", fields, node, err, want)
 		}
-		if p := l.Decode(next(t, newGenerator(t, node, core.WithLayout(l)))); p.Datacenter != 5 || p.Worker != 99 || p.Node != node {
+		p := l.Decode(next(t, newGenerator(t, node, core.WithLayout(l))))
+		if p.Datacenter != 5 || p.Worker != 99 || p.Node != node {
 			t.Errorf("%s: decoded %+v", fields, p)
 		}
 		_, err = l.Node(8, 0)

@@ -96,7 +96,8 @@ func selectFields(stmt *gorm.Statement, plan *plan) ([]*schema.Field, error) {
 		included, named := selected[field.DBName]
 		switch {
 		case named && !included && field.PrimaryKey:
-			return nil, fmt.Errorf("%w: Omit leaves out the primary key %s; remove it from Omit", gorm.ErrPrimaryKeyRequired, field.Name)
+			return nil, fmt.Errorf("%w: Omit leaves out the primary key %s; remove it from Omit",
+				gorm.ErrPrimaryKeyRequired, field.Name)
 		case !named:
 			selected[field.DBName] = true
 			if restricted {

@@ -93,7 +93,8 @@ func checkTag(field *schema.Field, tag string) error {
 		return fmt.Errorf(`field %s is tagged snowkey:"generate", but its type %s is not a 64-bit integer; use sqltype.ID`,
 			field.Name, field.FieldType)
 	case !field.Creatable:
-		return fmt.Errorf(`field %s is tagged snowkey:"generate", but its gorm tag forbids creating it; remove one of the two`, field.Name)
+		return fmt.Errorf(`field %s is tagged snowkey:"generate", but its gorm tag forbids creating it; `+
+			`remove one of the two`, field.Name)
 	}
 	return nil
 }

@@ -20,7 +20,8 @@ import (
 
 // dryRun opens GORM with no database: it builds statements and sends none.
 func dryRun() *gorm.DB {
-	db, _ := gorm.Open(tests.DummyDialector{}, &gorm.Config{DryRun: true, SkipDefaultTransaction: true, Logger: logger.Discard})
+	config := &gorm.Config{DryRun: true, SkipDefaultTransaction: true, Logger: logger.Discard}
+	db, _ := gorm.Open(tests.DummyDialector{}, config)
 	return db
 }
 
@@ -77,13 +78,15 @@ func TestBatchesUseFill(t *testing.T) {
 		t.Fatal(err)
 	}
 	users := []User{{ID: 50}, {}, {ID: 60}, {}}
-	if err := db.Create(&users).Error; err != nil || gen.last != 3 || !slices.Equal(users, []User{{ID: 50}, {ID: 1}, {ID: 60}, {ID: 2}}) {
+	want := []User{{ID: 50}, {ID: 1}, {ID: 60}, {ID: 2}}
+	if err := db.Create(&users).Error; err != nil || gen.last != 3 || !slices.Equal(users, want) {
 		t.Errorf("got %v, %v after %d IDs", users, err, gen.last)
 	}
 	gen.err = errors.New("out of order")
 	// An array takes the general path, and must fail as a slice does.
 	for _, rows := range []any{[]User{{ID: 1}, {}, {}}, []*User{{ID: 1}, {}, {}}, &[3]User{{ID: 1}}} {
-		if err := db.Create(rows).Error; !errors.Is(err, gen.err) || !strings.Contains(err.Error(), "User: row 1: generate ID") {
+		err := db.Create(rows).Error
+		if !errors.Is(err, gen.err) || !strings.Contains(err.Error(), "User: row 1: generate ID") {
 			t.Errorf("%T: got %v", rows, err)
 		}
 	}

@@ -27,7 +27,8 @@ const postgresIndexes = postgresTable + `SELECT c.relname, i.indisprimary,
 			WHERE attrelid = shown AND quote_ident(attname) = pg_get_indexdef(i.indexrelid, k, true) AND attcollation = 0)), '')
 FROM t, pg_index i JOIN pg_class c ON c.oid = i.indexrelid, generate_series(1, i.indnkeyatts) k
 WHERE i.indrelid = stored AND i.indisunique AND i.indisready
-	AND c.relname !~ '_snowkey_(spare|legacy)[0-9]+$' AND pg_get_indexdef(i.indexrelid) !~ ' USING .*_snowkey_(new|old)[0-9]'
+	AND c.relname !~ '_snowkey_(spare|legacy)[0-9]+$'
+	AND pg_get_indexdef(i.indexrelid) !~ ' USING .*_snowkey_(new|old)[0-9]'
 ORDER BY c.relname, k`
 
 const postgresColumns = postgresTable + `SELECT v.attname,

@@ -130,7 +130,8 @@ func (u *upsert) firstGuess() (index, bool) {
 func (u *upsert) identity() index {
 	model := u.stmt.Schema
 	unknown := func(f *schema.Field) bool {
-		return u.position(f.DBName) < 0 || f.HasDefaultValue && f.DefaultValueInterface == nil && !slices.Contains(u.fields, f)
+		leftToDatabase := f.HasDefaultValue && f.DefaultValueInterface == nil && !slices.Contains(u.fields, f)
+		return u.position(f.DBName) < 0 || leftToDatabase
 	}
 	if len(model.PrimaryFields) == 0 || slices.ContainsFunc(model.PrimaryFields, unknown) {
 		return u.indexOn([]string{u.fields[0].DBName})

@@ -57,7 +57,8 @@ func (h *holder) noFreeNode(v view) error {
 		return wait
 	}
 	soonest := slices.MinFunc(v.Rows, func(a, b store.Row) int { return cmp.Compare(freeIn(a), freeIn(b)) })
-	return fmt.Errorf("%w: namespace %q has nodes %d to %d, and the first to come free, unless it is renewed, is node %d in %v; "+
+	return fmt.Errorf("%w: namespace %q has nodes %d to %d, "+
+		"and the first to come free, unless it is renewed, is node %d in %v; "+
 		"stop a process or close a generator (`snowkey nodes` lists them)",
 		ErrNoFreeNode, h.namespace, h.first, h.last, soonest.Node, freeIn(soonest).Round(time.Millisecond))
 }

@@ -153,7 +153,8 @@ func (h *holder) release(ctx context.Context) error {
 		err = h.store.Release(ctx, h.claim.Key, mark)
 	}
 	if err != nil {
-		return fmt.Errorf("lease: the generator is closed, but node %d may stay taken for up to %v: %w", h.claim.Node, h.ttl, err)
+		return fmt.Errorf("lease: the generator is closed, but node %d may stay taken for up to %v: %w",
+			h.claim.Node, h.ttl, err)
 	}
 	h.log.Info("snowkey: node released", "node", h.claim.Node)
 	return nil

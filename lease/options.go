@@ -60,13 +60,15 @@ func configure(opts []Option) (config, error) {
 	c.runAhead = min(c.runAhead, c.ttl/2)
 	switch {
 	case highest < 0:
-		return c, fmt.Errorf("%w: layout %s has none to lease, as the top two are kept for migrations; give it more node bits",
+		return c, fmt.Errorf("%w: layout %s has none to lease, as the top two are kept for migrations; "+
+			"give it more node bits",
 			core.ErrInvalidNode, spec)
 	case c.last > highest:
 		return c, fmt.Errorf("%w range %d to %d: nodes 0 to %d can be leased; the layout's top two are kept for migrations",
 			core.ErrInvalidNode, c.first, c.last, highest)
 	case c.ttl < 4*spec.Tick:
-		return c, fmt.Errorf("lease: a TTL of %v is too short for ticks of %v; use WithTTL(%v) or more", c.ttl, spec.Tick, 4*spec.Tick)
+		return c, fmt.Errorf("lease: a TTL of %v is too short for ticks of %v; use WithTTL(%v) or more",
+			c.ttl, spec.Tick, 4*spec.Tick)
 	}
 	return c, nil
 }

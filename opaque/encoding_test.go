@@ -33,12 +33,16 @@ type record struct {
 }
 
 func full() record {
-	return record{ID: id, Pointer: &id, Null: opaque.NullID{ID: id, Valid: true}, Typed: UserID{id}, List: opaque.Array{id}}
+	return record{
+		ID: id, Pointer: &id, Null: opaque.NullID{ID: id, Valid: true}, Typed: UserID{id}, List: opaque.Array{id},
+	}
 }
 
 func TestParseTakesEverySpellingOfAUUID(t *testing.T) {
 	setKeys(t, key)
-	for _, text := range []string{strings.ToUpper(sealed), strings.ReplaceAll(sealed, "-", ""), "{" + sealed + "}", "urn:uuid:" + sealed} {
+	for _, text := range []string{
+		strings.ToUpper(sealed), strings.ReplaceAll(sealed, "-", ""), "{" + sealed + "}", "urn:uuid:" + sealed,
+	} {
 		if got, err := sqltype.ParseAs[UserID](text); got.ID != id {
 			t.Errorf("%s: got %v, %v", text, got, err)
 		}
@@ -60,14 +64,16 @@ func TestBadInputIsRefusedEverywhere(t *testing.T) {
 			"text": got.UnmarshalText([]byte(text)), "parameter": got.UnmarshalParam(text),
 			"JSON": json.Unmarshal([]byte(`"`+text+`"`), &got), "GraphQL": got.UnmarshalGQLContext(t.Context(), text),
 		} {
-			if !errors.Is(err, sqltype.ErrInvalid) || !strings.Contains(err.Error(), want) || len(err.Error()) > 300 || got != id {
+			if !errors.Is(err, sqltype.ErrInvalid) || !strings.Contains(err.Error(), want) ||
+				len(err.Error()) > 300 || got != id {
 				t.Errorf("%.40q as %s: got %v, want %q", text, way, err, want)
 			}
 		}
 	}
 	var got opaque.NullID
 	for way, err := range map[string]error{
-		"JSON": json.Unmarshal(fmt.Append(nil, number), &got), "GraphQL": got.UnmarshalGQLContext(t.Context(), json.Number("7")),
+		"JSON":    json.Unmarshal(fmt.Append(nil, number), &got),
+		"GraphQL": got.UnmarshalGQLContext(t.Context(), json.Number("7")),
 	} {
 		if err == nil || !strings.Contains(err.Error(), "it is a number") || got.Valid {
 			t.Errorf("a bare number in %s: %v", way, err)
@@ -133,7 +139,9 @@ func TestFormatting(t *testing.T) {
 		}
 	}
 	for _, verb := range []string{"#v", "d", "+d", "b", "o", "O", "c", "U", "e", "f", "g", "t", "z"} {
-		for _, value := range []any{id, &id, UserID{id}, opaque.Array{id}, opaque.NullID{ID: id}, map[opaque.ID]bool{id: true}} {
+		for _, value := range []any{
+			id, &id, UserID{id}, opaque.Array{id}, opaque.NullID{ID: id}, map[opaque.ID]bool{id: true},
+		} {
 			if got := fmt.Sprintf("%"+verb, value); !strings.Contains(got, sealed) {
 				t.Errorf("%%%s of a %T gave %s", verb, value, got)
 			}
@@ -173,7 +181,8 @@ func TestWithoutAKey(t *testing.T) {
 		t.Errorf("wrote %s", &written)
 	}
 	notice := id.String()
-	if !strings.Contains(notice, "SetKeys") || strings.Contains(notice, fmt.Sprintf("%x", number)) || notice == opaque.Of(1).String() {
+	if !strings.Contains(notice, "SetKeys") || strings.Contains(notice, fmt.Sprintf("%x", number)) ||
+		notice == opaque.Of(1).String() {
 		t.Errorf("String gave %s", notice)
 	}
 }

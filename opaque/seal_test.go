@@ -108,7 +108,8 @@ func TestRotation(t *testing.T) {
 
 func TestKeysAsUsersSaveThem(t *testing.T) {
 	for _, keys := range []string{
-		key + "\n", "\ufeff" + key + "\r\n", strings.ToUpper(key), `"` + key + `"`, key + ", " + otherKey, key + ",\n" + otherKey,
+		key + "\n", "\ufeff" + key + "\r\n", strings.ToUpper(key), `"` + key + `"`,
+		key + ", " + otherKey, key + ",\n" + otherKey,
 	} {
 		setKeys(t, keys)
 		if got := id.String(); got != sealed {

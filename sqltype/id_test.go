@@ -147,13 +147,17 @@ func TestGraphQL(t *testing.T) {
 			t.Errorf("%T: got %d, %v", input, id, err)
 		}
 	}
-	for input, reason := range map[any]string{42.0: "floating-point", -1: "negative", json.Number("1e3"): "exponent", true: "bool"} {
+	for input, reason := range map[any]string{
+		42.0: "floating-point", -1: "negative", json.Number("1e3"): "exponent", true: "bool",
+	} {
 		wantInvalid(t, id.UnmarshalGQL(input), reason)
 	}
 }
 
 func TestBase32(t *testing.T) {
-	for id, want := range map[sqltype.ID]string{0: "0000000000000", 32: "0000000000010", 1023: "00000000000ZZ", math.MaxInt64: "7ZZZZZZZZZZZZ"} {
+	for id, want := range map[sqltype.ID]string{
+		0: "0000000000000", 32: "0000000000010", 1023: "00000000000ZZ", math.MaxInt64: "7ZZZZZZZZZZZZ",
+	} {
 		if got := id.Base32(); got != want {
 			t.Errorf("%d: got %s, want %s", id, got, want)
 		}
@@ -161,7 +165,9 @@ func TestBase32(t *testing.T) {
 	if got, err := sqltype.ParseBase32("oO00000000iLz"); err != nil || got != 1<<10|1<<5|31 {
 		t.Errorf("look-alike letters: got %d, %v", got, err)
 	}
-	for text, reason := range map[string]string{"": "13 characters", "000000000000U": `"U"`, "8000000000000": "too large", sampleUUID: "UUID"} {
+	for text, reason := range map[string]string{
+		"": "13 characters", "000000000000U": `"U"`, "8000000000000": "too large", sampleUUID: "UUID",
+	} {
 		_, err := sqltype.ParseBase32(text)
 		wantInvalid(t, err, reason)
 	}

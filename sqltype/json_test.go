@@ -27,7 +27,8 @@ func TestJSONRoundTrip(t *testing.T) {
 		ID: sample, Tagged: sample, Pointer: new(sample), Valid: sqltype.NullID{ID: sample, Valid: true},
 		List: sqltype.Array{sample}, Map: map[sqltype.ID]int{sample: 1},
 	}
-	want := strings.ReplaceAll(`{"ID":#,"Tagged":#,"Pointer":#,"Nil":null,"Valid":#,"Null":null,"List":[#],"Map":{#:1}}`, "#", `"`+sampleText+`"`)
+	const pattern = `{"ID":#,"Tagged":#,"Pointer":#,"Nil":null,"Valid":#,"Null":null,"List":[#],"Map":{#:1}}`
+	want := strings.ReplaceAll(pattern, "#", `"`+sampleText+`"`)
 	got, err := json.Marshal(in)
 	if err != nil || string(got) != want {
 		t.Fatalf("got %s, %v\nwant %s", got, err, want)

@@ -30,7 +30,11 @@ func TestKeyTakesEverySpellingOfAUUID(t *testing.T) {
 
 func TestKeyTakesAnID(t *testing.T) {
 	var parsed, bare, gql sqltype.Key
-	for _, err := range []error{parsed.UnmarshalText([]byte(sampleText)), json.Unmarshal([]byte(sampleText), &bare), gql.UnmarshalGQL(int64(sample))} {
+	for _, err := range []error{
+		parsed.UnmarshalText([]byte(sampleText)),
+		json.Unmarshal([]byte(sampleText), &bare),
+		gql.UnmarshalGQL(int64(sample)),
+	} {
 		if err != nil {
 			t.Fatal(err)
 		}

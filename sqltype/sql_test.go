@@ -22,7 +22,9 @@ func TestScan(t *testing.T) {
 			t.Errorf("%T %v: got %d, %v", src, src, got, err)
 		}
 	}
-	for src, reason := range map[any]string{1.0: "floating-point", uint64(math.MaxUint64): "too large", time.Time{}: "time.Time"} {
+	for src, reason := range map[any]string{
+		1.0: "floating-point", uint64(math.MaxUint64): "too large", time.Time{}: "time.Time",
+	} {
 		wantInvalid(t, new(sqltype.ID).Scan(src), reason)
 	}
 }
@@ -44,7 +46,9 @@ func TestValueRefusesOnlyThePlaceholder(t *testing.T) {
 			t.Errorf("%d: got %v, %v", id, got, err)
 		}
 	}
-	for _, v := range []driver.Valuer{sqltype.ID(math.MinInt64), sqltype.NullID{ID: math.MinInt64, Valid: true}, sqltype.Array{1, math.MinInt64}} {
+	for _, v := range []driver.Valuer{
+		sqltype.ID(math.MinInt64), sqltype.NullID{ID: math.MinInt64, Valid: true}, sqltype.Array{1, math.MinInt64},
+	} {
 		if _, err := v.Value(); err == nil || !strings.Contains(err.Error(), "client.Use(entmixin.Hook(gen))") {
 			t.Errorf("%T: got %v", v, err)
 		}

@@ -37,7 +37,8 @@ func addJSONFlag(flags *pflag.FlagSet) *bool {
 
 func addLayoutFlag(flags *pflag.FlagSet) *core.Layout {
 	value := new(layoutValue)
-	flags.Var(value, "layout", "default, twitter, discord, sonyflake, or a list such as epoch=2024-01-01,time=41,node=10,seq=12")
+	flags.Var(value, "layout",
+		"default, twitter, discord, sonyflake, or a list such as epoch=2024-01-01,time=41,node=10,seq=12")
 	return &value.Layout
 }
 

@@ -91,7 +91,9 @@ func parseNodeRange(text string) (lease.Option, error) {
 	return lease.WithNodeRange(first, last), nil
 }
 
-func withLease(ctx context.Context, getDSN func() (string, error), use func(*core.Generator) error, opts ...lease.Option) error {
+func withLease(
+	ctx context.Context, getDSN func() (string, error), use func(*core.Generator) error, opts ...lease.Option,
+) error {
 	db, err := openDatabase(getDSN, dsn.Open)
 	if errors.Is(err, errNoDatabase) {
 		return errors.New("IDs need a node: pass --node, or lease one with --dsn or DATABASE_URL")

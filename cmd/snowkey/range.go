@@ -43,7 +43,8 @@ and a time, or "now". It is in UTC unless it has an offset.`,
 		report.First, report.Last = layout.Bounds(from, to)
 		switch {
 		case !from.Before(to):
-			return fmt.Errorf("--to %s is not after --from %s; the period ends just before --to, so a whole day needs the next day's date",
+			return fmt.Errorf("--to %s is not after --from %s; "+
+				"the period ends just before --to, so a whole day needs the next day's date",
 				report.To, report.From)
 		case report.First > report.Last:
 			return fmt.Errorf("no ID falls in that period: the layout runs from %s to %s",
@@ -51,7 +52,8 @@ and a time, or "now". It is in UTC unless it has an offset.`,
 		case *asJSON:
 			return writeJSON(cmd.OutOrStdout(), report)
 		}
-		_, err := fmt.Fprintf(cmd.OutOrStdout(), "from   %s\nto     %s\nfirst  %d\nlast   %d\n", report.From, report.To, report.First, report.Last)
+		_, err := fmt.Fprintf(cmd.OutOrStdout(), "from   %s\nto     %s\nfirst  %d\nlast   %d\n",
+			report.From, report.To, report.First, report.Last)
 		return err
 	}
 	return cmd

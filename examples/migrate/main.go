@@ -83,14 +83,16 @@ func run(ctx context.Context, dsn string, out io.Writer) error {
 			if err := customers.audit(lb.names()); err != nil {
 				return fmt.Errorf("after %s: %w", step.name, err)
 			}
-			fmt.Fprintf(out, "%-26s requests so far: %5d old, %5d new\n", step.name, oldBuild.served.Load(), newBuild.served.Load())
+			fmt.Fprintf(out, "%-26s requests so far: %5d old, %5d new\n",
+				step.name, oldBuild.served.Load(), newBuild.served.Load())
 		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(out, "\nNo request failed. After each step, every link kept so far gave the same bytes on each build.\n"+
+	_, err = fmt.Fprintf(out, "\nNo request failed. "+
+		"After each step, every link kept so far gave the same bytes on each build.\n"+
 		"There are %d of them now.\n", len(customers.kept()))
 	return err
 }

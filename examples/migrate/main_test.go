@@ -43,7 +43,8 @@ func TestManualCountsTheChangedLines(t *testing.T) {
 	_, changes, _ := strings.Cut(string(diff.Diff("before", old, "after", read("after/app.go"))), "@@")
 	want := fmt.Sprintf("drops %d of the old one's %d lines and adds %d",
 		strings.Count(changes, "\n-"), strings.Count(string(old), "\n"), strings.Count(changes, "\n+"))
-	if manual := strings.Join(strings.Fields(string(read("../../docs/migration-service.md"))), " "); !strings.Contains(manual, want) {
+	manual := strings.Join(strings.Fields(string(read("../../docs/migration-service.md"))), " ")
+	if !strings.Contains(manual, want) {
 		t.Errorf("docs/migration-service.md should say that the new build %s", want)
 	}
 }

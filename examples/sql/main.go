@@ -63,7 +63,8 @@ func insert(ctx context.Context, db *sql.DB, gen *core.Generator) error {
 	if err := gen.Fill(ctx, ids); err != nil {
 		return err
 	}
-	_, err = db.ExecContext(ctx, "INSERT INTO comments VALUES ($1, NULL, 'Is it sorted?'), ($2, $1, 'By time.')", ids[0], ids[1])
+	_, err = db.ExecContext(ctx, "INSERT INTO comments VALUES ($1, NULL, 'Is it sorted?'), ($2, $1, 'By time.')",
+		ids[0], ids[1])
 	return err
 }
 

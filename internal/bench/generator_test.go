@@ -23,7 +23,8 @@ const bwmarrinModule = "github.com/bwmarrin/snowflake"
 
 // generator times one ID, with so many sequence bits that the layout is no limit.
 func generator(p *part) {
-	p.uses(bwmarrinModule, "github.com/sony/sonyflake", "github.com/google/uuid", "github.com/oklog/ulid/v2", "github.com/rs/xid")
+	p.uses(bwmarrinModule, "github.com/sony/sonyflake", "github.com/google/uuid",
+		"github.com/oklog/ulid/v2", "github.com/rs/xid")
 	layout, err := core.ParseLayout("epoch=2024-01-01,time=41,node=1,seq=21")
 	p.check(err)
 	all := []contender{
@@ -126,7 +127,8 @@ func bareSwap() contender {
 func bwmarrinNode(p *part, layout core.Layout) *snowflake.Node {
 	_, nodeField, sequence := layout.Fields()
 	// NewNode copies these.
-	snowflake.Epoch, snowflake.NodeBits, snowflake.StepBits = layout.Epoch().UnixMilli(), uint8(nodeField.Bits), uint8(sequence.Bits)
+	snowflake.Epoch = layout.Epoch().UnixMilli()
+	snowflake.NodeBits, snowflake.StepBits = uint8(nodeField.Bits), uint8(sequence.Bits)
 	node, err := snowflake.NewNode(1)
 	p.check(err)
 	return node

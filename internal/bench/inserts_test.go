@@ -50,7 +50,8 @@ func loader(p *part, db *sql.DB, name, keyType string, keys func() []any) conten
 	const rest = "'a short note', now()"
 	insert := fmt.Sprintf("INSERT INTO keyed SELECT id, %s FROM unnest($1::%s[]) id", rest, keyType)
 	if keys == nil {
-		insert = fmt.Sprintf("INSERT INTO keyed (note, created_at) SELECT %s FROM generate_series(1, %d)", rest, report.BatchSize)
+		insert = fmt.Sprintf("INSERT INTO keyed (note, created_at) SELECT %s FROM generate_series(1, %d)",
+			rest, report.BatchSize)
 		keys = func() []any { return nil }
 	}
 	rows := scaled(p, report.InsertedRows)

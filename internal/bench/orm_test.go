@@ -60,7 +60,10 @@ func raceCreators(p *part, orm string, db database, gen *core.Generator, with, w
 		p.check(entClient(db).Schema.Create(p.Context()))
 		p.race(report.Create(orm, db.name, size.batch), size.rounds,
 			contender{name: report.Snowkey, ops: size.calls, run: calling(with, zeros)},
-			contender{name: report.Preset, ops: size.calls, run: calling(without, preset), before: func() { p.check(gen.Fill(p.Context(), preset)) }},
+			contender{
+				name: report.Preset, ops: size.calls, run: calling(without, preset),
+				before: func() { p.check(gen.Fill(p.Context(), preset)) },
+			},
 		)
 		wantRows(p, db.conn, "users", 2*rows*scaled(p, size.rounds))
 		execute(p, db.conn, "DROP TABLE posts", "DROP TABLE users")

@@ -58,7 +58,8 @@ type part struct {
 
 func runPart(tb testing.TB, name string, tiny bool, run func(*part)) report.Part {
 	p := &part{TB: tb, tiny: tiny}
-	p.result = report.Part{Name: name, Date: time.Now().UTC().Format(time.DateOnly), Machine: p.machine(), Cases: map[string]report.Case{}}
+	today := time.Now().UTC().Format(time.DateOnly)
+	p.result = report.Part{Name: name, Date: today, Machine: p.machine(), Cases: map[string]report.Case{}}
 	run(p)
 	return p.result
 }

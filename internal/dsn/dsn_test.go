@@ -20,7 +20,8 @@ func TestKinds(t *testing.T) {
 
 func TestMalformedDSNsAreNotQuoted(t *testing.T) {
 	for _, text := range []string{
-		"postgres://u:sec/ret@h/d", "postgres://u:123/secret@h/d", "postgres://u:123?secret@h/d", "postgres://u:123#secret@h/d",
+		"postgres://u:sec/ret@h/d", "postgres://u:123/secret@h/d",
+		"postgres://u:123?secret@h/d", "postgres://u:123#secret@h/d",
 		"postgres://u:x@secret@h/d", "postgres://u:%secret@h/d", "host=h password=top secret",
 		"mysql://u:123/secret@h/d", "u:secret@tcp(h)/d?timeout=soon", "oracle://u:secret@h/d",
 	} {

@@ -14,8 +14,9 @@ var (
 	ErrFutureEpoch       = errors.New("core: the layout's epoch is in the future")
 	ErrLayoutEnded       = errors.New("core: the layout has run out")
 	ErrClockRollback     = errors.New("core: the clock moved back")
-	ErrSequenceExhausted = errors.New("core: this tick's sequence is used up; retry in the next tick, or use a layout with more seq bits")
-	ErrClosed            = errors.New("core: the generator is closed")
+	ErrSequenceExhausted = errors.New("core: this tick's sequence is used up; " +
+		"retry in the next tick, or use a layout with more seq bits")
+	ErrClosed = errors.New("core: the generator is closed")
 )
 
 var errUnmade = errors.New("core: the generator is nil or empty; get one from core.New or lease.Open")
@@ -27,7 +28,8 @@ type ClockError struct {
 }
 
 func (e *ClockError) Error() string {
-	return fmt.Sprintf("%v by %v; IDs resume when it has caught up, in %v", ErrClockRollback, rounded(e.Step), rounded(e.Behind))
+	return fmt.Sprintf("%v by %v; IDs resume when it has caught up, in %v",
+		ErrClockRollback, rounded(e.Step), rounded(e.Behind))
 }
 
 // Unwrap returns ErrClockRollback.

@@ -59,7 +59,10 @@ func TestPageChecker(t *testing.T) {
 		blocks []string
 		want   string // in the error; empty for none
 	}{
-		{[]string{"x, err := gen.Next(ctx)\nif err != nil {\nreturn nil, err\n}", "func f() string { return x.String() }"}, ""},
+		{[]string{
+			"x, err := gen.Next(ctx)\nif err != nil {\nreturn nil, err\n}",
+			"func f() string { return x.String() }",
+		}, ""},
 		{[]string{"type T struct{ a int }\nv := T{a: 1}", "v.a++", "type T string\nvar db *sql.DB\ndb.Ping()"}, ""},
 		{[]string{"type T struct{}", "func (T) M(int) {}"}, ""},
 		{[]string{"type T struct{}", "func (t *T) M() { t.missing() }"}, "t.missing undefined"},

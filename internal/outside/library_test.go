@@ -49,7 +49,8 @@ func newLibrary(t *testing.T) *library {
 	slices.SortFunc(paths, func(a, b string) int {
 		return cmp.Or(cmp.Compare(len(a), len(b)), strings.Compare(a, b))
 	})
-	names := repo.run("go", slices.Concat([]string{"list", "-e", "-f", "{{.Name}} {{.ImportPath}}"}, slices.Compact(paths))...)
+	listNames := []string{"list", "-e", "-f", "{{.Name}} {{.ImportPath}}"}
+	names := repo.run("go", slices.Concat(listNames, slices.Compact(paths))...)
 	for line := range strings.SplitSeq(names, "\n") {
 		name, path, _ := strings.Cut(line, " ")
 		l.paths[name] = append(l.paths[name], path)

@@ -27,7 +27,9 @@ func TestRecipes(t *testing.T) {
 		}
 	}
 	w.write("recipes_test.go", source)
-	w.run("go", "mod", "edit", "-require", "github.com/bwmarrin/snowflake@v0.3.0", "-require", "github.com/sony/sonyflake@v1.2.0")
+	w.run("go", "mod", "edit",
+		"-require", "github.com/bwmarrin/snowflake@v0.3.0",
+		"-require", "github.com/sony/sonyflake@v1.2.0")
 	w.run("go", "mod", "edit", "-require", "github.com/prometheus/client_golang@v1.23.2")
 	w.run("go", "mod", "tidy")
 	w.with("DATABASE_URL="+testdb.StartPostgres(t).DSN()).run("go", "test", "-count=1", ".")

@@ -20,7 +20,8 @@ import (
 const body = "statementsOfTheBlock"
 
 // tolerated matches what is an error in a file but not in an excerpt.
-var tolerated = regexp.MustCompile(`declared and not used|imported (as \w+ )?and not used|^too many return values[\s\S]*want \((any|interface\{\})\)`)
+var tolerated = regexp.MustCompile(`declared and not used|imported (as \w+ )?and not used|` +
+	`^too many return values[\s\S]*want \((any|interface\{\})\)`)
 
 // pageChecker type-checks the blocks of one page, in order.
 type pageChecker struct {
@@ -86,7 +87,8 @@ func (p *pageChecker) inherit(pkg *types.Package, file *ast.File) {
 
 	for _, declaration := range file.Decls {
 		if f, ok := declaration.(*ast.FuncDecl); ok && f.Recv.NumFields() == 1 {
-			if receiver := strings.TrimPrefix(types.ExprString(f.Recv.List[0].Type), "*"); !own[receiver] && p.declared[receiver] != nil {
+			receiver := strings.TrimPrefix(types.ExprString(f.Recv.List[0].Type), "*")
+			if !own[receiver] && p.declared[receiver] != nil {
 				detach(f)
 			}
 		}

@@ -80,7 +80,8 @@ func clone(t *testing.T) workspace {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w := workspace{t: t, dir: t.TempDir()}.with("GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_AUTHOR_DATE="+date, "GIT_COMMITTER_DATE="+date)
+	w := workspace{t: t, dir: t.TempDir()}
+	w = w.with("GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_AUTHOR_DATE="+date, "GIT_COMMITTER_DATE="+date)
 	w.run("git", "init", "-q")
 	w.run("git", "--work-tree", tree, "add", "-A")
 	w.run("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "snapshot")

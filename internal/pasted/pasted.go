@@ -31,7 +31,8 @@ var (
 // trim removes what may surround an ID.
 func trim(s string) string {
 	s = strings.TrimFunc(s, func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.In(r, unicode.Cf, unicode.Quotation_Mark) || strings.ContainsRune("`,;|[]\x1a", r)
+		return unicode.IsSpace(r) || unicode.In(r, unicode.Cf, unicode.Quotation_Mark) ||
+			strings.ContainsRune("`,;|[]\x1a", r)
 	})
 	if rest, ok := strings.CutPrefix(s, `="`); ok { // how a spreadsheet is told to keep text
 		return rest

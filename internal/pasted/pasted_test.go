@@ -53,7 +53,8 @@ func TestScan(t *testing.T) {
 
 func TestParseNamesTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"3.94E+17": "spreadsheet", "3,94e17": "spreadsheet", "11,Ann": "several parts", "1 234": "several parts", "-1": "negative",
+		"3.94E+17": "spreadsheet", "3,94e17": "spreadsheet",
+		"11,Ann": "several parts", "1 234": "several parts", "-1": "negative",
 	} {
 		if _, err := Parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

@@ -67,7 +67,8 @@ func mysqlWithDatabase(dsn, name string) (string, error) {
 
 func mysqlRecipe(program, dir string, o order) recipe {
 	common := []string{"--no-defaults", "--datadir=" + filepath.Join(dir, "data"), "--tmpdir=" + dir}
-	listen := []string{"--bind-address=127.0.0.1", "--port=" + strconv.Itoa(o.port), "--socket=" + filepath.Join(dir, "sock")}
+	socket := filepath.Join(dir, "sock")
+	listen := []string{"--bind-address=127.0.0.1", "--port=" + strconv.Itoa(o.port), "--socket=" + socket}
 	setup := slices.Concat([]string{program}, common, []string{"--initialize-insecure"})
 	if filepath.Base(program) == "mariadbd" {
 		// Debian keeps the server in sbin and the installer in bin.
@@ -76,9 +77,11 @@ func mysqlRecipe(program, dir string, o order) recipe {
 			installer = "mariadb-install-db"
 		}
 		common = append(common, "--innodb-log-file-size=16M", "--debug-no-sync")
-		setup = slices.Concat([]string{installer}, common, []string{"--auth-root-authentication-method=normal", "--skip-test-db"})
+		setup = slices.Concat([]string{installer}, common,
+			[]string{"--auth-root-authentication-method=normal", "--skip-test-db"})
 	} else {
 		listen = append(listen, "--loose-mysqlx=OFF") // it would listen on every interface
 	}
-	return recipe{setup: setup, serve: slices.Concat([]string{program}, common, listen, mysqlFlags(o.settings)), signal: "KILL"}
+	serve := slices.Concat([]string{program}, common, listen, mysqlFlags(o.settings))
+	return recipe{setup: setup, serve: serve, signal: "KILL"}
 }

@@ -54,7 +54,9 @@ func postgresFlags(settings []string) []string {
 
 // baseBackupFlags makes pg_basebackup copy a primary into a standby's folder.
 func baseBackupFlags(primary, data string) []string {
-	return []string{"-d", "postgres://postgres@" + primary, "-D", data, "--write-recovery-conf", "--checkpoint=fast", "--no-sync"}
+	return []string{
+		"-d", "postgres://postgres@" + primary, "-D", data, "--write-recovery-conf", "--checkpoint=fast", "--no-sync",
+	}
 }
 
 func postgresRecipe(program, dir string, o order) recipe {

@@ -63,7 +63,8 @@ func TestCrashAndRestart(t *testing.T) {
 	}
 	s.Restart()
 	// Only crash recovery empties an unlogged table.
-	got := queryPostgres(t, s.DSN(), `SELECT concat_ws(' ', (SELECT count(*) FROM kept), (SELECT count(*) FROM lost), current_setting('max_connections'))`)
+	got := queryPostgres(t, s.DSN(), `SELECT concat_ws(' ',
+		(SELECT count(*) FROM kept), (SELECT count(*) FROM lost), current_setting('max_connections'))`)
 	if got != "1 0 23" {
 		t.Errorf("kept rows, lost rows and max_connections = %s, want 1 0 23", got)
 	}
@@ -72,7 +73,8 @@ func TestCrashAndRestart(t *testing.T) {
 func TestDSNFromEnvironment(t *testing.T) {
 	t.Setenv(postgresEngine.env, Postgres(t))
 	s := shared{engine: postgresEngine}
-	if name := queryPostgres(t, s.database(t), "SELECT current_database()"); strings.Contains(s.dsn, name) || s.server != nil {
+	name := queryPostgres(t, s.database(t), "SELECT current_database()")
+	if strings.Contains(s.dsn, name) || s.server != nil {
 		t.Errorf("got database %s and server %v, want a new database on the given server", name, s.server)
 	}
 }

@@ -42,7 +42,8 @@ func TestInPath(t *testing.T) {
 
 func TestInForm(t *testing.T) {
 	check(t, func(s string) iter.Seq[Value] { return InForm(s, isKept) },
-		"", "&=&", "id=@", "a=1&id=@&id=@&b", "ids=@,@", "ids=@%2C@%2c@", "ids=me,@,", "@=on", "qty[@]=1", "a%5B@%5D%5B@%5D=@", "kept[#]=#",
+		"", "&=&", "id=@", "a=1&id=@&id=@&b", "ids=@,@", "ids=@%2C@%2c@", "ids=me,@,",
+		"@=on", "qty[@]=1", "a%5B@%5D%5B@%5D=@", "kept[#]=#",
 		"filter%5Bowner%5D=@",
 		"q=see+#", "q=see%20this,#", "q=thanks,+#", "q=#%0A", "next=%2Fusers%2F#", "q=%zz,#", "q=a=#",
 		"kept=#", "kept=#,#&id=@", "kept%5B%5D=#", "filter[kept]=#")

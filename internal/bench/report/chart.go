@@ -27,21 +27,27 @@ func (r *reader) chart() string {
 	panels := []panel{
 		{"Time for an ID, 1 goroutine", NextAlone, Nanos, generators, duration},
 		{"Time for an ID, 100 goroutines", NextShared, Nanos, generators, duration},
-		{"PostgreSQL: time to insert " + rows, Inserts, Nanos, keyKinds, func(ns float64) string { return duration(ns * InsertedRows) }},
+		{
+			"PostgreSQL: time to insert " + rows, Inserts, Nanos, keyKinds,
+			func(ns float64) string { return duration(ns * InsertedRows) },
+		},
 		{"PostgreSQL: index size at " + rows, Inserts, IndexMiB, keyKinds, mebibytes},
 	}
 
 	var svg strings.Builder
 	width, height := 2*panelWidth+margin, 2*panelHeight+2*margin
-	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img"`+
+	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d"`+
+		` viewBox="0 0 %[1]d %[2]d" role="img"`+
 		` font-family="Helvetica, Arial, sans-serif" font-size="13" fill="#1f2328">`+"\n", width, height)
-	svg.WriteString("<title>Snowkey beside other kinds of ID</title>\n" + `<rect width="100%" height="100%" rx="6" fill="#fff"/>` + "\n")
+	svg.WriteString("<title>Snowkey beside other kinds of ID</title>\n")
+	svg.WriteString(`<rect width="100%" height="100%" rx="6" fill="#fff"/>` + "\n")
 	for i, p := range panels {
 		fmt.Fprintf(&svg, `<g transform="translate(%d %d)">`+"\n", margin+i%2*panelWidth, margin+i/2*panelHeight)
 		r.draw(&svg, p)
 		svg.WriteString("</g>\n")
 	}
-	fmt.Fprintf(&svg, `<text x="%d" y="%d" fill="#59636e">Shorter is better. Each panel has its own scale, from zero.</text>`+"\n</svg>\n", margin, height-margin+4)
+	const caption = "Shorter is better. Each panel has its own scale, from zero."
+	fmt.Fprintf(&svg, `<text x="%d" y="%d" fill="#59636e">%s</text>`+"\n</svg>\n", margin, height-margin+4, caption)
 	return svg.String()
 }
 
@@ -58,7 +64,8 @@ func (r *reader) draw(svg *strings.Builder, p panel) {
 		}
 		length, baseline := longestBar*value/longest, top+barHeight-3
 		fmt.Fprintf(svg, `<text x="%d" y="%d" text-anchor="end">%s</text>`, labelWidth-8, baseline, c)
-		fmt.Fprintf(svg, `<rect x="%d" y="%d" width="%.0f" height="%d" fill="%s"/>`, labelWidth, top, length, barHeight, colour)
+		fmt.Fprintf(svg, `<rect x="%d" y="%d" width="%.0f" height="%d" fill="%s"/>`,
+			labelWidth, top, length, barHeight, colour)
 		fmt.Fprintf(svg, `<text x="%.0f" y="%d">%s</text>`+"\n", labelWidth+length+6, baseline, p.format(value))
 	}
 }

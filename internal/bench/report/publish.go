@@ -90,6 +90,7 @@ func (results Results) save(root string) error {
 		return err
 	}
 	// A contender's figures go on one line.
-	text := innermost.ReplaceAllStringFunc(string(data), func(s string) string { return strings.Join(strings.Fields(s), " ") })
+	onOneLine := func(s string) string { return strings.Join(strings.Fields(s), " ") }
+	text := innermost.ReplaceAllStringFunc(string(data), onOneLine)
 	return os.WriteFile(filepath.Join(root, resultsFile), []byte(text+"\n"), 0o644)
 }

@@ -51,7 +51,8 @@ func TestPublishJudgesOnePartAndKeepsTheRest(t *testing.T) {
 	dir := t.TempDir()
 	for _, name := range []string{resultsFile, pageFile} {
 		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(read(root, name)+"\n"), 0o644)); err != nil {
+		text := []byte(read(root, name) + "\n")
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, text, 0o644)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -72,7 +73,9 @@ func TestPublishJudgesOnePartAndKeepsTheRest(t *testing.T) {
 		if err := Publish(dir, part); err != nil {
 			t.Fatal(err)
 		}
-		for _, want := range []string{tc.want, "| an abacus |", "| " + must(load(root))[1].Machine + " |", "\n## Migration\n"} {
+		for _, want := range []string{
+			tc.want, "| an abacus |", "| " + must(load(root))[1].Machine + " |", "\n## Migration\n",
+		} {
 			if !strings.Contains(read(dir, pageFile), want) {
 				t.Errorf("the page lacks %q", want)
 			}

@@ -64,7 +64,8 @@ func (r *reader) timesAndAllocs(other string, cases ...string) string {
 func (r *reader) inserts() string {
 	t := newTable("Key", "Time", "Index", "Table")
 	for _, c := range keyKinds {
-		t.row(c, duration(InsertedRows*r.get(Inserts, c, Nanos)), mebibytes(r.get(Inserts, c, IndexMiB)), mebibytes(r.get(Inserts, c, TableMiB)))
+		t.row(c, duration(InsertedRows*r.get(Inserts, c, Nanos)),
+			mebibytes(r.get(Inserts, c, IndexMiB)), mebibytes(r.get(Inserts, c, TableMiB)))
 	}
 	return t.String()
 }

@@ -62,14 +62,17 @@ func (r *reader) targets() string {
 	t.atMost("`Next`: allocations", exactly(r.allocs(NextAlone, Snowkey)), 0, number)
 	t.atLeast("`Next`: speed against "+UUIDv7, r.speedup(NextAlone, UUIDv7), 5, times)
 	t.atLeast("`Next`, 100 goroutines: speed against "+Bwmarrin, r.speedup(NextShared, Bwmarrin), 3, times)
-	t.atLeast("Sustained, 1 goroutine: share of the layout's limit", exactly(r.shareOfLimit(SustainedAlone, Snowkey)), 0.97, percent)
-	t.atLeast("Sustained, 100 goroutines: share of the layout's limit", exactly(r.shareOfLimit(SustainedShared, Snowkey)), 0.97, percent)
+	t.atLeast("Sustained, 1 goroutine: share of the layout's limit",
+		exactly(r.shareOfLimit(SustainedAlone, Snowkey)), 0.97, percent)
+	t.atLeast("Sustained, 100 goroutines: share of the layout's limit",
+		exactly(r.shareOfLimit(SustainedShared, Snowkey)), 0.97, percent)
 	t.atMost("Sustained, 1 goroutine: cores used", exactly(r.get(SustainedAlone, Snowkey, Cores)), 0.5, decimal)
 	t.atLeast("Burst through `Fill`, borrowing time: speed against "+Bwmarrin, r.speedup(Burst, Bwmarrin), 50, times)
 	for _, name := range createCases(Postgres) {
 		t.atMost(name+": time over "+Preset, r.overhead(name, Preset), 0.03, change)
 	}
-	t.atMost("PostgreSQL: index size against "+UUIDv4, exactly(r.get(Inserts, Snowkey, IndexMiB)/r.get(Inserts, UUIDv4, IndexMiB)), 0.55, times)
+	t.atMost("PostgreSQL: index size against "+UUIDv4,
+		exactly(r.get(Inserts, Snowkey, IndexMiB)/r.get(Inserts, UUIDv4, IndexMiB)), 0.55, times)
 	t.atLeast("PostgreSQL: insert speed against "+UUIDv4, r.speedup(Inserts, UUIDv4), 1.8, times)
 	return t.String()
 }

@@ -79,7 +79,8 @@ func BenchmarkHundredRows(b *testing.B) {
 			Item      string
 			CreatedAt time.Time
 		}
-		rows, err := s.db.Query("SELECT id, user_id, item, created_at FROM orders WHERE user_id = $1", opaque.MustParse(r.URL.Path[1:]))
+		rows, err := s.db.Query("SELECT id, user_id, item, created_at FROM orders WHERE user_id = $1",
+			opaque.MustParse(r.URL.Path[1:]))
 		must(b, err)
 		defer rows.Close()
 		var orders []order

@@ -54,7 +54,8 @@ func TestFailedLookupIsNeverAnotherID(t *testing.T) {
 			server.StartTLS()
 			for _, path := range []string{"/" + oldUUID, "/header", "/body"} {
 				got := get(server, path)
-				if got.status != http.StatusServiceUnavailable || strings.Contains(got.body, "-") || got.header["Location"] != nil || got.header["Set-Cookie"] != nil {
+				if got.status != http.StatusServiceUnavailable || strings.Contains(got.body, "-") ||
+					got.header["Location"] != nil || got.header["Set-Cookie"] != nil {
 					t.Errorf("%s: %+v", path, got)
 				}
 			}

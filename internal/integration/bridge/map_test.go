@@ -50,12 +50,17 @@ func eventually(t *testing.T, what string, done func() bool) {
 func TestParseFormatAndResolve(t *testing.T) {
 	t.Parallel()
 	s := migratedShop(t)
-	for driver, dsn := range map[string]string{"pgx": s.dsn + "&default_query_exec_mode=simple_protocol", "postgres": s.dsn} {
+	dsns := map[string]string{"pgx": s.dsn + "&default_query_exec_mode=simple_protocol", "postgres": s.dsn}
+	for driver, dsn := range dsns {
 		b, ada := open(t, connect(t, driver, dsn)), s.idOf(oldUUID)
-		for _, text := range []string{oldUUID, "{" + strings.ToUpper(oldUUID) + "}", strings.ReplaceAll(oldUUID, "-", ""), ada.String()} {
+		for _, text := range []string{
+			oldUUID, "{" + strings.ToUpper(oldUUID) + "}", strings.ReplaceAll(oldUUID, "-", ""), ada.String(),
+		} {
 			wantEqual(t, text, parse(t, b, text), ada)
 		}
-		for id, want := range map[opaque.ID]string{ada: oldUUID, s.idOf(textKey): textKey, newID: newID.String(), {}: opaque.ID{}.String()} {
+		for id, want := range map[opaque.ID]string{
+			ada: oldUUID, s.idOf(textKey): textKey, newID: newID.String(), {}: opaque.ID{}.String(),
+		} {
 			wantEqual(t, "Format", format(t, b, id), want)
 		}
 		for _, text := range []string{oldUUID, ada.Number().String()} {
@@ -68,7 +73,8 @@ func TestParseFormatAndResolve(t *testing.T) {
 		_, parseErr := b.ParseAll(t.Context(), []string{oldUUID, stranger})
 		_, resolveErr := resolve(t, b, stranger)
 		for _, err := range []error{parseErr, resolveErr} {
-			if !errors.Is(err, opaque.ErrUnknown) || !errors.Is(err, sqltype.ErrInvalid) || !strings.Contains(err.Error(), stranger) {
+			if !errors.Is(err, opaque.ErrUnknown) || !errors.Is(err, sqltype.ErrInvalid) ||
+				!strings.Contains(err.Error(), stranger) {
 				t.Errorf("a stranger: %v", err)
 			}
 		}
@@ -148,7 +154,8 @@ func TestPairsAreSeenAsSoonAsTheyExist(t *testing.T) {
 		id = opaque.Of(id.Number() + 1)
 		wantEqual(t, phase+", before the insert", format(t, b, id), id.String())
 		var uuid string
-		must(t, s.db.QueryRow("INSERT INTO public_bigint.users (id, name) VALUES ($1, '') RETURNING legacy_uuid", id).Scan(&uuid))
+		const insert = "INSERT INTO public_bigint.users (id, name) VALUES ($1, '') RETURNING legacy_uuid"
+		must(t, s.db.QueryRow(insert, id).Scan(&uuid))
 		wantEqual(t, phase, format(t, b, id), uuid)
 	}
 	wantEqual(t, "with no map", format(t, b, id), id.String())
@@ -195,7 +202,8 @@ func TestMapThatIsMadeAnewIsNoticed(t *testing.T) {
 
 func TestDatabasesWithNoMap(t *testing.T) {
 	t.Parallel()
-	for driver, dsn := range map[string]string{"pgx": testdb.Postgres(t), "mysql": testdb.MySQL(t), "sqlite": testdb.SQLite(t)} {
+	dsns := map[string]string{"pgx": testdb.Postgres(t), "mysql": testdb.MySQL(t), "sqlite": testdb.SQLite(t)}
+	for driver, dsn := range dsns {
 		b := open(t, connect(t, driver, dsn))
 		path := fmt.Sprintf("/%s/%s", oldUUID, newID)
 		wantEqual(t, driver, get(serve(t, b, echoPath), path).body, path)

@@ -37,7 +37,8 @@ func TestRequests(t *testing.T) {
 	s := migratedShop(t)
 	seen := make(chan received, 1)
 	isWebhook := func(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/webhooks/") }
-	b := open(t, s.db, bridge.WithExemptRoutes(isWebhook), bridge.WithExemptFields("external_id"), bridge.WithHeaders("x-tenant-id"))
+	b := open(t, s.db,
+		bridge.WithExemptRoutes(isWebhook), bridge.WithExemptFields("external_id"), bridge.WithHeaders("x-tenant-id"))
 	server := serve(t, b, record(t, seen))
 
 	for target, want := range map[string]string{
@@ -55,7 +56,11 @@ func TestRequests(t *testing.T) {
 	}
 
 	for _, c := range []struct{ contentType, encoding, body, want string }{
-		{jsonType, "", `{ "id": "OLD", "OLD": ["TEXT", "NEW"], "n": 1.0 }`, `{ "id": "SEALED", "SEALED": ["TAG", "NEW"], "n": 1.0 }`},
+		{
+			jsonType, "",
+			`{ "id": "OLD", "OLD": ["TEXT", "NEW"], "n": 1.0 }`,
+			`{ "id": "SEALED", "SEALED": ["TAG", "NEW"], "n": 1.0 }`,
+		},
 		{"Application/JSON; charset=", "", `["\u0030` + oldUUID[1:] + `"]`, `["SEALED"]`},
 		{"application/merge-patch+json", "", `{"a":"OLD"}`, `{"a":"SEALED"}`},
 		{"application/x-ndjson", "", "\"OLD\"\n\"OLD\"\n", "\"SEALED\"\n\"SEALED\"\n"},
@@ -73,7 +78,8 @@ func TestRequests(t *testing.T) {
 		if c.want == "" {
 			c.want = c.body
 		}
-		got := send(server, http.MethodPost, "/", strings.NewReader(s.fill(c.body)), "Content-Type", c.contentType, "Content-Encoding", c.encoding)
+		got := send(server, http.MethodPost, "/", strings.NewReader(s.fill(c.body)),
+			"Content-Type", c.contentType, "Content-Encoding", c.encoding)
 		wantEqual(t, c.body, got.status, http.StatusOK)
 		wantEqual(t, c.contentType, (<-seen).body, s.fill(c.want))
 	}
@@ -130,7 +136,8 @@ func TestETagWithAnIDComesBack(t *testing.T) {
 	given := get(server, "/").header.Get("ETag")
 	wantEqual(t, "ETag", given, s.fill(`"OLD-v3"`))
 	wantEqual(t, "If-Match", send(server, http.MethodGet, "/", nil, "If-Match", given).status, http.StatusOK)
-	wantEqual(t, "If-None-Match", send(server, http.MethodGet, "/", nil, "If-None-Match", given).status, http.StatusNotModified)
+	unchanged := send(server, http.MethodGet, "/", nil, "If-None-Match", given)
+	wantEqual(t, "If-None-Match", unchanged.status, http.StatusNotModified)
 }
 
 func TestUploadLeavesNoFile(t *testing.T) {
@@ -155,7 +162,9 @@ func TestUploadLeavesNoFile(t *testing.T) {
 
 func TestBadOptions(t *testing.T) {
 	db := connect(t, "sqlite", ":memory:")
-	for _, opt := range []bridge.Option{bridge.WithLimits(0, 1), bridge.WithLimits(1, 0), bridge.WithCacheSize(-1), bridge.WithExemptRoutes(nil)} {
+	for _, opt := range []bridge.Option{
+		bridge.WithLimits(0, 1), bridge.WithLimits(1, 0), bridge.WithCacheSize(-1), bridge.WithExemptRoutes(nil),
+	} {
 		if _, err := bridge.Open(t.Context(), db, opt); err == nil || !strings.Contains(err.Error(), "bridge: With") {
 			t.Errorf("got %v", err)
 		}

@@ -69,7 +69,7 @@ func TestFlushSendsEachEventAtOnce(t *testing.T) {
 	event := s.fill("data: SEALED\n")
 	for _, http2 := range []bool{false, true} {
 		read := make(chan struct{})
-		server := httptest.NewUnstartedServer(open(t, s.db).Wrap(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		events := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			controller := http.NewResponseController(w)
 			if err := controller.SetWriteDeadline(time.Now().Add(time.Minute)); err != nil {
 				t.Error(err)
@@ -88,7 +88,8 @@ func TestFlushSendsEachEventAtOnce(t *testing.T) {
 					return
 				}
 			}
-		})))
+		})
+		server := httptest.NewUnstartedServer(open(t, s.db).Wrap(events))
 		server.EnableHTTP2 = http2
 		server.StartTLS()
 		client := server.Client()

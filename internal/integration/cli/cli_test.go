@@ -26,10 +26,14 @@ func TestScripts(t *testing.T) {
 		t.Fatal(err)
 	}
 	bin := t.TempDir()
-	if out, err := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", bin+string(filepath.Separator), source).CombinedOutput(); err != nil {
+	folder := bin + string(filepath.Separator)
+	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", folder, source)
+	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	databases := map[string]func(testing.TB) string{"postgres": testdb.Postgres, "mysql": testdb.MySQL, "sqlite": testdb.SQLite}
+	databases := map[string]func(testing.TB) string{
+		"postgres": testdb.Postgres, "mysql": testdb.MySQL, "sqlite": testdb.SQLite,
+	}
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {

@@ -93,7 +93,10 @@ func TestGeneratorFailures(t *testing.T) {
 		is   error
 	}{
 		{generatorFunc(func(context.Context) (sqltype.ID, error) { return 0, errDown }), "generate an ID: down", errDown},
-		{generatorFunc(func(context.Context) (sqltype.ID, error) { return 0, nil }), "must return positive IDs", sqltype.ErrInvalid},
+		{
+			generatorFunc(func(context.Context) (sqltype.ID, error) { return 0, nil }),
+			"must return positive IDs", sqltype.ErrInvalid,
+		},
 		{nil, "generator is nil", nil},
 		{(*core.Generator)(nil), "generator is nil", nil},
 	}
@@ -113,7 +116,9 @@ func TestGeneratorFailures(t *testing.T) {
 func TestGeneratorGetsTheContext(t *testing.T) {
 	type key struct{}
 	f := newFixture(t, sqlite)
-	c := f.clientWith(generatorFunc(func(ctx context.Context) (sqltype.ID, error) { return ctx.Value(key{}).(sqltype.ID), nil }))
+	c := f.clientWith(generatorFunc(func(ctx context.Context) (sqltype.ID, error) {
+		return ctx.Value(key{}).(sqltype.ID), nil
+	}))
 	equal(t, "ID", c.User.Create().SetName("a").SaveX(context.WithValue(f.ctx, key{}, sqltype.ID(9))).ID, 9)
 }
 

@@ -164,7 +164,8 @@ func TestByKeyFindsTextInAnyCase(t *testing.T) {
 			asked = append(asked, oldUUID, strings.ToUpper(oldUUID))
 		}
 		for _, text := range asked {
-			sameIDs(t, text+" for "+stored, client.User.Query().Where(entmixin.ByKey(must(sqltype.ParseKey(text)))).IDsX(ctx), u.ID)
+			key := must(sqltype.ParseKey(text))
+			sameIDs(t, text+" for "+stored, client.User.Query().Where(entmixin.ByKey(key)).IDsX(ctx), u.ID)
 		}
 		client.User.DeleteOne(u).ExecX(ctx)
 	}

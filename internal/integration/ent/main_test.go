@@ -84,7 +84,9 @@ func onEach(t *testing.T, test func(*testing.T, fixture)) {
 }
 
 // planned returns the statements that a Schema.Create runs.
-func planned(t *testing.T, create func(context.Context, ...schema.MigrateOption) error, opts ...schema.MigrateOption) []string {
+func planned(
+	t *testing.T, create func(context.Context, ...schema.MigrateOption) error, opts ...schema.MigrateOption,
+) []string {
 	t.Helper()
 	var statements []string
 	record := schema.WithApplyHook(func(next schema.Applier) schema.Applier {

@@ -16,7 +16,8 @@ func TestSchemaCreate(t *testing.T) {
 	describe := map[string]string{
 		dialect.Postgres: `SELECT concat(data_type, column_default, identity_generation) FROM information_schema.columns
 			WHERE table_name = $1 AND column_name = $2`,
-		dialect.MySQL: `SELECT concat(data_type, coalesce(nullif(column_default, 'NULL'), ''), extra) FROM information_schema.columns
+		dialect.MySQL: `SELECT concat(data_type, coalesce(nullif(column_default, 'NULL'), ''), extra)
+			FROM information_schema.columns
 			WHERE table_schema = database() AND table_name = ? AND column_name = ?`,
 		dialect.SQLite: `SELECT type || coalesce(dflt_value, '') FROM pragma_table_info(?) WHERE name = ?`,
 	}

@@ -66,7 +66,9 @@ func TestEveryWayToCreate(t *testing.T) {
 			configured := open(t, dialector(t), gorm.Config{SkipDefaultTransaction: true, PrepareStmt: true})
 			hookless := plain
 			hookless.db = plain.db.Session(&gorm.Session{SkipHooks: true})
-			for mode, e := range map[string]env{"plain": plain, "prepared with no transaction": configured, "no hooks": hookless} {
+			for mode, e := range map[string]env{
+				"plain": plain, "prepared with no transaction": configured, "no hooks": hookless,
+			} {
 				e.migrate(&Note{})
 				for way, create := range creates {
 					e.run(mode+"/"+way, func(e env) {
@@ -136,7 +138,8 @@ func TestAssociations(t *testing.T) {
 		e.check(e.db.Model(&u).Association("Posts").Append(&Post{}))
 		u.Posts = append(u.Posts, Post{})
 		e.ok(e.db.Save(&u))
-		e.stored("SELECT id FROM posts WHERE user_id IS NOT NULL ORDER BY id", u.Posts[0].ID, u.Posts[1].ID, u.Posts[2].ID, u.Posts[3].ID)
+		e.stored("SELECT id FROM posts WHERE user_id IS NOT NULL ORDER BY id",
+			u.Posts[0].ID, u.Posts[1].ID, u.Posts[2].ID, u.Posts[3].ID)
 
 		var loaded User
 		e.ok(e.db.Preload("Posts.Tags").Preload("Manager").Joins("Company").First(&loaded, u.ID))

@@ -63,7 +63,8 @@ func TestOptingIn(t *testing.T) {
 		e.stored("SELECT order_number FROM order_tags", sqltype.ID(order.Number))
 		// The join table inherits the tag, and must not act on it.
 		relation := e.db.Model(&Order{}).Association("Tags").Relationship
-		e.fails(e.db.Model(relation.JoinTable.MakeSlice().Interface()).Table("order_tags").Create(map[string]any{"tag_id": order.Tags[0].ID}),
+		joinTable := e.db.Model(relation.JoinTable.MakeSlice().Interface()).Table("order_tags")
+		e.fails(joinTable.Create(map[string]any{"tag_id": order.Tags[0].ID}),
 			gorm.ErrPrimaryKeyRequired, "OrderNumber is zero")
 
 		omitted := Order{}
@@ -74,7 +75,8 @@ func TestOptingIn(t *testing.T) {
 		e.ok(e.db.Create(&serial))
 		e.ok(e.db.Model(&Serial{}).Create(new(maps[:2:2])))
 		e.ok(e.db.Model(&Serial{}).Create(maps[2:]))
-		e.stored("SELECT id FROM serials ORDER BY id", sqltype.ID(serial.ID), idOf(maps[0]), idOf(maps[1]), idOf(maps[2]), idOf(maps[3]))
+		e.stored("SELECT id FROM serials ORDER BY id",
+			sqltype.ID(serial.ID), idOf(maps[0]), idOf(maps[1]), idOf(maps[2]), idOf(maps[3]))
 	})
 }
 

@@ -23,9 +23,11 @@ type Person struct {
 // people holds a live row, and around it rows that a careless lookup would take.
 func (e env) people(ddl ...string) (live sqltype.ID) {
 	e.exec("DROP TABLE IF EXISTS people",
-		"CREATE TABLE people (id bigint PRIMARY KEY, email varchar(50), org_id bigint, deleted_at timestamp NULL, kind varchar(9) DEFAULT 'staff')")
+		"CREATE TABLE people (id bigint PRIMARY KEY, email varchar(50), org_id bigint, "+
+			"deleted_at timestamp NULL, kind varchar(9) DEFAULT 'staff')")
 	e.exec(ddl...)
-	e.exec(fmt.Sprintf("INSERT INTO people (id, email, org_id) VALUES (%d, 'bob', %d), (%d, 'ada', %d)", base+1e6, base+8, base+2e6, base+7))
+	e.exec(fmt.Sprintf("INSERT INTO people (id, email, org_id) VALUES (%d, 'bob', %d), (%d, 'ada', %d)",
+		base+1e6, base+8, base+2e6, base+7))
 	return base + 2e6
 }
 
@@ -52,26 +54,37 @@ func TestUpsertOnIndexesMadeInSQL(t *testing.T) {
 			clause.OnConflict{Columns: target("email"), TargetWhere: where("deleted_at IS NULL"), UpdateAll: true}, "ada",
 		},
 		"outside a partial": {
-			others, []string{index + "(org_id)", "CREATE UNIQUE INDEX second ON people (email) WHERE org_id % 8 = 0"}, doNothing, "bob",
+			others, []string{index + "(org_id)", "CREATE UNIQUE INDEX second ON people (email) WHERE org_id % 8 = 0"},
+			doNothing, "bob",
 		},
-		"expression":        {others, []string{index + "(lower(email) DESC, /* ), */ coalesce(kind, '?),'))"}, doNothing, "ADA"},
-		"expression, named": {others, []string{index + "(lower(email))"}, clause.OnConflict{Columns: lower, UpdateAll: true}, "ADA"},
+		"expression": {
+			others, []string{index + "(lower(email) DESC, /* ), */ coalesce(kind, '?),'))"}, doNothing, "ADA",
+		},
+		"expression, named": {
+			others, []string{index + "(lower(email))"}, clause.OnConflict{Columns: lower, UpdateAll: true}, "ADA",
+		},
 		"constraint": {
 			"postgres", []string{`ALTER TABLE people ADD CONSTRAINT "Once" UNIQUE (org_id), ADD UNIQUE (email)`},
 			clause.OnConflict{OnConstraint: `"Once"`, DoNothing: true}, "bob",
 		},
-		"nulls not distinct": {"postgres", []string{index + "(email, deleted_at) INCLUDE (kind) NULLS NOT DISTINCT"}, doNothing, "ada"},
+		"nulls not distinct": {
+			"postgres", []string{index + "(email, deleted_at) INCLUDE (kind) NULLS NOT DISTINCT"}, doNothing, "ada",
+		},
 		"citext": {
 			"postgres", []string{"CREATE EXTENSION citext", "ALTER TABLE people ALTER email TYPE citext", index + "(email)"},
 			clause.OnConflict{Columns: target("email"), DoNothing: true}, "ADA",
 		},
-		"index collation": {"sqlite", []string{index + "(email COLLATE NOCASE)"}, clause.OnConflict{Columns: target("email"), DoNothing: true}, "ADA"},
-		"collation":       {"mysql", []string{index + "(email)"}, doNothing, "ADA"},
-		"prefix":          {"mysql", []string{index + "(email(3))"}, doNothing, "adam"},
+		"index collation": {
+			"sqlite", []string{index + "(email COLLATE NOCASE)"},
+			clause.OnConflict{Columns: target("email"), DoNothing: true}, "ADA",
+		},
+		"collation": {"mysql", []string{index + "(email)"}, doNothing, "ADA"},
+		"prefix":    {"mysql", []string{index + "(email(3))"}, doNothing, "adam"},
 		"generated": {
 			"postgres mysql",
 			[]string{
-				"ALTER TABLE people ADD live varchar(60) GENERATED ALWAYS AS (CASE WHEN deleted_at IS NULL THEN replace(email, '.', '') END) STORED",
+				"ALTER TABLE people ADD live varchar(60) GENERATED ALWAYS AS " +
+					"(CASE WHEN deleted_at IS NULL THEN replace(email, '.', '') END) STORED",
 				index + "(live)", deleted,
 			},
 			doNothing, "a.da",

@@ -36,7 +36,8 @@ func (e env) finalized(legacyType string) {
 		"CREATE TABLE authors (legacy_uuid "+legacyType+" CONSTRAINT authors_legacy_uuid_key UNIQUE, name text, "+
 			"id bigint NOT NULL DEFAULT snowkey.next_id() PRIMARY KEY)",
 		"CREATE TABLE books (legacy_uuid "+legacyType+" CONSTRAINT books_legacy_uuid_key UNIQUE, "+
-			"id bigint NOT NULL DEFAULT snowkey.next_id() PRIMARY KEY, author_id bigint CONSTRAINT fk_authors_books REFERENCES authors)")
+			"id bigint NOT NULL DEFAULT snowkey.next_id() PRIMARY KEY, "+
+			"author_id bigint CONSTRAINT fk_authors_books REFERENCES authors)")
 }
 
 func (e env) byKey(text string) *gorm.DB {
@@ -54,7 +55,8 @@ func TestFinalizedTables(t *testing.T) {
 			e.migratesNothing(&Author{}, &Book{})
 
 			lower, upper, mixed := oldKey, strings.ToUpper("b"+oldKey[1:]), "cC"+oldKey[2:]
-			e.exec(fmt.Sprintf("INSERT INTO authors (id, legacy_uuid) VALUES (1, '%s'), (2, '%s'), (3, '%s')", lower, upper, mixed),
+			e.exec(
+				fmt.Sprintf("INSERT INTO authors (id, legacy_uuid) VALUES (1, '%s'), (2, '%s'), (3, '%s')", lower, upper, mixed),
 				fmt.Sprintf("INSERT INTO books (id, author_id, legacy_uuid) VALUES (4, 1, '%s')", lower))
 			for text, want := range map[string]sqltype.ID{
 				lower: 1, strings.ToUpper(lower): 1, upper: 2, strings.ToLower(upper): 2, mixed: 3, "2": 2,

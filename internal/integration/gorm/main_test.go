@@ -141,7 +141,8 @@ func (e env) ok(result *gorm.DB) {
 
 func (e env) fails(result *gorm.DB, target error, says string) {
 	e.Helper()
-	if err := result.Error; err == nil || target != nil && !errors.Is(err, target) || !strings.Contains(err.Error(), says) {
+	err := result.Error
+	if err == nil || target != nil && !errors.Is(err, target) || !strings.Contains(err.Error(), says) {
 		e.Fatalf("got error %v, want %v saying %q", err, target, says)
 	}
 }

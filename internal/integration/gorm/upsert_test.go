@@ -49,7 +49,8 @@ func TestUpsertAdoptsTheStoredRow(t *testing.T) {
 				e.ok(db.Create(&one))
 				batch := []User{{Email: "a"}, {Email: "b", Posts: []Post{{}}}, {Email: "c"}}
 				e.ok(db.Create(&batch))
-				single, maps := map[string]any{"email": "b", "name": ""}, []map[string]any{{"email": "b", "name": ""}, {"email": "d", "name": ""}}
+				single := map[string]any{"email": "b", "name": ""}
+				maps := []map[string]any{{"email": "b", "name": ""}, {"email": "d", "name": ""}}
 				e.ok(db.Model(&User{}).Create(single))
 				e.ok(db.Model(&User{}).Create(maps))
 				preset := User{Model: gormplugin.Model{ID: base + 1e6}, Email: "b"}
@@ -218,7 +219,8 @@ func TestUpsertWithReturning(t *testing.T) {
 			if column == "id" {
 				tags[0].ID = stored.ID
 			}
-			e.ok(e.db.Clauses(returningID, clause.OnConflict{Columns: target(column), UpdateAll: true, Where: where("1 = 0")}).Create(&tags))
+			never := clause.OnConflict{Columns: target(column), UpdateAll: true, Where: where("1 = 0")}
+			e.ok(e.db.Clauses(returningID, never).Create(&tags))
 			e.stored("SELECT id FROM tags ORDER BY name", tags[0].ID, tags[1].ID)
 		}
 		// Here GORM may drop the skipped rows from the slice.

@@ -24,7 +24,8 @@ func TestFormat1Opens(t *testing.T) {
 
 		nodes, err := lease.Nodes(t.Context(), db)
 		must(t, err)
-		held := lease.Node{Namespace: "orders", Node: 10, Holder: "held-until-2100", Held: true, Until: time.Date(2100, 1, 1, 0, 0, 0, 0, time.UTC)}
+		until := time.Date(2100, 1, 1, 0, 0, 0, 0, time.UTC)
+		held := lease.Node{Namespace: "orders", Node: 10, Holder: "held-until-2100", Held: true, Until: until}
 		if len(nodes) != 4 || nodes[1] != held {
 			t.Errorf("got %+v", nodes)
 		}

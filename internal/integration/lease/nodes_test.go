@@ -80,7 +80,8 @@ func TestCloseFreesTheNodeAtOnce(t *testing.T) {
 			gen := open(t, db, only, clockOffBy(offset), withLog)
 			ids := make([]sqltype.ID, 100_000)
 			must(t, gen.Fill(t.Context(), ids))
-			if s := gen.Stats(); ids[0] <= last || !s.Leased || s.Node != 7 || s.LeaseRemaining <= 0 || s.LeaseRemaining > 66*time.Second {
+			s := gen.Stats()
+			if ids[0] <= last || !s.Leased || s.Node != 7 || s.LeaseRemaining <= 0 || s.LeaseRemaining > 66*time.Second {
 				t.Fatalf("ID %d after %d, with %+v", ids[0], last, s)
 			}
 			last = ids[len(ids)-1]
@@ -107,7 +108,9 @@ func TestNamespacesAndListing(t *testing.T) {
 		if nodes, err := lease.Nodes(t.Context(), db); err != nil || len(nodes) != 0 {
 			t.Fatalf("before any lease: %v, %v", nodes, err)
 		}
-		names := []string{"orders", "Orders", "orders ", `o'; DROP TABLE x; -- \ ? {now} $1`, "订单 🧾", strings.Repeat("é", 127)}
+		names := []string{
+			"orders", "Orders", "orders ", `o'; DROP TABLE x; -- \ ? {now} $1`, "订单 🧾", strings.Repeat("é", 127),
+		}
 		for _, name := range names {
 			open(t, db, lease.WithNamespace(name), lease.WithHolder(name), lease.WithNodeRange(3, 3))
 		}
@@ -120,7 +123,9 @@ func TestNamespacesAndListing(t *testing.T) {
 			got[n.Namespace] = n
 		}
 		for _, name := range names {
-			if n := got[name]; n.Holder != name || n.Node != 3 || !n.Held || time.Until(n.Until) > 61*time.Second || time.Until(n.Until) < 0 {
+			n := got[name]
+			left := time.Until(n.Until)
+			if n.Holder != name || n.Node != 3 || !n.Held || left > 61*time.Second || left < 0 {
 				t.Errorf("%q: %+v", name, n)
 			}
 		}

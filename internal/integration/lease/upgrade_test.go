@@ -91,7 +91,8 @@ func TestRollingUpgrade(t *testing.T) {
 				gen := open(t, db, twoNodes)
 				layout := gen.Layout()
 				if _, listed := old.next(t); listed != "[0 1]" || layout.Decode(oldID).Node == gen.Stats().Node {
-					t.Errorf("the old process lists %s, and has issued %+v beside node %d", listed, layout.Decode(oldID), gen.Stats().Node)
+					t.Errorf("the old process lists %s, and has issued %+v beside node %d",
+						listed, layout.Decode(oldID), gen.Stats().Node)
 				}
 				refused(t, db, lease.ErrNoFreeNode, "nodes 0 to 1", twoNodes)
 

@@ -46,7 +46,8 @@ func work(ctx context.Context, dsn string) error {
 	}
 	var gen *core.Generator
 	for ; gen == nil; time.Sleep(20 * time.Millisecond) {
-		if gen, err = lease.Open(ctx, db, lease.WithTTL(2*time.Second), lease.WithNodeRange(0, chaosNodes-1)); ctx.Err() != nil {
+		gen, err = lease.Open(ctx, db, lease.WithTTL(2*time.Second), lease.WithNodeRange(0, chaosNodes-1))
+		if ctx.Err() != nil {
 			return err
 		}
 	}

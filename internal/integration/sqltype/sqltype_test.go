@@ -64,7 +64,8 @@ func open(t *testing.T, driver, dsn string, setup ...string) queryRow {
 // table has two keys that are the same float64, so a lossy path would confuse them.
 func table(uuidType string) []string {
 	return []string{
-		"CREATE TABLE things (id bigint PRIMARY KEY, parent bigint, digits varchar(20), exact decimal(19), old " + uuidType + ")",
+		"CREATE TABLE things (id bigint PRIMARY KEY, parent bigint, digits varchar(20), exact decimal(19), " +
+			"old " + uuidType + ")",
 		"INSERT INTO things (id, parent) VALUES (9223372036854775806, 1)",
 		"INSERT INTO things VALUES (9223372036854775807, NULL, '9223372036854775807', 9223372036854775807, '" + uuid + "')",
 	}
@@ -92,7 +93,8 @@ func TestPostgres(t *testing.T) {
 func TestMySQL(t *testing.T) {
 	dsn := testdb.MySQL(t)
 	prepared := open(t, "mysql", dsn, table("char(36)")...)
-	for name, query := range map[string]queryRow{"binary": prepared, "text": open(t, "mysql", withParameter(dsn, "interpolateParams=true"))} {
+	interpolated := open(t, "mysql", withParameter(dsn, "interpolateParams=true"))
+	for name, query := range map[string]queryRow{"binary": prepared, "text": interpolated} {
 		t.Run(name, func(t *testing.T) {
 			testColumns(t, query)
 			var id sqltype.ID
@@ -126,7 +128,8 @@ func testColumns(t *testing.T, query queryRow) {
 		)
 		check(t, query("SELECT id, digits, exact, id, id, parent, parent, parent FROM things WHERE id = $1", arg).
 			Scan(&id, &digits, &exact, &present, &pointer, &zero, &absent, &nul))
-		if id != big || digits != big || exact != big || present != (sqltype.NullID{ID: big, Valid: true}) || *pointer != big {
+		if id != big || digits != big || exact != big ||
+			present != (sqltype.NullID{ID: big, Valid: true}) || *pointer != big {
 			t.Errorf("%T: got %d, %d, %d, %v, %d", arg, id, digits, exact, present, *pointer)
 		}
 		if zero != 0 || absent.Valid || nul != nil {
@@ -161,7 +164,9 @@ func testArrays(t *testing.T, query queryRow) {
 	if err := query("SELECT '{}'::bigint[]").Scan(&ids); err != nil || len(ids) != 0 {
 		t.Errorf("an empty array gave %v, %v", ids, err)
 	}
-	for _, bad := range []string{"'{1,NULL,NULL,NULL}'::bigint[]", "'{{1},{2}}'::bigint[]", "'{1.5}'::float8[]", "'{" + uuid + "}'::uuid[]"} {
+	for _, bad := range []string{
+		"'{1,NULL,NULL,NULL}'::bigint[]", "'{{1},{2}}'::bigint[]", "'{1.5}'::float8[]", "'{" + uuid + "}'::uuid[]",
+	} {
 		if err := query("SELECT " + bad).Scan(&ids); !errors.Is(err, sqltype.ErrInvalid) {
 			t.Errorf("%s gave %v, %v", bad, ids, err)
 		}

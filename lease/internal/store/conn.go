@@ -137,7 +137,8 @@ func (c *conn) queryInTransaction(ctx context.Context, statement string, scan fu
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(scan(prepared.QueryContext(ctx)), prepared.Close()); err != nil { //nolint:rowserrcheck // scan checks
+	scanErr := scan(prepared.QueryContext(ctx)) //nolint:rowserrcheck // scan checks
+	if err := errors.Join(scanErr, prepared.Close()); err != nil {
 		return err
 	}
 	return tx.Commit()

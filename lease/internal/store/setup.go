@@ -41,7 +41,8 @@ func (s *Store) Join(ctx context.Context, want Namespace) (Namespace, error) {
 			return Namespace{}, err
 		}
 		if len(rows) == 0 {
-			return Namespace{}, errors.New("the namespace's row was written but cannot be read; does a proxy send reads to a replica?")
+			return Namespace{}, errors.New("the namespace's row was written but cannot be read; " +
+				"does a proxy send reads to a replica?")
 		}
 		return rows[0], nil
 	})
@@ -68,7 +69,8 @@ func (c *conn) ready(ctx context.Context) (bool, error) {
 	}
 	version, err := c.count(ctx, "SELECT coalesce(max(version), 0) FROM {lease}_format")
 	if version > format {
-		return false, fmt.Errorf("%w: they have format %d, and this release knows up to %d; upgrade Snowkey", ErrNewerFormat, version, format)
+		return false, fmt.Errorf("%w: they have format %d, and this release knows up to %d; upgrade Snowkey",
+			ErrNewerFormat, version, format)
 	}
 	return version > 0, err
 }

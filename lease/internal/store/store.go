@@ -88,7 +88,9 @@ func do[T any](ctx context.Context, s *Store, op func(*conn) (T, error)) (T, err
 }
 
 // attempt runs op on c, or on a new connection if c is nil.
-func attempt[T any](ctx context.Context, p *pool.Pool, c *conn, d *dialect, op func(*conn) (T, error)) (out outcome[T]) {
+func attempt[T any](
+	ctx context.Context, p *pool.Pool, c *conn, d *dialect, op func(*conn) (T, error),
+) (out outcome[T]) {
 	if c == nil {
 		c = &conn{dialect: d, taken: time.Now()}
 		if c.raw, out.err = p.Connect(ctx); out.err != nil {

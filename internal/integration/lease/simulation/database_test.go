@@ -45,7 +45,8 @@ func (w *world) execute(statement string) (*answer, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	now := time.Now().Add(time.Duration(w.db.offset.Load()))
-	statement = strings.ReplaceAll(statement, "julianday('now')", fmt.Sprintf("(2440587.5 + %d / 86400000.0)", now.UnixMilli()))
+	julianDay := fmt.Sprintf("(2440587.5 + %d / 86400000.0)", now.UnixMilli())
+	statement = strings.ReplaceAll(statement, "julianday('now')", julianDay)
 	statement = strings.ReplaceAll(statement, "file = ''", "0") // pass for a file
 	statement = w.db.withIdentity(statement)
 	if !isUpdate(statement) {

@@ -51,7 +51,8 @@ func issueFor(t *testing.T, gen *core.Generator, d time.Duration) {
 }
 
 func TestOutlasts45Seconds(t *testing.T) {
-	for _, start := range []time.Duration{0, 5 * time.Second, 9990 * time.Millisecond} { // the last is just before a renewal
+	// The last start is just before a renewal.
+	for _, start := range []time.Duration{0, 5 * time.Second, 9990 * time.Millisecond} {
 		for _, silent := range []bool{false, true} {
 			withDefaults(t, func(t *testing.T, p *process, gen *core.Generator) {
 				time.Sleep(start)
@@ -69,7 +70,8 @@ func TestLongOutageFailsAfterABoundedWait(t *testing.T) {
 		time.Sleep(2 * time.Minute)
 		began := time.Now()
 		_, err := gen.Next(t.Context())
-		if !errors.Is(err, lease.ErrUnavailable) || !errors.Is(err, errNetwork) || time.Since(began).Truncate(time.Second) != 10*time.Second {
+		if !errors.Is(err, lease.ErrUnavailable) || !errors.Is(err, errNetwork) ||
+			time.Since(began).Truncate(time.Second) != 10*time.Second {
 			t.Errorf("after %v: %v", time.Since(began), err)
 		}
 		time.Sleep(3 * time.Minute)

@@ -123,7 +123,8 @@ func TestSkewedHolderKeepsToAPeersFence(t *testing.T) {
 		p.offset.Store(int64(-10 * time.Second))
 		p.w.promote(p.w.copyNodes())
 		issueFor(t, gen, 20*time.Second)
-		if s := gen.Stats(); s.Ahead > 11*time.Second || s.LeaseFailures == 0 || !errors.Is(s.LeaseError, lease.ErrClockSkew) {
+		s := gen.Stats()
+		if s.Ahead > 11*time.Second || s.LeaseFailures == 0 || !errors.Is(s.LeaseError, lease.ErrClockSkew) {
 			t.Errorf("with no peer: %+v", s)
 		}
 

@@ -153,8 +153,10 @@ func (w *world) live(ctx context.Context, name string) sqltype.ID {
 	for n, greedy := 0, w.chance(0.6); n < 2 && !w.chance(0.2); n++ {
 		workers.Go(func() { w.work(p, gen, greedy) })
 	}
-	for time.Sleep(w.upTo(100 * time.Millisecond)); ctx.Err() == nil && w.chance(0.7); time.Sleep(w.upTo(1500 * time.Millisecond)) {
+	time.Sleep(w.upTo(100 * time.Millisecond))
+	for ctx.Err() == nil && w.chance(0.7) {
 		p.suffer()
+		time.Sleep(w.upTo(1500 * time.Millisecond))
 	}
 	if w.chance(0.25) {
 		p.cutOffUntil.Store(int64(time.Hour)) // a crash: the release goes nowhere
