@@ -122,7 +122,8 @@ func (w *response) send(last bool) error {
 	if settled > 0 {
 		_, err = w.client.Write(body[:settled])
 	}
-	*w.held = append(body[:0], body[settled:]...)
+	unsettled := copy(body, body[settled:])
+	*w.held = body[:unsettled]
 	return err
 }
 

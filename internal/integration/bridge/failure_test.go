@@ -59,7 +59,8 @@ func TestFailedLookupIsNeverAnotherID(t *testing.T) {
 					t.Errorf("%s: %+v", path, got)
 				}
 			}
-			if got := get(server, "/stream"); got.err == nil || !strings.HasPrefix("first\n", got.body) {
+			const beforeTheID = "first\n" // the client may get any part of it
+			if got := get(server, "/stream"); got.err == nil || !strings.HasPrefix(beforeTheID, got.body) {
 				t.Errorf("a stream must break off: %+v", got)
 			}
 			server.Close()
