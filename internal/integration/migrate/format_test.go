@@ -32,11 +32,3 @@ func TestStoredMigrationsCarryOn(t *testing.T) {
 		})
 	}
 }
-
-// An earlier release may carry on too, and the triggers that it writes call these.
-func TestStartMakesTheFunctionsOfFormat1(t *testing.T) {
-	t.Parallel()
-	db := newDatabase(t, twoTables)
-	db.do(start)
-	db.want("SELECT proname FROM pg_proc WHERE pronamespace = 'snowkey'::regnamespace AND proname !~ 'sync_' ORDER BY 1", "claim,draw_id,next_id,pair")
-}

@@ -6,40 +6,44 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 )
 
-// Bits writes a layout as SQL. The layout's top node is for old rows, and the next for next_id.
-// What next_id and the shortcuts use is qualified, since they run on the caller's search path.
+// Bits writes the arithmetic of a layout as SQL.
+//
+// A slot numbers the IDs of one node in their order: it is a tick followed by a sequence number.
 type Bits model.Bits
 
+// SeedNode returns the node of the IDs that old rows get.
 func (b Bits) SeedNode() int64 { return b.Node.Max() }
-func (b Bits) SQLNode() int64  { return b.Node.Max() - 1 }
+
+// SQLNode returns the node of the IDs that snowkey.next_id() makes.
+func (b Bits) SQLNode() int64 { return b.Node.Max() - 1 }
+
+// TickMicros returns the length of a tick in microseconds.
+func (b Bits) TickMicros() int64 { return b.TickNanos / 1000 }
+
+// LastSlot returns the highest slot that the layout has room for.
+func (b Bits) LastSlot() int64 { return b.Time.Max()<<b.Seq.Width | b.Seq.Max() }
 
 // Slot returns the first slot of the tick that holds a time in Unix microseconds.
 func (b Bits) Slot(micros string) string {
-	elapsed := Op("("+micros+")::bigint", "-", fmt.Sprintf("(%d)", b.EpochMicros))
-	return Op(Op(elapsed, "/", fmt.Sprint(b.TickNanos/1000)), "<<", fmt.Sprint(b.Seq.Width))
+	tick := fmt.Sprintf("((%s)::bigint - (%d)) / %d", micros, b.EpochMicros, b.TickMicros())
+	return fmt.Sprintf("((%s) << %d)", tick, b.Seq.Width)
 }
 
-func (b Bits) Tick(slot string) string { return Op(slot, ">>", fmt.Sprint(b.Seq.Width)) }
-
+// ID returns the ID that a slot has on a node.
 func (b Bits) ID(slot string, node int64) string {
-	seq := Op(slot, "&", fmt.Sprint(b.Seq.Max()))
-	if b.Seq.Shift > 0 {
-		seq = Op(seq, "<<", fmt.Sprint(b.Seq.Shift))
-	}
-	return Op(Op(Op(b.Tick(slot), "<<", fmt.Sprint(b.Time.Shift)), "|", fmt.Sprint(node<<b.Node.Shift)), "|", seq)
+	tick := fmt.Sprintf("(%s >> %d) << %d", slot, b.Seq.Width, b.Time.Shift)
+	seq := fmt.Sprintf("(%s & %d) << %d", slot, b.Seq.Max(), b.Seq.Shift)
+	return fmt.Sprintf("((%s) | %d | (%s))", tick, node<<b.Node.Shift, seq)
 }
 
+// SlotOf returns the slot of an ID.
 func (b Bits) SlotOf(id string) string {
-	return fmt.Sprintf("(((%[1]s >> %d) << %d) | ((%[1]s >> %[4]d) & %d))", id, b.Time.Shift, b.Seq.Width, b.Seq.Shift, b.Seq.Max())
+	tick := fmt.Sprintf("(%s >> %d) << %d", id, b.Time.Shift, b.Seq.Width)
+	seq := fmt.Sprintf("(%s >> %d) & %d", id, b.Seq.Shift, b.Seq.Max())
+	return fmt.Sprintf("((%s) | (%s))", tick, seq)
 }
 
+// HasNode returns the test for an ID of a node.
 func (b Bits) HasNode(id string, node int64) string {
 	return fmt.Sprintf("((%s >> %d) & %d) = %d", id, b.Node.Shift, b.Node.Max(), node)
-}
-
-func (b Bits) LastSlot() int64 { return b.Time.Max()<<b.Seq.Width | b.Seq.Max() }
-
-// Op applies a built-in operator, whatever the search path.
-func Op(left, operator, right string) string {
-	return "(" + left + " OPERATOR(pg_catalog." + operator + ") " + right + ")"
 }

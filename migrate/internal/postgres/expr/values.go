@@ -27,14 +27,13 @@ func AsUUID(c *model.Column, value string) string {
 	return value
 }
 
-// Spelling gives a text key's value if it differs from its UUID's usual text, as upper case does.
-// Shortcuts use it, so it names pg_catalog throughout.
+// Spelling gives a text key's value if that differs from its UUID's usual text, as upper case does,
+// and otherwise NULL.
 func Spelling(c *model.Column, value string) string {
 	if c.Kind == model.TextKind {
-		text := value + `::pg_catalog.text COLLATE pg_catalog."C"`
-		return "CASE WHEN " + Op(text, "<>", value+"::pg_catalog.uuid::pg_catalog.text") + " THEN " + text + " END"
+		return fmt.Sprintf(`nullif(%[1]s::text COLLATE "C", %[1]s::uuid::text)`, value)
 	}
-	return `NULL::pg_catalog.text COLLATE pg_catalog."C"`
+	return `NULL::text COLLATE "C"`
 }
 
 // Columns returns a column's UUID and bigint forms in a row, while its table has the given shape.

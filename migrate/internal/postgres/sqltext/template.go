@@ -13,6 +13,7 @@ import (
 //	{{idents .Names}}   names, joined by commas
 //	{{literal .Text}}   a value
 //	{{literals .Texts}} values, joined by commas
+//	{{dollar .Body}}    a body of code
 type Templates struct {
 	parsed *template.Template
 	err    error
@@ -20,7 +21,9 @@ type Templates struct {
 
 // ParseTemplates reads the files sql/*.sql. A fault in any of them is the error of every Render.
 func ParseTemplates(files fs.FS) Templates {
-	quoting := template.FuncMap{"ident": Ident, "idents": Idents, "literal": Literal, "literals": Literals}
+	quoting := template.FuncMap{
+		"ident": Ident, "idents": Idents, "literal": Literal, "literals": Literals, "dollar": Dollar,
+	}
 	parsed, err := template.New("").Funcs(quoting).Option("missingkey=error").ParseFS(files, "sql/*.sql")
 	return Templates{parsed, err}
 }

@@ -107,7 +107,11 @@ func (r *rehearsal) index(ctx context.Context, t *model.Table, x *model.Index) e
 }
 
 func (r *rehearsal) probeClaim(ctx context.Context, t *model.Table, x *model.Index) error {
-	objection, err := r.try(ctx, r.onClones(trigger.ClaimProbe(t, x)))
+	probe, err := trigger.ClaimProbe(t, x)
+	if err != nil {
+		return err
+	}
+	objection, err := r.try(ctx, r.onClones(probe))
 	x.Claim = x.Claim && objection == ""
 	return err
 }

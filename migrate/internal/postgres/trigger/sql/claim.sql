@@ -1,58 +1,75 @@
-    IF TG_OP = 'INSERT'{{if .HasKey}} AND snowkey_fresh IS NOT TRUE{{end}} THEN
+{{- /* The part of a sync trigger that makes concurrent inserts of one key of a unique index queue.
+claim.go says why. The two FROM items that it is written with are in lookup.sql. */ -}}
+{{"    "}}IF NOT snowkey_updating{{if .HoldsKey}} AND snowkey_new_key IS NOT TRUE{{end}} THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT {{.Hash}}, EXISTS (SELECT FROM {{.Stored}}) INTO snowkey_id, snowkey_stored
-            FROM {{.Proposed}};
-            {{- if .Elsewhere}}
-            IF NOT snowkey_stored AND ({{.Elsewhere}}) THEN
+            SELECT hash_record_extended(ROW(
+                {{- range $i, $key := .Keys}}{{if $i}}, {{end}}{{.Alias}}{{if .IsID}}::text{{end}}{{end -}}
+                ), {{.Serial}}),
+                EXISTS (SELECT FROM {{template "stored" .}})
+            INTO snowkey_hash, snowkey_stored
+            FROM {{template "proposed" .}};
+            {{- range .Others}}
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored{{if .HoldsKey}} AND snowkey_new_key IS NOT TRUE{{end}} AND EXISTS (
+                SELECT FROM {{template "proposed" .}},
+                {{template "stored" .}}
+            ) THEN
                 snowkey_stored := NULL;
             END IF;
             {{- end}}
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
-                {{- template "updates" .}}
-                PERFORM FROM {{.Locked}} FOR NO KEY UPDATE OF stored;
+{{template "exit_unless_do_update.sql" .}}
+                {{- if .MayFailOutside}}
+                -- After a wait, PostgreSQL tests the row's new version, which may have left the index.
+                PERFORM FROM {{.Table.SQL}} stored WHERE stored.ctid = (
+                    SELECT stored.ctid FROM {{template "proposed" .}},
+                    {{template "stored" .}} LIMIT 1)
+                {{- else}}
+                PERFORM FROM {{template "proposed" .}},
+                    {{template "stored" .}}
+                {{- end}}
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
-            IF length(concat(current_setting('snowkey.gates', true))) < {{.Gates}} THEN
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
+            IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF {{template "stored" .}} THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM {{template "proposed" .}},
+                        {{template "stored" .}}
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := {{template "stored" .}};
+            snowkey_stored := EXISTS (
+                SELECT FROM {{template "proposed" .}},
+                {{template "stored" .}});
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-
-{{- define "stored"}}EXISTS (SELECT FROM {{.Proposed}}, {{.Stored}}){{end}}
-
-{{- /* Only the statement's text tells a row trigger whether it is a DO UPDATE. The innermost text
-with a conflict clause decides, and where it has both kinds, the first that follows the table's name.
-A text can be as long as its rows are many, so the answer is kept for the rest of the statement. */}}
-{{- define "updates"}}
-    {{- $update := "'do[[:space:]]+update[[:space:]]*(set|--|/[*])'"}}
-    {{- $nothing := "'do[[:space:]]+nothing'"}}
-                GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
-                IF starts_with(current_setting('{{.Setting}}', true), snowkey_statement) IS NOT TRUE THEN
-                    PERFORM set_config('{{.Setting}}', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* {{$update}} THEN false WHEN sql !~* {{$nothing}} OR sql !~* {{.Into}} THEN true
-                            ELSE regexp_replace(sql, {{$nothing}}, chr(1), 'gi') ~* ({{.Into}} || '[^' || chr(1) || ']*' || {{$update}}) END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ({{$update}} || '|' || {{$nothing}}) LIMIT 1)), true);
-                END IF;
-                EXIT WHEN current_setting('{{.Setting}}') <> snowkey_statement || 't';
-{{- end -}}

@@ -1,104 +1,110 @@
+{{- /* The body of a table's sync trigger. It has a block for each migrating column, and then one for
+each unique index that needs a claim.
 
+PL/pgSQL sets an expression up anew in every transaction that reaches it, at a cost for each operator.
+So the comparisons that only an update needs are nested where an insert does not meet them. */ -}}
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-{{- if .Claims}}
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
-{{- end}}
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-{{- range $i, $shortcut := .Shortcuts}}
-    {{if $i}}ELSIF{{else}}IF{{end}} {{.When}} AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        {{.SQL}};
-        IF {{.Complete}} THEN
-            {{if $.Enter}}RETURN NEW{{else}}EXIT pairs{{end}};
-        END IF;
-{{- end}}
-{{- if .Shortcuts}}
-    END IF;
-{{- end}}
-{{- if .Enter}}
-    -- The writer's search path ends here. An error would restore the settings too.
-    snowkey_saved := ARRAY[{{.Enter}}];
-{{- end}}
 {{- range .Columns}}
-    IF NEW.{{.Bigint}} IS NULL OR NEW.{{.UUID}} IS DISTINCT FROM OLD.{{.UUID}} OR NEW.{{.Bigint}} IS DISTINCT FROM OLD.{{.Bigint}} THEN
-    {{- if .Agrees}}
-        IF {{.Agrees}} IS NOT TRUE THEN
-            NEW.{{.Derived}} := NULL;
-        END IF;
-    {{- else if .Derived}}
-        NEW.{{.Derived}} := NULL;
-    {{- else}}
-        IF NEW.{{.Bigint}} IS NOT DISTINCT FROM OLD.{{.Bigint}} THEN
-            NEW.{{.Bigint}} := NULL;
-            {{- if .Legacy}}
-            NEW.{{.UUID}} := coalesce(NEW.{{.UUID}}, OLD.{{.UUID}});
-            {{- end}}
-            {{- if .Owns}}
-            IF NEW.{{.UUID}} <> OLD.{{.UUID}} THEN
-                IF strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
-                    RAISE generated_always USING MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
+    {{- $uuid := print "NEW." (ident .UUID)}}
+    {{- $id := print "NEW." (ident .Bigint)}}
+    {{- $oldUUID := print "OLD." (ident .UUID)}}
+    {{- $oldID := print "OLD." (ident .Bigint)}}
+    {{- $castUUID := $uuid}}
+    {{- $uuidInMap := "m.uuid"}}
+    {{- if .IsText}}
+        {{- $castUUID = print $uuid "::uuid"}}
+        {{- $uuidInMap = "coalesce(m.spelling, m.uuid::text)"}}
+    {{- end}}
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN {{$id}} = {{$oldID}}
+                AND {{$uuid}} IS NOT DISTINCT FROM {{$oldUUID}};
+    {{- if $.EitherLeads}}
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF {{$id}} IS NOT DISTINCT FROM {{$oldID}} THEN
+                {{$id}} := NULL;
+                {{- if .Legacy}}
+                {{$uuid}} := coalesce({{$uuid}}, {{$oldUUID}});
+                {{- end}}
+                {{- if .Owns}}
+                IF {{$uuid}} <> {{$oldUUID}} AND strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
+                    RAISE generated_always USING
+                        MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
                         HINT = 'Make legacy_uuid read-only in the application.';
                 END IF;
+                {{- end}}
+            ELSIF {{$uuid}} IS NOT DISTINCT FROM {{$oldUUID}} THEN
+                {{$uuid}} := NULL;
             END IF;
-            {{- end}}
-        ELSIF NEW.{{.UUID}} IS NOT DISTINCT FROM OLD.{{.UUID}} THEN
-            NEW.{{.UUID}} := NULL;
+    {{- end}}
+        END IF;
+    {{- if $.UUIDLeads}}
+        {{$id}} := NULL;
+    {{- else if and $.BigintLeads .IsText}}
+        -- A UUID that is right already keeps its spelling.
+        IF ({{$id}} = {{if .Blank}}CASE WHEN {{.IsBlank $uuid}} THEN 0 ELSE {{end -}}
+            (SELECT m.id FROM snowkey.map m WHERE m.uuid = nullif({{$uuid}}, '')::uuid)
+            {{- if .Blank}} END{{end}}) IS NOT TRUE
+        THEN
+            {{$uuid}} := NULL;
+        END IF;
+    {{- else if $.BigintLeads}}
+        {{$uuid}} := NULL;
+    {{- end}}
+    {{- if .Blank}}
+        IF {{.IsBlank $uuid}} THEN
+            {{$id}} := 0;
+            EXIT snowkey_column;
+        ELSIF {{$id}} = 0 THEN
+            {{$uuid}} := {{literal .BlankUUID}};
+            EXIT snowkey_column;
         END IF;
     {{- end}}
-        IF NEW.{{.UUID}} IS NULL AND NEW.{{.Bigint}} IS NULL THEN
-            FOUND := true;
-    {{- if .IsBlank}}
-        ELSIF {{.IsBlank}} THEN
-            NEW.{{.Bigint}} := 0;
-            FOUND := true;
-        ELSIF NEW.{{.Bigint}} = 0 THEN
-            NEW.{{.UUID}} := {{.Blank}};
-            FOUND := true;
-    {{- end}}
-    {{- if .Adds}}
+    {{- if and .Owns $.First}}
+        -- A key is usually new to the map.
+        IF {{$id}} IS NULL THEN
+            EXIT snowkey_column WHEN {{$uuid}} IS NULL;
+            INSERT INTO snowkey.map VALUES ({{$castUUID}}, snowkey.next_id(), {{.Spelling $uuid}})
+            ON CONFLICT DO NOTHING RETURNING id INTO {{$id}};
+        ELSIF {{$uuid}} IS NULL THEN
+            INSERT INTO snowkey.map VALUES (gen_random_uuid(), {{$id}}, NULL)
+            ON CONFLICT DO NOTHING RETURNING uuid INTO {{$uuid}};
         ELSE
-            INSERT INTO snowkey.map
-            VALUES (coalesce(NEW.{{.UUID}}::uuid, gen_random_uuid()), coalesce(NEW.{{.Bigint}}, snowkey.draw_id()), {{.Spelling}})
-            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := snowkey_fresh OR FOUND;
-            NEW.{{.UUID}} := coalesce(NEW.{{.UUID}}, snowkey_uuid{{.Cast}});
-            NEW.{{.Bigint}} := coalesce(snowkey_id, NEW.{{.Bigint}});
+            INSERT INTO snowkey.map VALUES ({{$castUUID}}, {{$id}}, {{.Spelling $uuid}})
+            ON CONFLICT DO NOTHING;
+        END IF;
+        snowkey_new_key := FOUND;
     {{- else}}
-        ELSIF NEW.{{.Bigint}} IS NULL THEN
-            SELECT m.id INTO NEW.{{.Bigint}} FROM snowkey.map m WHERE m.uuid = NEW.{{.UUID}}::uuid;
-        ELSIF NEW.{{.UUID}} IS NULL THEN
-            SELECT {{.FromMap}} INTO NEW.{{.UUID}} FROM snowkey.map m WHERE m.id = NEW.{{.Bigint}};
+        -- The value is usually in the map already.
+        IF {{$id}} IS NULL THEN
+            EXIT snowkey_column WHEN {{$uuid}} IS NULL;
+            SELECT m.id INTO {{$id}} FROM snowkey.map m WHERE m.uuid = {{$castUUID}};
+        ELSIF {{$uuid}} IS NULL THEN
+            SELECT {{$uuidInMap}} INTO {{$uuid}} FROM snowkey.map m WHERE m.id = {{$id}};
         ELSE
             FOUND := false;
-    {{- end}}
         END IF;
+    {{- end}}
         IF NOT FOUND THEN
-            SELECT * INTO NEW.{{.UUID}}, NEW.{{.Bigint}} FROM snowkey.pair(NEW.{{.UUID}}::text, NEW.{{.Bigint}}, {{.HasDefault}} AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO {{$uuid}}, {{$id}}
+            FROM snowkey.pair({{$uuid}}::text, {{$id}}, {{if .HasDefault}}NOT snowkey_updating{{else}}false{{end}});
         END IF;
-    {{- if .Respell}}
-        IF snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM snowkey.map m WHERE m.id = NEW.{{.Bigint}} AND m.spelling IS DISTINCT FROM {{.Spelling}}) THEN
-            PERFORM set_config('{{.Respell}}', 'on', true);
+    {{- if and .Owns .IsText $.Last}}
+        -- If the map spells this key otherwise, wake the spelling trigger.
+        IF snowkey_new_key IS NOT TRUE THEN
+            PERFORM set_config('snowkey.respell', 'on', true) FROM snowkey.map m
+            WHERE m.id = {{$id}} AND m.spelling IS DISTINCT FROM {{.Spelling $uuid}};
         END IF;
     {{- end}}
-    END IF;
-{{- end}}
-END;
+    END;
+{{end}}
 {{- range .Claims}}
 {{template "claim.sql" .}}
-{{- end}}
-{{- if .Leave}}
-    snowkey_saved := ARRAY[{{.Leave}}];
 {{- end}}
     RETURN NEW;
 END

@@ -21,201 +21,222 @@ ALTER TABLE "public"."accounts" RENAME "parent_id_snowkey_new2" TO "parent_id";
 ALTER TABLE "public"."accounts" RENAME CONSTRAINT "accounts_check" TO "accounts_check_snowkey_old1";
 ALTER TABLE "public"."accounts" RENAME CONSTRAINT "accounts_check_snowkey_new1" TO "accounts_check";
 ALTER TABLE "public"."accounts" DROP CONSTRAINT "accounts_pkey", ADD CONSTRAINT "accounts_pkey" PRIMARY KEY USING INDEX "accounts_pkey_snowkey_new5";
-CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."id" IS NOT NULL AND snowkey_row."parent_id" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, snowkey_row."id", NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT DO NOTHING RETURNING true, (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."parent_id_snowkey_old2"::pg_catalog.uuid))
-        INTO snowkey_fresh, snowkey_row."parent_id";
-        IF snowkey_fresh AND (snowkey_row."parent_id" IS NOT NULL OR snowkey_row."parent_id_snowkey_old2" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."id" IS NOT NULL AND snowkey_row."parent_id_snowkey_old2" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, snowkey_row."id", NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT DO NOTHING RETURNING true, (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."parent_id"))
-        INTO snowkey_fresh, snowkey_row."parent_id_snowkey_old2";
-        IF snowkey_fresh AND (snowkey_row."parent_id_snowkey_old2" IS NOT NULL OR snowkey_row."parent_id" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."legacy_uuid" IS NULL AND snowkey_row."id" IS NOT NULL AND snowkey_row."parent_id_snowkey_old2" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), snowkey_row."id", NULL)
-        ON CONFLICT DO NOTHING RETURNING true, uuid, (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."parent_id"))
-        INTO snowkey_fresh, snowkey_row."legacy_uuid", snowkey_row."parent_id_snowkey_old2";
-        IF snowkey_fresh AND (snowkey_row."parent_id_snowkey_old2" IS NOT NULL OR snowkey_row."parent_id" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."id" IS NULL AND snowkey_row."parent_id" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
-            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
-            ELSE snowkey.next_id() END, NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT (uuid) DO NOTHING RETURNING true, id, (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."parent_id_snowkey_old2"::pg_catalog.uuid))
-        INTO snowkey_fresh, snowkey_row."id", snowkey_row."parent_id";
-        IF snowkey_fresh AND (snowkey_row."parent_id" IS NOT NULL OR snowkey_row."parent_id_snowkey_old2" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    END IF;
-    -- The writer's search path ends here. An error would restore the settings too.
-    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
-    IF NEW."id" IS NULL OR NEW."legacy_uuid" IS DISTINCT FROM OLD."legacy_uuid" OR NEW."id" IS DISTINCT FROM OLD."id" THEN
-        IF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
-            NEW."id" := NULL;
-            NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", OLD."legacy_uuid");
-            IF NEW."legacy_uuid" <> OLD."legacy_uuid" THEN
-                IF strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
-                    RAISE generated_always USING MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id" = OLD."id"
+                AND NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
+                NEW."id" := NULL;
+                NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", OLD."legacy_uuid");
+                IF NEW."legacy_uuid" <> OLD."legacy_uuid" AND strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
+                    RAISE generated_always USING
+                        MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
                         HINT = 'Make legacy_uuid read-only in the application.';
                 END IF;
+            ELSIF NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid" THEN
+                NEW."legacy_uuid" := NULL;
             END IF;
-        ELSIF NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid" THEN
-            NEW."legacy_uuid" := NULL;
         END IF;
-        IF NEW."legacy_uuid" IS NULL AND NEW."id" IS NULL THEN
-            FOUND := true;
+        -- A key is usually new to the map.
+        IF NEW."id" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."legacy_uuid" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid", snowkey.next_id(), NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id";
+        ELSIF NEW."legacy_uuid" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (gen_random_uuid(), NEW."id", NULL)
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."legacy_uuid";
         ELSE
-            INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."legacy_uuid"::uuid, gen_random_uuid()), coalesce(NEW."id", snowkey.draw_id()), NULL::pg_catalog.text COLLATE pg_catalog."C")
-            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := snowkey_fresh OR FOUND;
-            NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", snowkey_uuid);
-            NEW."id" := coalesce(snowkey_id, NEW."id");
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid", NEW."id", NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING;
         END IF;
+        snowkey_new_key := FOUND;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."legacy_uuid", NEW."id" FROM snowkey.pair(NEW."legacy_uuid"::text, NEW."id", true AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."legacy_uuid", NEW."id"
+            FROM snowkey.pair(NEW."legacy_uuid"::text, NEW."id", NOT snowkey_updating);
         END IF;
-    END IF;
-    IF NEW."parent_id" IS NULL OR NEW."parent_id_snowkey_old2" IS DISTINCT FROM OLD."parent_id_snowkey_old2" OR NEW."parent_id" IS DISTINCT FROM OLD."parent_id" THEN
-        IF NEW."parent_id" IS NOT DISTINCT FROM OLD."parent_id" THEN
-            NEW."parent_id" := NULL;
-        ELSIF NEW."parent_id_snowkey_old2" IS NOT DISTINCT FROM OLD."parent_id_snowkey_old2" THEN
-            NEW."parent_id_snowkey_old2" := NULL;
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."parent_id" = OLD."parent_id"
+                AND NEW."parent_id_snowkey_old2" IS NOT DISTINCT FROM OLD."parent_id_snowkey_old2";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."parent_id" IS NOT DISTINCT FROM OLD."parent_id" THEN
+                NEW."parent_id" := NULL;
+            ELSIF NEW."parent_id_snowkey_old2" IS NOT DISTINCT FROM OLD."parent_id_snowkey_old2" THEN
+                NEW."parent_id_snowkey_old2" := NULL;
+            END IF;
         END IF;
-        IF NEW."parent_id_snowkey_old2" IS NULL AND NEW."parent_id" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."parent_id" IS NULL THEN
-            SELECT m.id INTO NEW."parent_id" FROM snowkey.map m WHERE m.uuid = NEW."parent_id_snowkey_old2"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."parent_id" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."parent_id_snowkey_old2" IS NULL;
+            SELECT m.id INTO NEW."parent_id" FROM snowkey.map m WHERE m.uuid = NEW."parent_id_snowkey_old2";
         ELSIF NEW."parent_id_snowkey_old2" IS NULL THEN
             SELECT m.uuid INTO NEW."parent_id_snowkey_old2" FROM snowkey.map m WHERE m.id = NEW."parent_id";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."parent_id_snowkey_old2", NEW."parent_id" FROM snowkey.pair(NEW."parent_id_snowkey_old2"::text, NEW."parent_id", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."parent_id_snowkey_old2", NEW."parent_id"
+            FROM snowkey.pair(NEW."parent_id_snowkey_old2"::text, NEW."parent_id", false);
         END IF;
-    END IF;
-END;
-    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+    END;
+
     RETURN NEW;
 END
 $snowkey$;
-DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_1() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
-CREATE OR REPLACE FUNCTION snowkey.resync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.resync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF NEW."id" IS NULL OR NEW."legacy_uuid" IS DISTINCT FROM OLD."legacy_uuid" OR NEW."id" IS DISTINCT FROM OLD."id" THEN
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id" = OLD."id"
+                AND NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid";
+        END IF;
         NEW."legacy_uuid" := NULL;
-        IF NEW."legacy_uuid" IS NULL AND NEW."id" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."id" IS NULL THEN
-            SELECT m.id INTO NEW."id" FROM snowkey.map m WHERE m.uuid = NEW."legacy_uuid"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."id" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."legacy_uuid" IS NULL;
+            SELECT m.id INTO NEW."id" FROM snowkey.map m WHERE m.uuid = NEW."legacy_uuid";
         ELSIF NEW."legacy_uuid" IS NULL THEN
             SELECT m.uuid INTO NEW."legacy_uuid" FROM snowkey.map m WHERE m.id = NEW."id";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."legacy_uuid", NEW."id" FROM snowkey.pair(NEW."legacy_uuid"::text, NEW."id", true AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."legacy_uuid", NEW."id"
+            FROM snowkey.pair(NEW."legacy_uuid"::text, NEW."id", NOT snowkey_updating);
         END IF;
-    END IF;
-    IF NEW."parent_id" IS NULL OR NEW."parent_id_snowkey_old2" IS DISTINCT FROM OLD."parent_id_snowkey_old2" OR NEW."parent_id" IS DISTINCT FROM OLD."parent_id" THEN
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."parent_id" = OLD."parent_id"
+                AND NEW."parent_id_snowkey_old2" IS NOT DISTINCT FROM OLD."parent_id_snowkey_old2";
+        END IF;
         NEW."parent_id_snowkey_old2" := NULL;
-        IF NEW."parent_id_snowkey_old2" IS NULL AND NEW."parent_id" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."parent_id" IS NULL THEN
-            SELECT m.id INTO NEW."parent_id" FROM snowkey.map m WHERE m.uuid = NEW."parent_id_snowkey_old2"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."parent_id" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."parent_id_snowkey_old2" IS NULL;
+            SELECT m.id INTO NEW."parent_id" FROM snowkey.map m WHERE m.uuid = NEW."parent_id_snowkey_old2";
         ELSIF NEW."parent_id_snowkey_old2" IS NULL THEN
             SELECT m.uuid INTO NEW."parent_id_snowkey_old2" FROM snowkey.map m WHERE m.id = NEW."parent_id";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."parent_id_snowkey_old2", NEW."parent_id" FROM snowkey.pair(NEW."parent_id_snowkey_old2"::text, NEW."parent_id", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."parent_id_snowkey_old2", NEW."parent_id"
+            FROM snowkey.pair(NEW."parent_id_snowkey_old2"::text, NEW."parent_id", false);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0::text), 5), EXISTS (SELECT FROM "public"."accounts" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k;
-            IF NOT snowkey_stored AND (EXISTS (SELECT FROM (SELECT (name) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (name) IS NOT NULL) k, "public"."accounts" stored WHERE true AND (name) OPERATOR(pg_catalog.=) snowkey_k0)) THEN
+            SELECT hash_record_extended(ROW(snowkey_k0::text), 5),
+                EXISTS (SELECT FROM "public"."accounts" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (name) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."accounts" stored WHERE (name) OPERATOR(pg_catalog.=) snowkey_k0
+            ) THEN
                 snowkey_stored := NULL;
             END IF;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_5', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_5', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?accounts"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?accounts"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?accounts"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?accounts"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_5') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."accounts" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                    "public"."accounts" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."accounts" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                        "public"."accounts" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."accounts" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."accounts" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
+
     RETURN NEW;
 END
 $snowkey$;
@@ -226,207 +247,266 @@ ALTER TABLE "public"."Order" RENAME "accountId_snowkey_new2" TO "accountId";
 ALTER INDEX IF EXISTS "public"."Order_accountId_createdAt_select_idx" RENAME TO "Order_accountId_createdAt_select_idx_snowkey_old1";
 ALTER INDEX IF EXISTS "public"."Order_accountId_createdAt_select_idx_snowkey_new1" RENAME TO "Order_accountId_createdAt_select_idx";
 ALTER TABLE "public"."Order" DROP CONSTRAINT "Order_pkey", ADD CONSTRAINT "Order_pkey" PRIMARY KEY USING INDEX "Order_pkey_snowkey_new3";
-CREATE OR REPLACE FUNCTION snowkey.sync_2() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_2() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."orderId" IS NULL AND snowkey_row."accountId" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
-            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
-            ELSE snowkey.next_id() END, NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT (uuid) DO NOTHING RETURNING true, id, CASE WHEN (snowkey_row."accountId_snowkey_old2" OPERATOR(pg_catalog.<>) '00000000-0000-0000-0000-000000000000') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."accountId_snowkey_old2"::pg_catalog.uuid)) END
-        INTO snowkey_fresh, snowkey_row."orderId", snowkey_row."accountId";
-        IF snowkey_fresh AND (snowkey_row."accountId" IS NOT NULL OR snowkey_row."accountId_snowkey_old2" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."legacy_uuid" IS NULL AND snowkey_row."orderId" IS NOT NULL AND snowkey_row."accountId_snowkey_old2" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), snowkey_row."orderId", NULL)
-        ON CONFLICT DO NOTHING RETURNING true, uuid, CASE WHEN (snowkey_row."accountId" OPERATOR(pg_catalog.<>) 0) THEN (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."accountId")) END
-        INTO snowkey_fresh, snowkey_row."legacy_uuid", snowkey_row."accountId_snowkey_old2";
-        IF snowkey_fresh AND (snowkey_row."accountId_snowkey_old2" IS NOT NULL OR snowkey_row."accountId" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."orderId" IS NOT NULL AND snowkey_row."accountId_snowkey_old2" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, snowkey_row."orderId", NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT DO NOTHING RETURNING true, CASE WHEN (snowkey_row."accountId" OPERATOR(pg_catalog.<>) 0) THEN (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."accountId")) END
-        INTO snowkey_fresh, snowkey_row."accountId_snowkey_old2";
-        IF snowkey_fresh AND (snowkey_row."accountId_snowkey_old2" IS NOT NULL OR snowkey_row."accountId" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."orderId" IS NOT NULL AND snowkey_row."accountId" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, snowkey_row."orderId", NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT DO NOTHING RETURNING true, CASE WHEN (snowkey_row."accountId_snowkey_old2" OPERATOR(pg_catalog.<>) '00000000-0000-0000-0000-000000000000') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."accountId_snowkey_old2"::pg_catalog.uuid)) END
-        INTO snowkey_fresh, snowkey_row."accountId";
-        IF snowkey_fresh AND (snowkey_row."accountId" IS NOT NULL OR snowkey_row."accountId_snowkey_old2" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    END IF;
-    -- The writer's search path ends here. An error would restore the settings too.
-    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
-    IF NEW."orderId" IS NULL OR NEW."legacy_uuid" IS DISTINCT FROM OLD."legacy_uuid" OR NEW."orderId" IS DISTINCT FROM OLD."orderId" THEN
-        IF NEW."orderId" IS NOT DISTINCT FROM OLD."orderId" THEN
-            NEW."orderId" := NULL;
-            NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", OLD."legacy_uuid");
-            IF NEW."legacy_uuid" <> OLD."legacy_uuid" THEN
-                IF strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
-                    RAISE generated_always USING MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."orderId" = OLD."orderId"
+                AND NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."orderId" IS NOT DISTINCT FROM OLD."orderId" THEN
+                NEW."orderId" := NULL;
+                NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", OLD."legacy_uuid");
+                IF NEW."legacy_uuid" <> OLD."legacy_uuid" AND strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
+                    RAISE generated_always USING
+                        MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
                         HINT = 'Make legacy_uuid read-only in the application.';
                 END IF;
+            ELSIF NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid" THEN
+                NEW."legacy_uuid" := NULL;
             END IF;
-        ELSIF NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid" THEN
-            NEW."legacy_uuid" := NULL;
         END IF;
-        IF NEW."legacy_uuid" IS NULL AND NEW."orderId" IS NULL THEN
-            FOUND := true;
+        -- A key is usually new to the map.
+        IF NEW."orderId" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."legacy_uuid" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid", snowkey.next_id(), NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."orderId";
+        ELSIF NEW."legacy_uuid" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (gen_random_uuid(), NEW."orderId", NULL)
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."legacy_uuid";
         ELSE
-            INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."legacy_uuid"::uuid, gen_random_uuid()), coalesce(NEW."orderId", snowkey.draw_id()), NULL::pg_catalog.text COLLATE pg_catalog."C")
-            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := snowkey_fresh OR FOUND;
-            NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", snowkey_uuid);
-            NEW."orderId" := coalesce(snowkey_id, NEW."orderId");
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid", NEW."orderId", NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING;
         END IF;
+        snowkey_new_key := FOUND;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."legacy_uuid", NEW."orderId" FROM snowkey.pair(NEW."legacy_uuid"::text, NEW."orderId", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."legacy_uuid", NEW."orderId"
+            FROM snowkey.pair(NEW."legacy_uuid"::text, NEW."orderId", false);
         END IF;
-    END IF;
-    IF NEW."accountId" IS NULL OR NEW."accountId_snowkey_old2" IS DISTINCT FROM OLD."accountId_snowkey_old2" OR NEW."accountId" IS DISTINCT FROM OLD."accountId" THEN
-        IF NEW."accountId" IS NOT DISTINCT FROM OLD."accountId" THEN
-            NEW."accountId" := NULL;
-        ELSIF NEW."accountId_snowkey_old2" IS NOT DISTINCT FROM OLD."accountId_snowkey_old2" THEN
-            NEW."accountId_snowkey_old2" := NULL;
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."accountId" = OLD."accountId"
+                AND NEW."accountId_snowkey_old2" IS NOT DISTINCT FROM OLD."accountId_snowkey_old2";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."accountId" IS NOT DISTINCT FROM OLD."accountId" THEN
+                NEW."accountId" := NULL;
+            ELSIF NEW."accountId_snowkey_old2" IS NOT DISTINCT FROM OLD."accountId_snowkey_old2" THEN
+                NEW."accountId_snowkey_old2" := NULL;
+            END IF;
         END IF;
-        IF NEW."accountId_snowkey_old2" IS NULL AND NEW."accountId" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."accountId_snowkey_old2" = '00000000-0000-0000-0000-000000000000' THEN
+        IF NEW."accountId_snowkey_old2" = '00000000-0000-0000-0000-000000000000' THEN
             NEW."accountId" := 0;
-            FOUND := true;
+            EXIT snowkey_column;
         ELSIF NEW."accountId" = 0 THEN
             NEW."accountId_snowkey_old2" := '00000000-0000-0000-0000-000000000000';
-            FOUND := true;
-        ELSIF NEW."accountId" IS NULL THEN
-            SELECT m.id INTO NEW."accountId" FROM snowkey.map m WHERE m.uuid = NEW."accountId_snowkey_old2"::uuid;
+            EXIT snowkey_column;
+        END IF;
+        -- The value is usually in the map already.
+        IF NEW."accountId" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."accountId_snowkey_old2" IS NULL;
+            SELECT m.id INTO NEW."accountId" FROM snowkey.map m WHERE m.uuid = NEW."accountId_snowkey_old2";
         ELSIF NEW."accountId_snowkey_old2" IS NULL THEN
             SELECT m.uuid INTO NEW."accountId_snowkey_old2" FROM snowkey.map m WHERE m.id = NEW."accountId";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."accountId_snowkey_old2", NEW."accountId" FROM snowkey.pair(NEW."accountId_snowkey_old2"::text, NEW."accountId", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."accountId_snowkey_old2", NEW."accountId"
+            FROM snowkey.pair(NEW."accountId_snowkey_old2"::text, NEW."accountId", false);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0::text, snowkey_k1::text), 2), EXISTS (SELECT FROM "public"."Order" stored WHERE true AND ("accountId") OPERATOR(pg_catalog.=) snowkey_k0 AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k1) INTO snowkey_id, snowkey_stored
-            FROM (SELECT ("accountId") AS snowkey_k0, ("orderId") AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND ("accountId") IS NOT NULL AND ("orderId") IS NOT NULL) k;
-            IF NOT snowkey_stored AND (snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT ("orderId") AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND ("orderId") IS NOT NULL) k, "public"."Order" stored WHERE true AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k0)) THEN
+            SELECT hash_record_extended(ROW(snowkey_k0::text, snowkey_k1::text), 2),
+                EXISTS (SELECT FROM "public"."Order" stored WHERE ("accountId") OPERATOR(pg_catalog.=) snowkey_k0 AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k1)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT ("accountId") AS snowkey_k0, ("orderId") AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT ("orderId") AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."Order" stored WHERE ("orderId") OPERATOR(pg_catalog.=) snowkey_k0
+            ) THEN
                 snowkey_stored := NULL;
             END IF;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_2', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_2', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?Order"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?Order"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?Order"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?Order"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_2') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT ("accountId") AS snowkey_k0, ("orderId") AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND ("accountId") IS NOT NULL AND ("orderId") IS NOT NULL) k, "public"."Order" stored WHERE true AND ("accountId") OPERATOR(pg_catalog.=) snowkey_k0 AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k1 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT ("accountId") AS snowkey_k0, ("orderId") AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                    "public"."Order" stored WHERE ("accountId") OPERATOR(pg_catalog.=) snowkey_k0 AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k1
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT ("accountId") AS snowkey_k0, ("orderId") AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND ("accountId") IS NOT NULL AND ("orderId") IS NOT NULL) k, "public"."Order" stored WHERE true AND ("accountId") OPERATOR(pg_catalog.=) snowkey_k0 AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k1) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT ("accountId") AS snowkey_k0, ("orderId") AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                        "public"."Order" stored WHERE ("accountId") OPERATOR(pg_catalog.=) snowkey_k0 AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k1
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT ("accountId") AS snowkey_k0, ("orderId") AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND ("accountId") IS NOT NULL AND ("orderId") IS NOT NULL) k, "public"."Order" stored WHERE true AND ("accountId") OPERATOR(pg_catalog.=) snowkey_k0 AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k1);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT ("accountId") AS snowkey_k0, ("orderId") AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."Order" stored WHERE ("accountId") OPERATOR(pg_catalog.=) snowkey_k0 AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k1);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0::text), 3), EXISTS (SELECT FROM "public"."Order" stored WHERE true AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
-            FROM (SELECT ("orderId") AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND ("orderId") IS NOT NULL) k;
-            IF NOT snowkey_stored AND (snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT ("accountId") AS snowkey_k0, ("orderId") AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND ("accountId") IS NOT NULL AND ("orderId") IS NOT NULL) k, "public"."Order" stored WHERE true AND ("accountId") OPERATOR(pg_catalog.=) snowkey_k0 AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k1)) THEN
+            SELECT hash_record_extended(ROW(snowkey_k0::text), 3),
+                EXISTS (SELECT FROM "public"."Order" stored WHERE ("orderId") OPERATOR(pg_catalog.=) snowkey_k0)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT ("orderId") AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT ("accountId") AS snowkey_k0, ("orderId") AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."Order" stored WHERE ("accountId") OPERATOR(pg_catalog.=) snowkey_k0 AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k1
+            ) THEN
                 snowkey_stored := NULL;
             END IF;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_3', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_3', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?Order"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?Order"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?Order"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?Order"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_3') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT ("orderId") AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND ("orderId") IS NOT NULL) k, "public"."Order" stored WHERE true AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT ("orderId") AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                    "public"."Order" stored WHERE ("orderId") OPERATOR(pg_catalog.=) snowkey_k0
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT ("orderId") AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND ("orderId") IS NOT NULL) k, "public"."Order" stored WHERE true AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k0) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT ("orderId") AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                        "public"."Order" stored WHERE ("orderId") OPERATOR(pg_catalog.=) snowkey_k0
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT ("orderId") AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND ("orderId") IS NOT NULL) k, "public"."Order" stored WHERE true AND ("orderId") OPERATOR(pg_catalog.=) snowkey_k0);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT ("orderId") AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."Order" stored WHERE ("orderId") OPERATOR(pg_catalog.=) snowkey_k0);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+
     RETURN NEW;
 END
 $snowkey$;
-DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_2() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
 ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" RENAME "id" TO "legacy_uuid";
 ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" RENAME "id_snowkey_new1" TO "id";
 ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" RENAME "account_id" TO "account_id_snowkey_old2";
@@ -434,551 +514,587 @@ ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_b
 ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" RENAME "order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" TO "order_reference_with_a_name_that_takes_up_every_on_snowkey_old3";
 ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" RENAME "order_reference_with_a_name_that_takes_up_every_on_snowkey_new3" TO "order_reference_with_a_name_that_takes_up_every_one_of_63_bytes";
 ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" DROP CONSTRAINT "invoice_lines_with_a_name_that_takes_up_every_one_of_63_by_pkey", ADD CONSTRAINT "invoice_lines_with_a_name_that_takes_up_every_one_of_63_by_pkey" PRIMARY KEY USING INDEX "invoice_lines_with_a_name_that_takes_up_every_one__snowkey_new6";
-CREATE OR REPLACE FUNCTION snowkey.sync_3() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_3() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."id" IS NULL AND snowkey_row."account_id" IS NULL AND snowkey_row."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
-            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
-            ELSE snowkey.next_id() END, NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT (uuid) DO NOTHING RETURNING true, id, CASE WHEN (snowkey_row."account_id_snowkey_old2" OPERATOR(pg_catalog.<>) '00000000-0000-0000-0000-000000000000') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."account_id_snowkey_old2"::pg_catalog.uuid)) END, (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3"::pg_catalog.uuid))
-        INTO snowkey_fresh, snowkey_row."id", snowkey_row."account_id", snowkey_row."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes";
-        IF snowkey_fresh AND (snowkey_row."account_id" IS NOT NULL OR snowkey_row."account_id_snowkey_old2" IS NULL) AND (snowkey_row."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" IS NOT NULL OR snowkey_row."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."legacy_uuid" IS NULL AND snowkey_row."id" IS NOT NULL AND snowkey_row."account_id_snowkey_old2" IS NULL AND snowkey_row."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), snowkey_row."id", NULL)
-        ON CONFLICT DO NOTHING RETURNING true, uuid, CASE WHEN (snowkey_row."account_id" OPERATOR(pg_catalog.<>) 0) THEN (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."account_id")) END, (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes"))
-        INTO snowkey_fresh, snowkey_row."legacy_uuid", snowkey_row."account_id_snowkey_old2", snowkey_row."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3";
-        IF snowkey_fresh AND (snowkey_row."account_id_snowkey_old2" IS NOT NULL OR snowkey_row."account_id" IS NULL) AND (snowkey_row."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" IS NOT NULL OR snowkey_row."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."id" IS NOT NULL AND snowkey_row."account_id_snowkey_old2" IS NULL AND snowkey_row."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, snowkey_row."id", NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT DO NOTHING RETURNING true, CASE WHEN (snowkey_row."account_id" OPERATOR(pg_catalog.<>) 0) THEN (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."account_id")) END, (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes"))
-        INTO snowkey_fresh, snowkey_row."account_id_snowkey_old2", snowkey_row."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3";
-        IF snowkey_fresh AND (snowkey_row."account_id_snowkey_old2" IS NOT NULL OR snowkey_row."account_id" IS NULL) AND (snowkey_row."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" IS NOT NULL OR snowkey_row."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."id" IS NOT NULL AND snowkey_row."account_id" IS NULL AND snowkey_row."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, snowkey_row."id", NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT DO NOTHING RETURNING true, CASE WHEN (snowkey_row."account_id_snowkey_old2" OPERATOR(pg_catalog.<>) '00000000-0000-0000-0000-000000000000') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."account_id_snowkey_old2"::pg_catalog.uuid)) END, (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3"::pg_catalog.uuid))
-        INTO snowkey_fresh, snowkey_row."account_id", snowkey_row."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes";
-        IF snowkey_fresh AND (snowkey_row."account_id" IS NOT NULL OR snowkey_row."account_id_snowkey_old2" IS NULL) AND (snowkey_row."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" IS NOT NULL OR snowkey_row."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    END IF;
-    -- The writer's search path ends here. An error would restore the settings too.
-    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
-    IF NEW."id" IS NULL OR NEW."legacy_uuid" IS DISTINCT FROM OLD."legacy_uuid" OR NEW."id" IS DISTINCT FROM OLD."id" THEN
-        IF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
-            NEW."id" := NULL;
-            NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", OLD."legacy_uuid");
-            IF NEW."legacy_uuid" <> OLD."legacy_uuid" THEN
-                IF strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
-                    RAISE generated_always USING MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id" = OLD."id"
+                AND NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
+                NEW."id" := NULL;
+                NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", OLD."legacy_uuid");
+                IF NEW."legacy_uuid" <> OLD."legacy_uuid" AND strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
+                    RAISE generated_always USING
+                        MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
                         HINT = 'Make legacy_uuid read-only in the application.';
                 END IF;
+            ELSIF NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid" THEN
+                NEW."legacy_uuid" := NULL;
             END IF;
-        ELSIF NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid" THEN
-            NEW."legacy_uuid" := NULL;
         END IF;
-        IF NEW."legacy_uuid" IS NULL AND NEW."id" IS NULL THEN
-            FOUND := true;
+        -- A key is usually new to the map.
+        IF NEW."id" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."legacy_uuid" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid", snowkey.next_id(), NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id";
+        ELSIF NEW."legacy_uuid" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (gen_random_uuid(), NEW."id", NULL)
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."legacy_uuid";
         ELSE
-            INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."legacy_uuid"::uuid, gen_random_uuid()), coalesce(NEW."id", snowkey.draw_id()), NULL::pg_catalog.text COLLATE pg_catalog."C")
-            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := snowkey_fresh OR FOUND;
-            NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", snowkey_uuid);
-            NEW."id" := coalesce(snowkey_id, NEW."id");
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid", NEW."id", NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING;
         END IF;
+        snowkey_new_key := FOUND;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."legacy_uuid", NEW."id" FROM snowkey.pair(NEW."legacy_uuid"::text, NEW."id", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."legacy_uuid", NEW."id"
+            FROM snowkey.pair(NEW."legacy_uuid"::text, NEW."id", false);
         END IF;
-    END IF;
-    IF NEW."account_id" IS NULL OR NEW."account_id_snowkey_old2" IS DISTINCT FROM OLD."account_id_snowkey_old2" OR NEW."account_id" IS DISTINCT FROM OLD."account_id" THEN
-        IF NEW."account_id" IS NOT DISTINCT FROM OLD."account_id" THEN
-            NEW."account_id" := NULL;
-        ELSIF NEW."account_id_snowkey_old2" IS NOT DISTINCT FROM OLD."account_id_snowkey_old2" THEN
-            NEW."account_id_snowkey_old2" := NULL;
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."account_id" = OLD."account_id"
+                AND NEW."account_id_snowkey_old2" IS NOT DISTINCT FROM OLD."account_id_snowkey_old2";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."account_id" IS NOT DISTINCT FROM OLD."account_id" THEN
+                NEW."account_id" := NULL;
+            ELSIF NEW."account_id_snowkey_old2" IS NOT DISTINCT FROM OLD."account_id_snowkey_old2" THEN
+                NEW."account_id_snowkey_old2" := NULL;
+            END IF;
         END IF;
-        IF NEW."account_id_snowkey_old2" IS NULL AND NEW."account_id" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."account_id_snowkey_old2" = '00000000-0000-0000-0000-000000000000' THEN
+        IF NEW."account_id_snowkey_old2" = '00000000-0000-0000-0000-000000000000' THEN
             NEW."account_id" := 0;
-            FOUND := true;
+            EXIT snowkey_column;
         ELSIF NEW."account_id" = 0 THEN
             NEW."account_id_snowkey_old2" := '00000000-0000-0000-0000-000000000000';
-            FOUND := true;
-        ELSIF NEW."account_id" IS NULL THEN
-            SELECT m.id INTO NEW."account_id" FROM snowkey.map m WHERE m.uuid = NEW."account_id_snowkey_old2"::uuid;
+            EXIT snowkey_column;
+        END IF;
+        -- The value is usually in the map already.
+        IF NEW."account_id" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."account_id_snowkey_old2" IS NULL;
+            SELECT m.id INTO NEW."account_id" FROM snowkey.map m WHERE m.uuid = NEW."account_id_snowkey_old2";
         ELSIF NEW."account_id_snowkey_old2" IS NULL THEN
             SELECT m.uuid INTO NEW."account_id_snowkey_old2" FROM snowkey.map m WHERE m.id = NEW."account_id";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."account_id_snowkey_old2", NEW."account_id" FROM snowkey.pair(NEW."account_id_snowkey_old2"::text, NEW."account_id", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."account_id_snowkey_old2", NEW."account_id"
+            FROM snowkey.pair(NEW."account_id_snowkey_old2"::text, NEW."account_id", false);
         END IF;
-    END IF;
-    IF NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" IS NULL OR NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" IS DISTINCT FROM OLD."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" OR NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" IS DISTINCT FROM OLD."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" THEN
-        IF NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" IS NOT DISTINCT FROM OLD."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" THEN
-            NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" := NULL;
-        ELSIF NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" IS NOT DISTINCT FROM OLD."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" THEN
-            NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" := NULL;
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" = OLD."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes"
+                AND NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" IS NOT DISTINCT FROM OLD."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" IS NOT DISTINCT FROM OLD."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" THEN
+                NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" := NULL;
+            ELSIF NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" IS NOT DISTINCT FROM OLD."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" THEN
+                NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" := NULL;
+            END IF;
         END IF;
-        IF NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" IS NULL AND NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" IS NULL THEN
-            SELECT m.id INTO NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" FROM snowkey.map m WHERE m.uuid = NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" IS NULL;
+            SELECT m.id INTO NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" FROM snowkey.map m WHERE m.uuid = NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3";
         ELSIF NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" IS NULL THEN
             SELECT m.uuid INTO NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" FROM snowkey.map m WHERE m.id = NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3", NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" FROM snowkey.pair(NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3"::text, NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3", NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes"
+            FROM snowkey.pair(NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_old3"::text, NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes", false);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0::text), 6), EXISTS (SELECT FROM "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k;
+            SELECT hash_record_extended(ROW(snowkey_k0::text), 6),
+                EXISTS (SELECT FROM "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_6', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_6', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_6') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                    "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                        "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+
     RETURN NEW;
 END
 $snowkey$;
-DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_3() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
 ALTER TABLE "public"."labels" RENAME "id" TO "legacy_uuid";
 ALTER TABLE "public"."labels" RENAME "id_snowkey_new1" TO "id";
 ALTER TABLE "public"."labels" DROP CONSTRAINT "labels_pkey", ADD CONSTRAINT "labels_pkey" PRIMARY KEY USING INDEX "labels_pkey_snowkey_new7";
-CREATE OR REPLACE FUNCTION snowkey.sync_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."id" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
-            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
-            ELSE snowkey.next_id() END, CASE WHEN (snowkey_row."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) snowkey_row."legacy_uuid"::pg_catalog.uuid::pg_catalog.text) THEN snowkey_row."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" END)
-        ON CONFLICT (uuid) DO NOTHING RETURNING true, id
-        INTO snowkey_fresh, snowkey_row."id";
-        IF snowkey_fresh THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."legacy_uuid" IS NULL AND snowkey_row."id" IS NOT NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), snowkey_row."id", NULL)
-        ON CONFLICT DO NOTHING RETURNING true, uuid
-        INTO snowkey_fresh, snowkey_row."legacy_uuid";
-        IF snowkey_fresh THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."id" IS NOT NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, snowkey_row."id", CASE WHEN (snowkey_row."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) snowkey_row."legacy_uuid"::pg_catalog.uuid::pg_catalog.text) THEN snowkey_row."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" END)
-        ON CONFLICT DO NOTHING RETURNING true
-        INTO snowkey_fresh;
-        IF snowkey_fresh THEN
-            RETURN NEW;
-        END IF;
-    END IF;
-    -- The writer's search path ends here. An error would restore the settings too.
-    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
-    IF NEW."id" IS NULL OR NEW."legacy_uuid" IS DISTINCT FROM OLD."legacy_uuid" OR NEW."id" IS DISTINCT FROM OLD."id" THEN
-        IF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
-            NEW."id" := NULL;
-            NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", OLD."legacy_uuid");
-            IF NEW."legacy_uuid" <> OLD."legacy_uuid" THEN
-                IF strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
-                    RAISE generated_always USING MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id" = OLD."id"
+                AND NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
+                NEW."id" := NULL;
+                NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", OLD."legacy_uuid");
+                IF NEW."legacy_uuid" <> OLD."legacy_uuid" AND strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
+                    RAISE generated_always USING
+                        MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
                         HINT = 'Make legacy_uuid read-only in the application.';
                 END IF;
+            ELSIF NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid" THEN
+                NEW."legacy_uuid" := NULL;
             END IF;
-        ELSIF NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid" THEN
-            NEW."legacy_uuid" := NULL;
         END IF;
-        IF NEW."legacy_uuid" IS NULL AND NEW."id" IS NULL THEN
-            FOUND := true;
+        -- A key is usually new to the map.
+        IF NEW."id" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."legacy_uuid" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid"::uuid, snowkey.next_id(), nullif(NEW."legacy_uuid"::text COLLATE "C", NEW."legacy_uuid"::uuid::text))
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id";
+        ELSIF NEW."legacy_uuid" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (gen_random_uuid(), NEW."id", NULL)
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."legacy_uuid";
         ELSE
-            INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."legacy_uuid"::uuid, gen_random_uuid()), coalesce(NEW."id", snowkey.draw_id()), CASE WHEN (NEW."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."legacy_uuid"::pg_catalog.uuid::pg_catalog.text) THEN NEW."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" END)
-            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := snowkey_fresh OR FOUND;
-            NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", snowkey_uuid::text);
-            NEW."id" := coalesce(snowkey_id, NEW."id");
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid"::uuid, NEW."id", nullif(NEW."legacy_uuid"::text COLLATE "C", NEW."legacy_uuid"::uuid::text))
+            ON CONFLICT DO NOTHING;
         END IF;
+        snowkey_new_key := FOUND;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."legacy_uuid", NEW."id" FROM snowkey.pair(NEW."legacy_uuid"::text, NEW."id", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."legacy_uuid", NEW."id"
+            FROM snowkey.pair(NEW."legacy_uuid"::text, NEW."id", false);
         END IF;
-        IF snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM snowkey.map m WHERE m.id = NEW."id" AND m.spelling IS DISTINCT FROM CASE WHEN (NEW."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."legacy_uuid"::pg_catalog.uuid::pg_catalog.text) THEN NEW."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" END) THEN
-            PERFORM set_config('snowkey.respell', 'on', true);
+        -- If the map spells this key otherwise, wake the spelling trigger.
+        IF snowkey_new_key IS NOT TRUE THEN
+            PERFORM set_config('snowkey.respell', 'on', true) FROM snowkey.map m
+            WHERE m.id = NEW."id" AND m.spelling IS DISTINCT FROM nullif(NEW."legacy_uuid"::text COLLATE "C", NEW."legacy_uuid"::uuid::text);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0::text), 7), EXISTS (SELECT FROM "public"."labels" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k;
+            SELECT hash_record_extended(ROW(snowkey_k0::text), 7),
+                EXISTS (SELECT FROM "public"."labels" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_7', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_7', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?labels"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?labels"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?labels"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?labels"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_7') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."labels" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                    "public"."labels" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."labels" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                        "public"."labels" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."labels" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."labels" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+
     RETURN NEW;
 END
 $snowkey$;
-DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_4() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
-CREATE OR REPLACE FUNCTION snowkey.sync_spelling_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_spelling_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 BEGIN
-    UPDATE snowkey.map m SET spelling = CASE WHEN (NEW."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."legacy_uuid"::pg_catalog.uuid::pg_catalog.text) THEN NEW."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" END
-    WHERE m.id = NEW."id" AND m.spelling IS DISTINCT FROM CASE WHEN (NEW."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."legacy_uuid"::pg_catalog.uuid::pg_catalog.text) THEN NEW."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" END;
+    UPDATE snowkey.map m SET spelling = nullif(NEW."legacy_uuid"::text COLLATE "C", NEW."legacy_uuid"::uuid::text)
+    WHERE m.id = NEW."id" AND m.spelling IS DISTINCT FROM nullif(NEW."legacy_uuid"::text COLLATE "C", NEW."legacy_uuid"::uuid::text);
     RETURN NULL;
 END
 $snowkey$;
-REVOKE ALL ON FUNCTION snowkey.sync_spelling_4() FROM PUBLIC;
-CREATE OR REPLACE TRIGGER "!snowkey spelling" AFTER INSERT OR UPDATE ON "public"."labels" FOR EACH ROW WHEN (current_setting('snowkey.respell', true) = 'on') EXECUTE FUNCTION snowkey.sync_spelling_4();
+CREATE OR REPLACE TRIGGER "!snowkey spelling" AFTER INSERT OR UPDATE ON "public"."labels" FOR EACH ROW
+WHEN (current_setting('snowkey.respell', true) = 'on')
+EXECUTE FUNCTION snowkey.sync_spelling_4();
 ALTER TABLE "public"."labels" ENABLE ALWAYS TRIGGER "!snowkey spelling";
 ALTER TABLE "public"."account_labels" RENAME "account_id" TO "account_id_snowkey_old1";
 ALTER TABLE "public"."account_labels" RENAME "account_id_snowkey_new1" TO "account_id";
 ALTER TABLE "public"."account_labels" RENAME "label_id" TO "label_id_snowkey_old2";
 ALTER TABLE "public"."account_labels" RENAME "label_id_snowkey_new2" TO "label_id";
 ALTER TABLE "public"."account_labels" DROP CONSTRAINT "account_labels_pkey", ADD CONSTRAINT "account_labels_pkey" PRIMARY KEY USING INDEX "account_labels_pkey_snowkey_new4";
-CREATE OR REPLACE FUNCTION snowkey.sync_5() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_5() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."account_id" IS NULL AND snowkey_row."label_id" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        SELECT (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."account_id_snowkey_old1"::pg_catalog.uuid)), CASE WHEN (snowkey_row."label_id_snowkey_old2"::pg_catalog.text OPERATOR(pg_catalog.<>) '') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."label_id_snowkey_old2"::pg_catalog.text::pg_catalog.uuid)) END
-        INTO snowkey_row."account_id", snowkey_row."label_id";
-        IF (snowkey_row."account_id" IS NOT NULL OR snowkey_row."account_id_snowkey_old1" IS NULL) AND (snowkey_row."label_id" IS NOT NULL OR snowkey_row."label_id_snowkey_old2" IS NULL) THEN
-            EXIT pairs;
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."account_id" = OLD."account_id"
+                AND NEW."account_id_snowkey_old1" IS NOT DISTINCT FROM OLD."account_id_snowkey_old1";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."account_id" IS NOT DISTINCT FROM OLD."account_id" THEN
+                NEW."account_id" := NULL;
+            ELSIF NEW."account_id_snowkey_old1" IS NOT DISTINCT FROM OLD."account_id_snowkey_old1" THEN
+                NEW."account_id_snowkey_old1" := NULL;
+            END IF;
         END IF;
-    ELSIF snowkey_row."account_id_snowkey_old1" IS NULL AND snowkey_row."label_id_snowkey_old2" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        SELECT (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."account_id")), (SELECT coalesce(m.spelling, m.uuid::pg_catalog.text) FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."label_id"))
-        INTO snowkey_row."account_id_snowkey_old1", snowkey_row."label_id_snowkey_old2";
-        IF (snowkey_row."account_id_snowkey_old1" IS NOT NULL OR snowkey_row."account_id" IS NULL) AND (snowkey_row."label_id_snowkey_old2" IS NOT NULL OR snowkey_row."label_id" IS NULL) THEN
-            EXIT pairs;
-        END IF;
-    END IF;
-    IF NEW."account_id" IS NULL OR NEW."account_id_snowkey_old1" IS DISTINCT FROM OLD."account_id_snowkey_old1" OR NEW."account_id" IS DISTINCT FROM OLD."account_id" THEN
-        IF NEW."account_id" IS NOT DISTINCT FROM OLD."account_id" THEN
-            NEW."account_id" := NULL;
-        ELSIF NEW."account_id_snowkey_old1" IS NOT DISTINCT FROM OLD."account_id_snowkey_old1" THEN
-            NEW."account_id_snowkey_old1" := NULL;
-        END IF;
-        IF NEW."account_id_snowkey_old1" IS NULL AND NEW."account_id" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."account_id" IS NULL THEN
-            SELECT m.id INTO NEW."account_id" FROM snowkey.map m WHERE m.uuid = NEW."account_id_snowkey_old1"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."account_id" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."account_id_snowkey_old1" IS NULL;
+            SELECT m.id INTO NEW."account_id" FROM snowkey.map m WHERE m.uuid = NEW."account_id_snowkey_old1";
         ELSIF NEW."account_id_snowkey_old1" IS NULL THEN
             SELECT m.uuid INTO NEW."account_id_snowkey_old1" FROM snowkey.map m WHERE m.id = NEW."account_id";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."account_id_snowkey_old1", NEW."account_id" FROM snowkey.pair(NEW."account_id_snowkey_old1"::text, NEW."account_id", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."account_id_snowkey_old1", NEW."account_id"
+            FROM snowkey.pair(NEW."account_id_snowkey_old1"::text, NEW."account_id", false);
         END IF;
-    END IF;
-    IF NEW."label_id" IS NULL OR NEW."label_id_snowkey_old2" IS DISTINCT FROM OLD."label_id_snowkey_old2" OR NEW."label_id" IS DISTINCT FROM OLD."label_id" THEN
-        IF NEW."label_id" IS NOT DISTINCT FROM OLD."label_id" THEN
-            NEW."label_id" := NULL;
-        ELSIF NEW."label_id_snowkey_old2" IS NOT DISTINCT FROM OLD."label_id_snowkey_old2" THEN
-            NEW."label_id_snowkey_old2" := NULL;
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."label_id" = OLD."label_id"
+                AND NEW."label_id_snowkey_old2" IS NOT DISTINCT FROM OLD."label_id_snowkey_old2";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."label_id" IS NOT DISTINCT FROM OLD."label_id" THEN
+                NEW."label_id" := NULL;
+            ELSIF NEW."label_id_snowkey_old2" IS NOT DISTINCT FROM OLD."label_id_snowkey_old2" THEN
+                NEW."label_id_snowkey_old2" := NULL;
+            END IF;
         END IF;
-        IF NEW."label_id_snowkey_old2" IS NULL AND NEW."label_id" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."label_id" IS NULL THEN
+        -- The value is usually in the map already.
+        IF NEW."label_id" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."label_id_snowkey_old2" IS NULL;
             SELECT m.id INTO NEW."label_id" FROM snowkey.map m WHERE m.uuid = NEW."label_id_snowkey_old2"::uuid;
         ELSIF NEW."label_id_snowkey_old2" IS NULL THEN
-            SELECT coalesce(m.spelling, m.uuid::pg_catalog.text) INTO NEW."label_id_snowkey_old2" FROM snowkey.map m WHERE m.id = NEW."label_id";
+            SELECT coalesce(m.spelling, m.uuid::text) INTO NEW."label_id_snowkey_old2" FROM snowkey.map m WHERE m.id = NEW."label_id";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."label_id_snowkey_old2", NEW."label_id" FROM snowkey.pair(NEW."label_id_snowkey_old2"::text, NEW."label_id", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."label_id_snowkey_old2", NEW."label_id"
+            FROM snowkey.pair(NEW."label_id_snowkey_old2"::text, NEW."label_id", false);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' THEN
+    END;
+
+    IF NOT snowkey_updating THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0::text, snowkey_k1::text), 4), EXISTS (SELECT FROM "public"."account_labels" stored WHERE true AND (account_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (label_id) OPERATOR(pg_catalog.=) snowkey_k1) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (account_id) AS snowkey_k0, (label_id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (account_id) IS NOT NULL AND (label_id) IS NOT NULL) k;
+            SELECT hash_record_extended(ROW(snowkey_k0::text, snowkey_k1::text), 4),
+                EXISTS (SELECT FROM "public"."account_labels" stored WHERE (account_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (label_id) OPERATOR(pg_catalog.=) snowkey_k1)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (account_id) AS snowkey_k0, (label_id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_4', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_4', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?account_labels"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?account_labels"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?account_labels"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?account_labels"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_4') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (account_id) AS snowkey_k0, (label_id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (account_id) IS NOT NULL AND (label_id) IS NOT NULL) k, "public"."account_labels" stored WHERE true AND (account_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (label_id) OPERATOR(pg_catalog.=) snowkey_k1 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (account_id) AS snowkey_k0, (label_id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                    "public"."account_labels" stored WHERE (account_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (label_id) OPERATOR(pg_catalog.=) snowkey_k1
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (account_id) AS snowkey_k0, (label_id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (account_id) IS NOT NULL AND (label_id) IS NOT NULL) k, "public"."account_labels" stored WHERE true AND (account_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (label_id) OPERATOR(pg_catalog.=) snowkey_k1) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (account_id) AS snowkey_k0, (label_id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                        "public"."account_labels" stored WHERE (account_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (label_id) OPERATOR(pg_catalog.=) snowkey_k1
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (account_id) AS snowkey_k0, (label_id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (account_id) IS NOT NULL AND (label_id) IS NOT NULL) k, "public"."account_labels" stored WHERE true AND (account_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (label_id) OPERATOR(pg_catalog.=) snowkey_k1);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (account_id) AS snowkey_k0, (label_id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."account_labels" stored WHERE (account_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (label_id) OPERATOR(pg_catalog.=) snowkey_k1);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
+
     RETURN NEW;
 END
 $snowkey$;
 ALTER TABLE "public"."audit_log" RENAME "subject_id" TO "subject_id_snowkey_old3";
 ALTER TABLE "public"."audit_log" RENAME "subject_id_snowkey_new3" TO "subject_id";
-CREATE OR REPLACE FUNCTION snowkey.sync_6() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_6() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."subject_id" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        SELECT CASE WHEN (snowkey_row."subject_id_snowkey_old3" OPERATOR(pg_catalog.<>) '00000000-0000-0000-0000-000000000000') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."subject_id_snowkey_old3"::pg_catalog.uuid)) END
-        INTO snowkey_row."subject_id";
-        IF (snowkey_row."subject_id" IS NOT NULL OR snowkey_row."subject_id_snowkey_old3" IS NULL) THEN
-            RETURN NEW;
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."subject_id" = OLD."subject_id"
+                AND NEW."subject_id_snowkey_old3" IS NOT DISTINCT FROM OLD."subject_id_snowkey_old3";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."subject_id" IS NOT DISTINCT FROM OLD."subject_id" THEN
+                NEW."subject_id" := NULL;
+            ELSIF NEW."subject_id_snowkey_old3" IS NOT DISTINCT FROM OLD."subject_id_snowkey_old3" THEN
+                NEW."subject_id_snowkey_old3" := NULL;
+            END IF;
         END IF;
-    ELSIF snowkey_row."subject_id_snowkey_old3" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        SELECT CASE WHEN (snowkey_row."subject_id" OPERATOR(pg_catalog.<>) 0) THEN (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."subject_id")) END
-        INTO snowkey_row."subject_id_snowkey_old3";
-        IF (snowkey_row."subject_id_snowkey_old3" IS NOT NULL OR snowkey_row."subject_id" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    END IF;
-    -- The writer's search path ends here. An error would restore the settings too.
-    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
-    IF NEW."subject_id" IS NULL OR NEW."subject_id_snowkey_old3" IS DISTINCT FROM OLD."subject_id_snowkey_old3" OR NEW."subject_id" IS DISTINCT FROM OLD."subject_id" THEN
-        IF NEW."subject_id" IS NOT DISTINCT FROM OLD."subject_id" THEN
-            NEW."subject_id" := NULL;
-        ELSIF NEW."subject_id_snowkey_old3" IS NOT DISTINCT FROM OLD."subject_id_snowkey_old3" THEN
-            NEW."subject_id_snowkey_old3" := NULL;
-        END IF;
-        IF NEW."subject_id_snowkey_old3" IS NULL AND NEW."subject_id" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."subject_id_snowkey_old3" = '00000000-0000-0000-0000-000000000000' THEN
+        IF NEW."subject_id_snowkey_old3" = '00000000-0000-0000-0000-000000000000' THEN
             NEW."subject_id" := 0;
-            FOUND := true;
+            EXIT snowkey_column;
         ELSIF NEW."subject_id" = 0 THEN
             NEW."subject_id_snowkey_old3" := '00000000-0000-0000-0000-000000000000';
-            FOUND := true;
-        ELSIF NEW."subject_id" IS NULL THEN
-            SELECT m.id INTO NEW."subject_id" FROM snowkey.map m WHERE m.uuid = NEW."subject_id_snowkey_old3"::uuid;
+            EXIT snowkey_column;
+        END IF;
+        -- The value is usually in the map already.
+        IF NEW."subject_id" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."subject_id_snowkey_old3" IS NULL;
+            SELECT m.id INTO NEW."subject_id" FROM snowkey.map m WHERE m.uuid = NEW."subject_id_snowkey_old3";
         ELSIF NEW."subject_id_snowkey_old3" IS NULL THEN
             SELECT m.uuid INTO NEW."subject_id_snowkey_old3" FROM snowkey.map m WHERE m.id = NEW."subject_id";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."subject_id_snowkey_old3", NEW."subject_id" FROM snowkey.pair(NEW."subject_id_snowkey_old3"::text, NEW."subject_id", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."subject_id_snowkey_old3", NEW."subject_id"
+            FROM snowkey.pair(NEW."subject_id_snowkey_old3"::text, NEW."subject_id", false);
         END IF;
-    END IF;
-END;
-    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+    END;
+
     RETURN NEW;
 END
 $snowkey$;
-DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_6() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
 ALTER TABLE "public"."visits" RENAME "account_id" TO "account_id_snowkey_old1";
 ALTER TABLE "public"."visits" RENAME "account_id_snowkey_new1" TO "account_id";
-CREATE OR REPLACE FUNCTION snowkey.sync_7() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_7() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."account_id" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        SELECT (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."account_id_snowkey_old1"::pg_catalog.uuid))
-        INTO snowkey_row."account_id";
-        IF (snowkey_row."account_id" IS NOT NULL OR snowkey_row."account_id_snowkey_old1" IS NULL) THEN
-            RETURN NEW;
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."account_id" = OLD."account_id"
+                AND NEW."account_id_snowkey_old1" IS NOT DISTINCT FROM OLD."account_id_snowkey_old1";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."account_id" IS NOT DISTINCT FROM OLD."account_id" THEN
+                NEW."account_id" := NULL;
+            ELSIF NEW."account_id_snowkey_old1" IS NOT DISTINCT FROM OLD."account_id_snowkey_old1" THEN
+                NEW."account_id_snowkey_old1" := NULL;
+            END IF;
         END IF;
-    ELSIF snowkey_row."account_id_snowkey_old1" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        SELECT (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."account_id"))
-        INTO snowkey_row."account_id_snowkey_old1";
-        IF (snowkey_row."account_id_snowkey_old1" IS NOT NULL OR snowkey_row."account_id" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    END IF;
-    -- The writer's search path ends here. An error would restore the settings too.
-    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
-    IF NEW."account_id" IS NULL OR NEW."account_id_snowkey_old1" IS DISTINCT FROM OLD."account_id_snowkey_old1" OR NEW."account_id" IS DISTINCT FROM OLD."account_id" THEN
-        IF NEW."account_id" IS NOT DISTINCT FROM OLD."account_id" THEN
-            NEW."account_id" := NULL;
-        ELSIF NEW."account_id_snowkey_old1" IS NOT DISTINCT FROM OLD."account_id_snowkey_old1" THEN
-            NEW."account_id_snowkey_old1" := NULL;
-        END IF;
-        IF NEW."account_id_snowkey_old1" IS NULL AND NEW."account_id" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."account_id" IS NULL THEN
-            SELECT m.id INTO NEW."account_id" FROM snowkey.map m WHERE m.uuid = NEW."account_id_snowkey_old1"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."account_id" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."account_id_snowkey_old1" IS NULL;
+            SELECT m.id INTO NEW."account_id" FROM snowkey.map m WHERE m.uuid = NEW."account_id_snowkey_old1";
         ELSIF NEW."account_id_snowkey_old1" IS NULL THEN
             SELECT m.uuid INTO NEW."account_id_snowkey_old1" FROM snowkey.map m WHERE m.id = NEW."account_id";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."account_id_snowkey_old1", NEW."account_id" FROM snowkey.pair(NEW."account_id_snowkey_old1"::text, NEW."account_id", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."account_id_snowkey_old1", NEW."account_id"
+            FROM snowkey.pair(NEW."account_id_snowkey_old1"::text, NEW."account_id", false);
         END IF;
-    END IF;
-END;
-    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+    END;
+
     RETURN NEW;
 END
 $snowkey$;
-DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_7() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
 CREATE TRIGGER touch BEFORE UPDATE ON public.accounts FOR EACH ROW WHEN ((current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE'))) EXECUTE FUNCTION public.touch();
 ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" ADD CONSTRAINT "invoice_lines_with_a_name_tha_account_id_order_reference_w_fkey" FOREIGN KEY (account_id, order_reference_with_a_name_that_takes_up_every_one_of_63_bytes) REFERENCES public."Order"("accountId", "orderId") ON DELETE CASCADE NOT VALID;
 ALTER TABLE "public"."account_labels" ADD CONSTRAINT "account_labels_account_id_fkey" FOREIGN KEY (account_id) REFERENCES public.accounts(id) NOT VALID;

@@ -33,127 +33,136 @@ ALTER TABLE "public"."teams" RENAME CONSTRAINT "teams_id_not_null" TO "teams_id_
 ALTER TABLE "public"."teams" RENAME CONSTRAINT "teams_id_not_null_snowkey_new1" TO "teams_id_not_null";
 ALTER TABLE "public"."teams" ALTER "id" SET DEFAULT snowkey.next_id();
 ALTER TABLE "public"."teams" DROP CONSTRAINT "teams_pkey", ADD CONSTRAINT "teams_pkey" PRIMARY KEY USING INDEX "teams_pkey_snowkey_new11";
-CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."id" IS NOT NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, snowkey_row."id", NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT DO NOTHING RETURNING true
-        INTO snowkey_fresh;
-        IF snowkey_fresh THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."legacy_uuid" IS NULL AND snowkey_row."id" IS NOT NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), snowkey_row."id", NULL)
-        ON CONFLICT DO NOTHING RETURNING true, uuid
-        INTO snowkey_fresh, snowkey_row."legacy_uuid";
-        IF snowkey_fresh THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."id" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
-            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
-            ELSE snowkey.next_id() END, NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT (uuid) DO NOTHING RETURNING true, id
-        INTO snowkey_fresh, snowkey_row."id";
-        IF snowkey_fresh THEN
-            RETURN NEW;
-        END IF;
-    END IF;
-    -- The writer's search path ends here. An error would restore the settings too.
-    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
-    IF NEW."id" IS NULL OR NEW."legacy_uuid" IS DISTINCT FROM OLD."legacy_uuid" OR NEW."id" IS DISTINCT FROM OLD."id" THEN
-        IF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
-            NEW."id" := NULL;
-            NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", OLD."legacy_uuid");
-            IF NEW."legacy_uuid" <> OLD."legacy_uuid" THEN
-                IF strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
-                    RAISE generated_always USING MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id" = OLD."id"
+                AND NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
+                NEW."id" := NULL;
+                NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", OLD."legacy_uuid");
+                IF NEW."legacy_uuid" <> OLD."legacy_uuid" AND strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
+                    RAISE generated_always USING
+                        MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
                         HINT = 'Make legacy_uuid read-only in the application.';
                 END IF;
+            ELSIF NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid" THEN
+                NEW."legacy_uuid" := NULL;
             END IF;
-        ELSIF NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid" THEN
-            NEW."legacy_uuid" := NULL;
         END IF;
-        IF NEW."legacy_uuid" IS NULL AND NEW."id" IS NULL THEN
-            FOUND := true;
+        -- A key is usually new to the map.
+        IF NEW."id" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."legacy_uuid" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid", snowkey.next_id(), NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id";
+        ELSIF NEW."legacy_uuid" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (gen_random_uuid(), NEW."id", NULL)
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."legacy_uuid";
         ELSE
-            INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."legacy_uuid"::uuid, gen_random_uuid()), coalesce(NEW."id", snowkey.draw_id()), NULL::pg_catalog.text COLLATE pg_catalog."C")
-            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := snowkey_fresh OR FOUND;
-            NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", snowkey_uuid);
-            NEW."id" := coalesce(snowkey_id, NEW."id");
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid", NEW."id", NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING;
         END IF;
+        snowkey_new_key := FOUND;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."legacy_uuid", NEW."id" FROM snowkey.pair(NEW."legacy_uuid"::text, NEW."id", true AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."legacy_uuid", NEW."id"
+            FROM snowkey.pair(NEW."legacy_uuid"::text, NEW."id", NOT snowkey_updating);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0::text), 11), EXISTS (SELECT FROM "public"."teams" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k;
+            SELECT hash_record_extended(ROW(snowkey_k0::text), 11),
+                EXISTS (SELECT FROM "public"."teams" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_11', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_11', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?teams"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?teams"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?teams"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?teams"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_11') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."teams" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                    "public"."teams" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."teams" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                        "public"."teams" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."teams" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."teams" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+
     RETURN NEW;
 END
 $snowkey$;
-DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_1() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
 ALTER TABLE "public"."members" RENAME "id" TO "legacy_uuid";
 ALTER TABLE "public"."members" RENAME "id_snowkey_new1" TO "id";
 ALTER TABLE "public"."members" RENAME CONSTRAINT "members_id_not_null" TO "members_id_not_null_snowkey_old1";
@@ -175,303 +184,519 @@ COMMENT ON CONSTRAINT "member's key" ON "public"."members" IS 'primary key';
 COMMENT ON INDEX "public"."member's key" IS 'its index';
 ALTER TABLE "public"."members" CLUSTER ON "member's key";
 ALTER TABLE "public"."members" REPLICA IDENTITY USING INDEX "members_team_id_id_key_snowkey_new5";
-CREATE OR REPLACE FUNCTION snowkey.sync_2() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_2() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."id" IS NULL AND snowkey_row."team_id" IS NULL AND snowkey_row."boss_id" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
-            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
-            ELSE snowkey.next_id() END, NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT (uuid) DO NOTHING RETURNING true, id, (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."team_id_snowkey_old2"::pg_catalog.uuid)), (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."boss_id_snowkey_old3"::pg_catalog.uuid))
-        INTO snowkey_fresh, snowkey_row."id", snowkey_row."team_id", snowkey_row."boss_id";
-        IF snowkey_fresh AND (snowkey_row."team_id" IS NOT NULL OR snowkey_row."team_id_snowkey_old2" IS NULL) AND (snowkey_row."boss_id" IS NOT NULL OR snowkey_row."boss_id_snowkey_old3" IS NULL) THEN
-            EXIT pairs;
-        END IF;
-    ELSIF snowkey_row."legacy_uuid" IS NULL AND snowkey_row."id" IS NOT NULL AND snowkey_row."team_id_snowkey_old2" IS NULL AND snowkey_row."boss_id_snowkey_old3" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), snowkey_row."id", NULL)
-        ON CONFLICT DO NOTHING RETURNING true, uuid, (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."team_id")), (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."boss_id"))
-        INTO snowkey_fresh, snowkey_row."legacy_uuid", snowkey_row."team_id_snowkey_old2", snowkey_row."boss_id_snowkey_old3";
-        IF snowkey_fresh AND (snowkey_row."team_id_snowkey_old2" IS NOT NULL OR snowkey_row."team_id" IS NULL) AND (snowkey_row."boss_id_snowkey_old3" IS NOT NULL OR snowkey_row."boss_id" IS NULL) THEN
-            EXIT pairs;
-        END IF;
-    ELSIF snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."id" IS NOT NULL AND snowkey_row."team_id_snowkey_old2" IS NULL AND snowkey_row."boss_id_snowkey_old3" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, snowkey_row."id", NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT DO NOTHING RETURNING true, (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."team_id")), (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."boss_id"))
-        INTO snowkey_fresh, snowkey_row."team_id_snowkey_old2", snowkey_row."boss_id_snowkey_old3";
-        IF snowkey_fresh AND (snowkey_row."team_id_snowkey_old2" IS NOT NULL OR snowkey_row."team_id" IS NULL) AND (snowkey_row."boss_id_snowkey_old3" IS NOT NULL OR snowkey_row."boss_id" IS NULL) THEN
-            EXIT pairs;
-        END IF;
-    ELSIF snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."id" IS NOT NULL AND snowkey_row."team_id" IS NULL AND snowkey_row."boss_id" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, snowkey_row."id", NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT DO NOTHING RETURNING true, (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."team_id_snowkey_old2"::pg_catalog.uuid)), (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."boss_id_snowkey_old3"::pg_catalog.uuid))
-        INTO snowkey_fresh, snowkey_row."team_id", snowkey_row."boss_id";
-        IF snowkey_fresh AND (snowkey_row."team_id" IS NOT NULL OR snowkey_row."team_id_snowkey_old2" IS NULL) AND (snowkey_row."boss_id" IS NOT NULL OR snowkey_row."boss_id_snowkey_old3" IS NULL) THEN
-            EXIT pairs;
-        END IF;
-    END IF;
-    IF NEW."id" IS NULL OR NEW."legacy_uuid" IS DISTINCT FROM OLD."legacy_uuid" OR NEW."id" IS DISTINCT FROM OLD."id" THEN
-        IF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
-            NEW."id" := NULL;
-            NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", OLD."legacy_uuid");
-            IF NEW."legacy_uuid" <> OLD."legacy_uuid" THEN
-                IF strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
-                    RAISE generated_always USING MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id" = OLD."id"
+                AND NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
+                NEW."id" := NULL;
+                NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", OLD."legacy_uuid");
+                IF NEW."legacy_uuid" <> OLD."legacy_uuid" AND strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
+                    RAISE generated_always USING
+                        MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
                         HINT = 'Make legacy_uuid read-only in the application.';
                 END IF;
+            ELSIF NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid" THEN
+                NEW."legacy_uuid" := NULL;
             END IF;
-        ELSIF NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid" THEN
-            NEW."legacy_uuid" := NULL;
         END IF;
-        IF NEW."legacy_uuid" IS NULL AND NEW."id" IS NULL THEN
-            FOUND := true;
+        -- A key is usually new to the map.
+        IF NEW."id" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."legacy_uuid" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid", snowkey.next_id(), NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id";
+        ELSIF NEW."legacy_uuid" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (gen_random_uuid(), NEW."id", NULL)
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."legacy_uuid";
         ELSE
-            INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."legacy_uuid"::uuid, gen_random_uuid()), coalesce(NEW."id", snowkey.draw_id()), NULL::pg_catalog.text COLLATE pg_catalog."C")
-            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := snowkey_fresh OR FOUND;
-            NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", snowkey_uuid);
-            NEW."id" := coalesce(snowkey_id, NEW."id");
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid", NEW."id", NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING;
         END IF;
+        snowkey_new_key := FOUND;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."legacy_uuid", NEW."id" FROM snowkey.pair(NEW."legacy_uuid"::text, NEW."id", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."legacy_uuid", NEW."id"
+            FROM snowkey.pair(NEW."legacy_uuid"::text, NEW."id", false);
         END IF;
-    END IF;
-    IF NEW."team_id" IS NULL OR NEW."team_id_snowkey_old2" IS DISTINCT FROM OLD."team_id_snowkey_old2" OR NEW."team_id" IS DISTINCT FROM OLD."team_id" THEN
-        IF NEW."team_id" IS NOT DISTINCT FROM OLD."team_id" THEN
-            NEW."team_id" := NULL;
-        ELSIF NEW."team_id_snowkey_old2" IS NOT DISTINCT FROM OLD."team_id_snowkey_old2" THEN
-            NEW."team_id_snowkey_old2" := NULL;
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."team_id" = OLD."team_id"
+                AND NEW."team_id_snowkey_old2" IS NOT DISTINCT FROM OLD."team_id_snowkey_old2";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."team_id" IS NOT DISTINCT FROM OLD."team_id" THEN
+                NEW."team_id" := NULL;
+            ELSIF NEW."team_id_snowkey_old2" IS NOT DISTINCT FROM OLD."team_id_snowkey_old2" THEN
+                NEW."team_id_snowkey_old2" := NULL;
+            END IF;
         END IF;
-        IF NEW."team_id_snowkey_old2" IS NULL AND NEW."team_id" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."team_id" IS NULL THEN
-            SELECT m.id INTO NEW."team_id" FROM snowkey.map m WHERE m.uuid = NEW."team_id_snowkey_old2"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."team_id" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."team_id_snowkey_old2" IS NULL;
+            SELECT m.id INTO NEW."team_id" FROM snowkey.map m WHERE m.uuid = NEW."team_id_snowkey_old2";
         ELSIF NEW."team_id_snowkey_old2" IS NULL THEN
             SELECT m.uuid INTO NEW."team_id_snowkey_old2" FROM snowkey.map m WHERE m.id = NEW."team_id";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."team_id_snowkey_old2", NEW."team_id" FROM snowkey.pair(NEW."team_id_snowkey_old2"::text, NEW."team_id", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."team_id_snowkey_old2", NEW."team_id"
+            FROM snowkey.pair(NEW."team_id_snowkey_old2"::text, NEW."team_id", false);
         END IF;
-    END IF;
-    IF NEW."boss_id" IS NULL OR NEW."boss_id_snowkey_old3" IS DISTINCT FROM OLD."boss_id_snowkey_old3" OR NEW."boss_id" IS DISTINCT FROM OLD."boss_id" THEN
-        IF NEW."boss_id" IS NOT DISTINCT FROM OLD."boss_id" THEN
-            NEW."boss_id" := NULL;
-        ELSIF NEW."boss_id_snowkey_old3" IS NOT DISTINCT FROM OLD."boss_id_snowkey_old3" THEN
-            NEW."boss_id_snowkey_old3" := NULL;
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."boss_id" = OLD."boss_id"
+                AND NEW."boss_id_snowkey_old3" IS NOT DISTINCT FROM OLD."boss_id_snowkey_old3";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."boss_id" IS NOT DISTINCT FROM OLD."boss_id" THEN
+                NEW."boss_id" := NULL;
+            ELSIF NEW."boss_id_snowkey_old3" IS NOT DISTINCT FROM OLD."boss_id_snowkey_old3" THEN
+                NEW."boss_id_snowkey_old3" := NULL;
+            END IF;
         END IF;
-        IF NEW."boss_id_snowkey_old3" IS NULL AND NEW."boss_id" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."boss_id" IS NULL THEN
-            SELECT m.id INTO NEW."boss_id" FROM snowkey.map m WHERE m.uuid = NEW."boss_id_snowkey_old3"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."boss_id" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."boss_id_snowkey_old3" IS NULL;
+            SELECT m.id INTO NEW."boss_id" FROM snowkey.map m WHERE m.uuid = NEW."boss_id_snowkey_old3";
         ELSIF NEW."boss_id_snowkey_old3" IS NULL THEN
             SELECT m.uuid INTO NEW."boss_id_snowkey_old3" FROM snowkey.map m WHERE m.id = NEW."boss_id";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."boss_id_snowkey_old3", NEW."boss_id" FROM snowkey.pair(NEW."boss_id_snowkey_old3"::text, NEW."boss_id", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."boss_id_snowkey_old3", NEW."boss_id"
+            FROM snowkey.pair(NEW."boss_id_snowkey_old3"::text, NEW."boss_id", false);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0::text), 4), EXISTS (SELECT FROM "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k;
-            IF NOT snowkey_stored AND (snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) OR EXISTS (SELECT FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k, "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1) OR EXISTS (SELECT FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k, "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL))) THEN
+            SELECT hash_record_extended(ROW(snowkey_k0::text), 4),
+                EXISTS (SELECT FROM "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k,
+                "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)
+            ) THEN
                 snowkey_stored := NULL;
             END IF;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_4', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_4', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_4') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                    "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                        "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0::text, snowkey_k1::text), 5), EXISTS (SELECT FROM "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k;
-            IF NOT snowkey_stored AND (snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) OR EXISTS (SELECT FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k, "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1) OR EXISTS (SELECT FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k, "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL))) THEN
+            SELECT hash_record_extended(ROW(snowkey_k0::text, snowkey_k1::text), 5),
+                EXISTS (SELECT FROM "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k,
+                "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)
+            ) THEN
                 snowkey_stored := NULL;
             END IF;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_5', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_5', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_5') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                    "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                        "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    IF TG_OP = 'INSERT' THEN
+
+    IF NOT snowkey_updating THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0::text, snowkey_k1), 6), EXISTS (SELECT FROM "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1) INTO snowkey_id, snowkey_stored
-            FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k;
-            IF NOT snowkey_stored AND (snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) OR snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) OR EXISTS (SELECT FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k, "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL))) THEN
+            SELECT hash_record_extended(ROW(snowkey_k0::text, snowkey_k1), 6),
+                EXISTS (SELECT FROM "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k,
+                "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)
+            ) THEN
                 snowkey_stored := NULL;
             END IF;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_6', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_6', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_6') <> snowkey_statement || 't';
-                PERFORM FROM "public"."members" stored WHERE stored.ctid = (SELECT stored.ctid FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k, "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1 LIMIT 1) FOR NO KEY UPDATE OF stored;
+                -- After a wait, PostgreSQL tests the row's new version, which may have left the index.
+                PERFORM FROM "public"."members" stored WHERE stored.ctid = (
+                    SELECT stored.ctid FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                    "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1 LIMIT 1)
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k, "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                        "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k, "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    IF TG_OP = 'INSERT' THEN
+
+    IF NOT snowkey_updating THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0::text, snowkey_k1), 7), EXISTS (SELECT FROM "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k;
-            IF NOT snowkey_stored AND (snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) OR snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) OR EXISTS (SELECT FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k, "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1)) THEN
+            SELECT hash_record_extended(ROW(snowkey_k0::text, snowkey_k1), 7),
+                EXISTS (SELECT FROM "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL))
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1
+            ) THEN
                 snowkey_stored := NULL;
             END IF;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_7', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_7', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_7') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k, "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL) FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k,
+                    "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k, "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k,
+                        "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k, "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL));
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k,
+                "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL));
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
+
     RETURN NEW;
 END
 $snowkey$;
@@ -480,98 +705,124 @@ ALTER TABLE "public"."profiles" RENAME "member_id_snowkey_new1" TO "member_id";
 ALTER TABLE "public"."profiles" RENAME CONSTRAINT "profiles_member_id_not_null" TO "profiles_member_id_not_null_snowkey_old1";
 ALTER TABLE "public"."profiles" RENAME CONSTRAINT "profiles_member_id_not_null_snowkey_new1" TO "profiles_member_id_not_null";
 ALTER TABLE "public"."profiles" DROP CONSTRAINT "profiles_pkey", ADD CONSTRAINT "profiles_pkey" PRIMARY KEY USING INDEX "profiles_pkey_snowkey_new9";
-CREATE OR REPLACE FUNCTION snowkey.sync_3() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_3() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."member_id" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        SELECT (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."legacy_uuid"::pg_catalog.uuid))
-        INTO snowkey_row."member_id";
-        IF (snowkey_row."member_id" IS NOT NULL OR snowkey_row."legacy_uuid" IS NULL) THEN
-            EXIT pairs;
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."member_id" = OLD."member_id"
+                AND NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."member_id" IS NOT DISTINCT FROM OLD."member_id" THEN
+                NEW."member_id" := NULL;
+                NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", OLD."legacy_uuid");
+            ELSIF NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid" THEN
+                NEW."legacy_uuid" := NULL;
+            END IF;
         END IF;
-    ELSIF snowkey_row."legacy_uuid" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        SELECT (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."member_id"))
-        INTO snowkey_row."legacy_uuid";
-        IF (snowkey_row."legacy_uuid" IS NOT NULL OR snowkey_row."member_id" IS NULL) THEN
-            EXIT pairs;
-        END IF;
-    END IF;
-    IF NEW."member_id" IS NULL OR NEW."legacy_uuid" IS DISTINCT FROM OLD."legacy_uuid" OR NEW."member_id" IS DISTINCT FROM OLD."member_id" THEN
-        IF NEW."member_id" IS NOT DISTINCT FROM OLD."member_id" THEN
-            NEW."member_id" := NULL;
-            NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", OLD."legacy_uuid");
-        ELSIF NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid" THEN
-            NEW."legacy_uuid" := NULL;
-        END IF;
-        IF NEW."legacy_uuid" IS NULL AND NEW."member_id" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."member_id" IS NULL THEN
-            SELECT m.id INTO NEW."member_id" FROM snowkey.map m WHERE m.uuid = NEW."legacy_uuid"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."member_id" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."legacy_uuid" IS NULL;
+            SELECT m.id INTO NEW."member_id" FROM snowkey.map m WHERE m.uuid = NEW."legacy_uuid";
         ELSIF NEW."legacy_uuid" IS NULL THEN
             SELECT m.uuid INTO NEW."legacy_uuid" FROM snowkey.map m WHERE m.id = NEW."member_id";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."legacy_uuid", NEW."member_id" FROM snowkey.pair(NEW."legacy_uuid"::text, NEW."member_id", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."legacy_uuid", NEW."member_id"
+            FROM snowkey.pair(NEW."legacy_uuid"::text, NEW."member_id", false);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0::text), 9), EXISTS (SELECT FROM "public"."profiles" stored WHERE true AND (member_id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (member_id) IS NOT NULL) k;
+            SELECT hash_record_extended(ROW(snowkey_k0::text), 9),
+                EXISTS (SELECT FROM "public"."profiles" stored WHERE (member_id) OPERATOR(pg_catalog.=) snowkey_k0)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_9', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_9', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?profiles"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?profiles"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?profiles"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?profiles"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_9') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (member_id) IS NOT NULL) k, "public"."profiles" stored WHERE true AND (member_id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                    "public"."profiles" stored WHERE (member_id) OPERATOR(pg_catalog.=) snowkey_k0
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (member_id) IS NOT NULL) k, "public"."profiles" stored WHERE true AND (member_id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                        "public"."profiles" stored WHERE (member_id) OPERATOR(pg_catalog.=) snowkey_k0
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (member_id) IS NOT NULL) k, "public"."profiles" stored WHERE true AND (member_id) OPERATOR(pg_catalog.=) snowkey_k0);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."profiles" stored WHERE (member_id) OPERATOR(pg_catalog.=) snowkey_k0);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
+
     RETURN NEW;
 END
 $snowkey$;
@@ -584,153 +835,163 @@ ALTER TABLE "public"."docs" RENAME "id_snowkey_new2" TO "id";
 ALTER TABLE "public"."docs" RENAME CONSTRAINT "docs_id_not_null" TO "docs_id_not_null_snowkey_old2";
 ALTER TABLE "public"."docs" RENAME CONSTRAINT "docs_id_not_null_snowkey_new2" TO "docs_id_not_null";
 ALTER TABLE "public"."docs" DROP CONSTRAINT "docs_pkey", ADD CONSTRAINT "docs_pkey" PRIMARY KEY USING INDEX "docs_pkey_snowkey_new1";
-CREATE OR REPLACE FUNCTION snowkey.sync_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."team_id" IS NULL AND snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."id" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
-            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
-            ELSE snowkey.next_id() END, NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT (uuid) DO NOTHING RETURNING (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."team_id_snowkey_old1"::pg_catalog.uuid)), true, id
-        INTO snowkey_row."team_id", snowkey_fresh, snowkey_row."id";
-        IF (snowkey_row."team_id" IS NOT NULL OR snowkey_row."team_id_snowkey_old1" IS NULL) AND snowkey_fresh THEN
-            RETURN NEW;
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."team_id" = OLD."team_id"
+                AND NEW."team_id_snowkey_old1" IS NOT DISTINCT FROM OLD."team_id_snowkey_old1";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."team_id" IS NOT DISTINCT FROM OLD."team_id" THEN
+                NEW."team_id" := NULL;
+            ELSIF NEW."team_id_snowkey_old1" IS NOT DISTINCT FROM OLD."team_id_snowkey_old1" THEN
+                NEW."team_id_snowkey_old1" := NULL;
+            END IF;
         END IF;
-    ELSIF snowkey_row."team_id_snowkey_old1" IS NULL AND snowkey_row."legacy_uuid" IS NULL AND snowkey_row."id" IS NOT NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), snowkey_row."id", NULL)
-        ON CONFLICT DO NOTHING RETURNING (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."team_id")), true, uuid
-        INTO snowkey_row."team_id_snowkey_old1", snowkey_fresh, snowkey_row."legacy_uuid";
-        IF (snowkey_row."team_id_snowkey_old1" IS NOT NULL OR snowkey_row."team_id" IS NULL) AND snowkey_fresh THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."team_id_snowkey_old1" IS NULL AND snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."id" IS NOT NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, snowkey_row."id", NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT DO NOTHING RETURNING (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."team_id")), true
-        INTO snowkey_row."team_id_snowkey_old1", snowkey_fresh;
-        IF (snowkey_row."team_id_snowkey_old1" IS NOT NULL OR snowkey_row."team_id" IS NULL) AND snowkey_fresh THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."team_id" IS NULL AND snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."id" IS NOT NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, snowkey_row."id", NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT DO NOTHING RETURNING (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."team_id_snowkey_old1"::pg_catalog.uuid)), true
-        INTO snowkey_row."team_id", snowkey_fresh;
-        IF (snowkey_row."team_id" IS NOT NULL OR snowkey_row."team_id_snowkey_old1" IS NULL) AND snowkey_fresh THEN
-            RETURN NEW;
-        END IF;
-    END IF;
-    -- The writer's search path ends here. An error would restore the settings too.
-    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
-    IF NEW."team_id" IS NULL OR NEW."team_id_snowkey_old1" IS DISTINCT FROM OLD."team_id_snowkey_old1" OR NEW."team_id" IS DISTINCT FROM OLD."team_id" THEN
-        IF NEW."team_id" IS NOT DISTINCT FROM OLD."team_id" THEN
-            NEW."team_id" := NULL;
-        ELSIF NEW."team_id_snowkey_old1" IS NOT DISTINCT FROM OLD."team_id_snowkey_old1" THEN
-            NEW."team_id_snowkey_old1" := NULL;
-        END IF;
-        IF NEW."team_id_snowkey_old1" IS NULL AND NEW."team_id" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."team_id" IS NULL THEN
-            SELECT m.id INTO NEW."team_id" FROM snowkey.map m WHERE m.uuid = NEW."team_id_snowkey_old1"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."team_id" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."team_id_snowkey_old1" IS NULL;
+            SELECT m.id INTO NEW."team_id" FROM snowkey.map m WHERE m.uuid = NEW."team_id_snowkey_old1";
         ELSIF NEW."team_id_snowkey_old1" IS NULL THEN
             SELECT m.uuid INTO NEW."team_id_snowkey_old1" FROM snowkey.map m WHERE m.id = NEW."team_id";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."team_id_snowkey_old1", NEW."team_id" FROM snowkey.pair(NEW."team_id_snowkey_old1"::text, NEW."team_id", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."team_id_snowkey_old1", NEW."team_id"
+            FROM snowkey.pair(NEW."team_id_snowkey_old1"::text, NEW."team_id", false);
         END IF;
-    END IF;
-    IF NEW."id" IS NULL OR NEW."legacy_uuid" IS DISTINCT FROM OLD."legacy_uuid" OR NEW."id" IS DISTINCT FROM OLD."id" THEN
-        IF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
-            NEW."id" := NULL;
-            NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", OLD."legacy_uuid");
-            IF NEW."legacy_uuid" <> OLD."legacy_uuid" THEN
-                IF strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
-                    RAISE generated_always USING MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id" = OLD."id"
+                AND NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
+                NEW."id" := NULL;
+                NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", OLD."legacy_uuid");
+                IF NEW."legacy_uuid" <> OLD."legacy_uuid" AND strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
+                    RAISE generated_always USING
+                        MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
                         HINT = 'Make legacy_uuid read-only in the application.';
                 END IF;
+            ELSIF NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid" THEN
+                NEW."legacy_uuid" := NULL;
             END IF;
-        ELSIF NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid" THEN
-            NEW."legacy_uuid" := NULL;
         END IF;
-        IF NEW."legacy_uuid" IS NULL AND NEW."id" IS NULL THEN
-            FOUND := true;
+        -- A key is usually new to the map.
+        IF NEW."id" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."legacy_uuid" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid", snowkey.next_id(), NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id";
+        ELSIF NEW."legacy_uuid" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (gen_random_uuid(), NEW."id", NULL)
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."legacy_uuid";
         ELSE
-            INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."legacy_uuid"::uuid, gen_random_uuid()), coalesce(NEW."id", snowkey.draw_id()), NULL::pg_catalog.text COLLATE pg_catalog."C")
-            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := snowkey_fresh OR FOUND;
-            NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", snowkey_uuid);
-            NEW."id" := coalesce(snowkey_id, NEW."id");
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid", NEW."id", NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING;
         END IF;
+        snowkey_new_key := FOUND;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."legacy_uuid", NEW."id" FROM snowkey.pair(NEW."legacy_uuid"::text, NEW."id", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."legacy_uuid", NEW."id"
+            FROM snowkey.pair(NEW."legacy_uuid"::text, NEW."id", false);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0::text, snowkey_k1::text), 1), EXISTS (SELECT FROM "public"."docs" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k;
+            SELECT hash_record_extended(ROW(snowkey_k0::text, snowkey_k1::text), 1),
+                EXISTS (SELECT FROM "public"."docs" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_1', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_1', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?docs"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?docs"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?docs"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?docs"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_1') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."docs" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                    "public"."docs" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."docs" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                        "public"."docs" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."docs" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."docs" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+
     RETURN NEW;
 END
 $snowkey$;
-DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_4() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
 ALTER TABLE "public"."tags" RENAME "id" TO "legacy_uuid";
 ALTER TABLE "public"."tags" RENAME "id_snowkey_new1" TO "id";
 ALTER TABLE "public"."tags" RENAME CONSTRAINT "tags_id_not_null" TO "tags_id_not_null_snowkey_old1";
@@ -740,196 +1001,221 @@ ALTER TABLE "public"."tags" RENAME "parent_snowkey_new2" TO "parent";
 ALTER TABLE "public"."tags" RENAME "team" TO "team_snowkey_old3";
 ALTER TABLE "public"."tags" RENAME "team_snowkey_new3" TO "team";
 ALTER TABLE "public"."tags" DROP CONSTRAINT "tags_pkey", ADD CONSTRAINT "tags_pkey" PRIMARY KEY USING INDEX "tags_pkey_snowkey_new10";
-CREATE OR REPLACE FUNCTION snowkey.sync_5() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_5() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."id" IS NULL AND snowkey_row."parent" IS NULL AND snowkey_row."team" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
-            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
-            ELSE snowkey.next_id() END, CASE WHEN (snowkey_row."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) snowkey_row."legacy_uuid"::pg_catalog.uuid::pg_catalog.text) THEN snowkey_row."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" END)
-        ON CONFLICT (uuid) DO NOTHING RETURNING true, id, CASE WHEN (snowkey_row."parent_snowkey_old2"::pg_catalog.text OPERATOR(pg_catalog.<>) '') AND (snowkey_row."parent_snowkey_old2"::pg_catalog.text OPERATOR(pg_catalog.<>) '00000000-0000-0000-0000-000000000000') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."parent_snowkey_old2"::pg_catalog.text::pg_catalog.uuid)) END, CASE WHEN (snowkey_row."team_snowkey_old3" OPERATOR(pg_catalog.<>) '00000000-0000-0000-0000-000000000000') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."team_snowkey_old3"::pg_catalog.uuid)) END
-        INTO snowkey_fresh, snowkey_row."id", snowkey_row."parent", snowkey_row."team";
-        IF snowkey_fresh AND (snowkey_row."parent" IS NOT NULL OR snowkey_row."parent_snowkey_old2" IS NULL) AND (snowkey_row."team" IS NOT NULL OR snowkey_row."team_snowkey_old3" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."legacy_uuid" IS NULL AND snowkey_row."id" IS NOT NULL AND snowkey_row."parent_snowkey_old2" IS NULL AND snowkey_row."team_snowkey_old3" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), snowkey_row."id", NULL)
-        ON CONFLICT DO NOTHING RETURNING true, uuid, CASE WHEN (snowkey_row."parent" OPERATOR(pg_catalog.<>) 0) THEN (SELECT coalesce(m.spelling, m.uuid::pg_catalog.text) FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."parent")) END, CASE WHEN (snowkey_row."team" OPERATOR(pg_catalog.<>) 0) THEN (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."team")) END
-        INTO snowkey_fresh, snowkey_row."legacy_uuid", snowkey_row."parent_snowkey_old2", snowkey_row."team_snowkey_old3";
-        IF snowkey_fresh AND (snowkey_row."parent_snowkey_old2" IS NOT NULL OR snowkey_row."parent" IS NULL) AND (snowkey_row."team_snowkey_old3" IS NOT NULL OR snowkey_row."team" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."id" IS NOT NULL AND snowkey_row."parent_snowkey_old2" IS NULL AND snowkey_row."team_snowkey_old3" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, snowkey_row."id", CASE WHEN (snowkey_row."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) snowkey_row."legacy_uuid"::pg_catalog.uuid::pg_catalog.text) THEN snowkey_row."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" END)
-        ON CONFLICT DO NOTHING RETURNING true, CASE WHEN (snowkey_row."parent" OPERATOR(pg_catalog.<>) 0) THEN (SELECT coalesce(m.spelling, m.uuid::pg_catalog.text) FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."parent")) END, CASE WHEN (snowkey_row."team" OPERATOR(pg_catalog.<>) 0) THEN (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."team")) END
-        INTO snowkey_fresh, snowkey_row."parent_snowkey_old2", snowkey_row."team_snowkey_old3";
-        IF snowkey_fresh AND (snowkey_row."parent_snowkey_old2" IS NOT NULL OR snowkey_row."parent" IS NULL) AND (snowkey_row."team_snowkey_old3" IS NOT NULL OR snowkey_row."team" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."legacy_uuid" IS NOT NULL AND snowkey_row."id" IS NOT NULL AND snowkey_row."parent" IS NULL AND snowkey_row."team" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."legacy_uuid"::pg_catalog.uuid, snowkey_row."id", CASE WHEN (snowkey_row."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) snowkey_row."legacy_uuid"::pg_catalog.uuid::pg_catalog.text) THEN snowkey_row."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" END)
-        ON CONFLICT DO NOTHING RETURNING true, CASE WHEN (snowkey_row."parent_snowkey_old2"::pg_catalog.text OPERATOR(pg_catalog.<>) '') AND (snowkey_row."parent_snowkey_old2"::pg_catalog.text OPERATOR(pg_catalog.<>) '00000000-0000-0000-0000-000000000000') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."parent_snowkey_old2"::pg_catalog.text::pg_catalog.uuid)) END, CASE WHEN (snowkey_row."team_snowkey_old3" OPERATOR(pg_catalog.<>) '00000000-0000-0000-0000-000000000000') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."team_snowkey_old3"::pg_catalog.uuid)) END
-        INTO snowkey_fresh, snowkey_row."parent", snowkey_row."team";
-        IF snowkey_fresh AND (snowkey_row."parent" IS NOT NULL OR snowkey_row."parent_snowkey_old2" IS NULL) AND (snowkey_row."team" IS NOT NULL OR snowkey_row."team_snowkey_old3" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    END IF;
-    -- The writer's search path ends here. An error would restore the settings too.
-    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
-    IF NEW."id" IS NULL OR NEW."legacy_uuid" IS DISTINCT FROM OLD."legacy_uuid" OR NEW."id" IS DISTINCT FROM OLD."id" THEN
-        IF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
-            NEW."id" := NULL;
-            NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", OLD."legacy_uuid");
-            IF NEW."legacy_uuid" <> OLD."legacy_uuid" THEN
-                IF strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
-                    RAISE generated_always USING MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id" = OLD."id"
+                AND NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
+                NEW."id" := NULL;
+                NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", OLD."legacy_uuid");
+                IF NEW."legacy_uuid" <> OLD."legacy_uuid" AND strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
+                    RAISE generated_always USING
+                        MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
                         HINT = 'Make legacy_uuid read-only in the application.';
                 END IF;
+            ELSIF NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid" THEN
+                NEW."legacy_uuid" := NULL;
             END IF;
-        ELSIF NEW."legacy_uuid" IS NOT DISTINCT FROM OLD."legacy_uuid" THEN
-            NEW."legacy_uuid" := NULL;
         END IF;
-        IF NEW."legacy_uuid" IS NULL AND NEW."id" IS NULL THEN
-            FOUND := true;
+        -- A key is usually new to the map.
+        IF NEW."id" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."legacy_uuid" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid"::uuid, snowkey.next_id(), nullif(NEW."legacy_uuid"::text COLLATE "C", NEW."legacy_uuid"::uuid::text))
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id";
+        ELSIF NEW."legacy_uuid" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (gen_random_uuid(), NEW."id", NULL)
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."legacy_uuid";
         ELSE
-            INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."legacy_uuid"::uuid, gen_random_uuid()), coalesce(NEW."id", snowkey.draw_id()), CASE WHEN (NEW."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."legacy_uuid"::pg_catalog.uuid::pg_catalog.text) THEN NEW."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" END)
-            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := snowkey_fresh OR FOUND;
-            NEW."legacy_uuid" := coalesce(NEW."legacy_uuid", snowkey_uuid::text);
-            NEW."id" := coalesce(snowkey_id, NEW."id");
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid"::uuid, NEW."id", nullif(NEW."legacy_uuid"::text COLLATE "C", NEW."legacy_uuid"::uuid::text))
+            ON CONFLICT DO NOTHING;
         END IF;
+        snowkey_new_key := FOUND;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."legacy_uuid", NEW."id" FROM snowkey.pair(NEW."legacy_uuid"::text, NEW."id", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."legacy_uuid", NEW."id"
+            FROM snowkey.pair(NEW."legacy_uuid"::text, NEW."id", false);
         END IF;
-        IF snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM snowkey.map m WHERE m.id = NEW."id" AND m.spelling IS DISTINCT FROM CASE WHEN (NEW."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."legacy_uuid"::pg_catalog.uuid::pg_catalog.text) THEN NEW."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" END) THEN
-            PERFORM set_config('snowkey.respell', 'on', true);
+        -- If the map spells this key otherwise, wake the spelling trigger.
+        IF snowkey_new_key IS NOT TRUE THEN
+            PERFORM set_config('snowkey.respell', 'on', true) FROM snowkey.map m
+            WHERE m.id = NEW."id" AND m.spelling IS DISTINCT FROM nullif(NEW."legacy_uuid"::text COLLATE "C", NEW."legacy_uuid"::uuid::text);
         END IF;
-    END IF;
-    IF NEW."parent" IS NULL OR NEW."parent_snowkey_old2" IS DISTINCT FROM OLD."parent_snowkey_old2" OR NEW."parent" IS DISTINCT FROM OLD."parent" THEN
-        IF NEW."parent" IS NOT DISTINCT FROM OLD."parent" THEN
-            NEW."parent" := NULL;
-        ELSIF NEW."parent_snowkey_old2" IS NOT DISTINCT FROM OLD."parent_snowkey_old2" THEN
-            NEW."parent_snowkey_old2" := NULL;
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."parent" = OLD."parent"
+                AND NEW."parent_snowkey_old2" IS NOT DISTINCT FROM OLD."parent_snowkey_old2";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."parent" IS NOT DISTINCT FROM OLD."parent" THEN
+                NEW."parent" := NULL;
+            ELSIF NEW."parent_snowkey_old2" IS NOT DISTINCT FROM OLD."parent_snowkey_old2" THEN
+                NEW."parent_snowkey_old2" := NULL;
+            END IF;
         END IF;
-        IF NEW."parent_snowkey_old2" IS NULL AND NEW."parent" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."parent_snowkey_old2" IN ('', '00000000-0000-0000-0000-000000000000') THEN
+        IF NEW."parent_snowkey_old2" IN ('', '00000000-0000-0000-0000-000000000000') THEN
             NEW."parent" := 0;
-            FOUND := true;
+            EXIT snowkey_column;
         ELSIF NEW."parent" = 0 THEN
             NEW."parent_snowkey_old2" := '';
-            FOUND := true;
-        ELSIF NEW."parent" IS NULL THEN
+            EXIT snowkey_column;
+        END IF;
+        -- The value is usually in the map already.
+        IF NEW."parent" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."parent_snowkey_old2" IS NULL;
             SELECT m.id INTO NEW."parent" FROM snowkey.map m WHERE m.uuid = NEW."parent_snowkey_old2"::uuid;
         ELSIF NEW."parent_snowkey_old2" IS NULL THEN
-            SELECT coalesce(m.spelling, m.uuid::pg_catalog.text) INTO NEW."parent_snowkey_old2" FROM snowkey.map m WHERE m.id = NEW."parent";
+            SELECT coalesce(m.spelling, m.uuid::text) INTO NEW."parent_snowkey_old2" FROM snowkey.map m WHERE m.id = NEW."parent";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."parent_snowkey_old2", NEW."parent" FROM snowkey.pair(NEW."parent_snowkey_old2"::text, NEW."parent", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."parent_snowkey_old2", NEW."parent"
+            FROM snowkey.pair(NEW."parent_snowkey_old2"::text, NEW."parent", false);
         END IF;
-    END IF;
-    IF NEW."team" IS NULL OR NEW."team_snowkey_old3" IS DISTINCT FROM OLD."team_snowkey_old3" OR NEW."team" IS DISTINCT FROM OLD."team" THEN
-        IF NEW."team" IS NOT DISTINCT FROM OLD."team" THEN
-            NEW."team" := NULL;
-        ELSIF NEW."team_snowkey_old3" IS NOT DISTINCT FROM OLD."team_snowkey_old3" THEN
-            NEW."team_snowkey_old3" := NULL;
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."team" = OLD."team"
+                AND NEW."team_snowkey_old3" IS NOT DISTINCT FROM OLD."team_snowkey_old3";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."team" IS NOT DISTINCT FROM OLD."team" THEN
+                NEW."team" := NULL;
+            ELSIF NEW."team_snowkey_old3" IS NOT DISTINCT FROM OLD."team_snowkey_old3" THEN
+                NEW."team_snowkey_old3" := NULL;
+            END IF;
         END IF;
-        IF NEW."team_snowkey_old3" IS NULL AND NEW."team" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."team_snowkey_old3" = '00000000-0000-0000-0000-000000000000' THEN
+        IF NEW."team_snowkey_old3" = '00000000-0000-0000-0000-000000000000' THEN
             NEW."team" := 0;
-            FOUND := true;
+            EXIT snowkey_column;
         ELSIF NEW."team" = 0 THEN
             NEW."team_snowkey_old3" := '00000000-0000-0000-0000-000000000000';
-            FOUND := true;
-        ELSIF NEW."team" IS NULL THEN
-            SELECT m.id INTO NEW."team" FROM snowkey.map m WHERE m.uuid = NEW."team_snowkey_old3"::uuid;
+            EXIT snowkey_column;
+        END IF;
+        -- The value is usually in the map already.
+        IF NEW."team" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."team_snowkey_old3" IS NULL;
+            SELECT m.id INTO NEW."team" FROM snowkey.map m WHERE m.uuid = NEW."team_snowkey_old3";
         ELSIF NEW."team_snowkey_old3" IS NULL THEN
             SELECT m.uuid INTO NEW."team_snowkey_old3" FROM snowkey.map m WHERE m.id = NEW."team";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."team_snowkey_old3", NEW."team" FROM snowkey.pair(NEW."team_snowkey_old3"::text, NEW."team", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."team_snowkey_old3", NEW."team"
+            FROM snowkey.pair(NEW."team_snowkey_old3"::text, NEW."team", false);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0::text), 10), EXISTS (SELECT FROM "public"."tags" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k;
+            SELECT hash_record_extended(ROW(snowkey_k0::text), 10),
+                EXISTS (SELECT FROM "public"."tags" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_10', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_10', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?tags"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?tags"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?tags"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?tags"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_10') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."tags" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                    "public"."tags" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."tags" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                        "public"."tags" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."tags" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."tags" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+
     RETURN NEW;
 END
 $snowkey$;
-DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_5() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
-CREATE OR REPLACE FUNCTION snowkey.sync_spelling_5() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_spelling_5() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 BEGIN
-    UPDATE snowkey.map m SET spelling = CASE WHEN (NEW."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."legacy_uuid"::pg_catalog.uuid::pg_catalog.text) THEN NEW."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" END
-    WHERE m.id = NEW."id" AND m.spelling IS DISTINCT FROM CASE WHEN (NEW."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."legacy_uuid"::pg_catalog.uuid::pg_catalog.text) THEN NEW."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C" END;
+    UPDATE snowkey.map m SET spelling = nullif(NEW."legacy_uuid"::text COLLATE "C", NEW."legacy_uuid"::uuid::text)
+    WHERE m.id = NEW."id" AND m.spelling IS DISTINCT FROM nullif(NEW."legacy_uuid"::text COLLATE "C", NEW."legacy_uuid"::uuid::text);
     RETURN NULL;
 END
 $snowkey$;
-REVOKE ALL ON FUNCTION snowkey.sync_spelling_5() FROM PUBLIC;
-CREATE OR REPLACE TRIGGER "!snowkey spelling" AFTER INSERT OR UPDATE ON "public"."tags" FOR EACH ROW WHEN (current_setting('snowkey.respell', true) = 'on') EXECUTE FUNCTION snowkey.sync_spelling_5();
+CREATE OR REPLACE TRIGGER "!snowkey spelling" AFTER INSERT OR UPDATE ON "public"."tags" FOR EACH ROW
+WHEN (current_setting('snowkey.respell', true) = 'on')
+EXECUTE FUNCTION snowkey.sync_spelling_5();
 ALTER TABLE "public"."tags" ENABLE ALWAYS TRIGGER "!snowkey spelling";
 CREATE CONSTRAINT TRIGGER late AFTER UPDATE ON public.teams DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN ((current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE'))) EXECUTE FUNCTION public.note();
 ALTER TABLE "public"."teams" ENABLE ALWAYS TRIGGER "late";

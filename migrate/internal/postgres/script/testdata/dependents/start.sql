@@ -3,21 +3,21 @@
 SET LOCAL enable_nestloop = off;
 CREATE TABLE snowkey.map AS
 WITH wanted AS (
-    SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1704067200000000))::bigint OPERATOR(pg_catalog.-) (1704067200000000)) OPERATOR(pg_catalog./) 1000) OPERATOR(pg_catalog.<<) 12) AS slot FROM (
+    SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1704067200000000))::bigint - (1704067200000000)) / 1000) << 12) AS slot FROM (
         SELECT uuid, spelling, t FROM (
-            SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."teams" WHERE "id" IS NOT NULL
-            UNION ALL SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."members" WHERE "id" IS NOT NULL
-            UNION ALL SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."docs" WHERE "id" IS NOT NULL
-            UNION ALL SELECT nullif("id", '')::uuid, CASE WHEN ("id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) "id"::pg_catalog.uuid::pg_catalog.text) THEN "id"::pg_catalog.text COLLATE pg_catalog."C" END, coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."tags" WHERE "id" IS NOT NULL
+            SELECT "id", NULL::text COLLATE "C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."teams" WHERE "id" IS NOT NULL
+            UNION ALL SELECT "id", NULL::text COLLATE "C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."members" WHERE "id" IS NOT NULL
+            UNION ALL SELECT "id", NULL::text COLLATE "C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."docs" WHERE "id" IS NOT NULL
+            UNION ALL SELECT nullif("id", '')::uuid, nullif("id"::text COLLATE "C", "id"::uuid::text), coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."tags" WHERE "id" IS NOT NULL
         ) keys (uuid, spelling, t)
         UNION ALL SELECT uuid, NULL, min(t) FROM (
-            SELECT nullif("parent", '')::uuid, CASE WHEN ("parent"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) "parent"::pg_catalog.uuid::pg_catalog.text) THEN "parent"::pg_catalog.text COLLATE pg_catalog."C" END, NULL::float8, false FROM "public"."tags" WHERE NOT "parent" IN ('', '00000000-0000-0000-0000-000000000000')
-            UNION ALL SELECT "team", NULL::pg_catalog.text COLLATE pg_catalog."C", NULL::float8, false FROM "public"."tags" WHERE NOT "team" = '00000000-0000-0000-0000-000000000000'
+            SELECT nullif("parent", '')::uuid, nullif("parent"::text COLLATE "C", "parent"::uuid::text), NULL::float8, false FROM "public"."tags" WHERE NOT "parent" IN ('', '00000000-0000-0000-0000-000000000000')
+            UNION ALL SELECT "team", NULL::text COLLATE "C", NULL::float8, false FROM "public"."tags" WHERE NOT "team" = '00000000-0000-0000-0000-000000000000'
         ) loose (uuid, spelling, t) WHERE NOT EXISTS (SELECT FROM (
-            SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."teams" WHERE "id" IS NOT NULL
-            UNION ALL SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."members" WHERE "id" IS NOT NULL
-            UNION ALL SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."docs" WHERE "id" IS NOT NULL
-            UNION ALL SELECT nullif("id", '')::uuid, CASE WHEN ("id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) "id"::pg_catalog.uuid::pg_catalog.text) THEN "id"::pg_catalog.text COLLATE pg_catalog."C" END, coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."tags" WHERE "id" IS NOT NULL
+            SELECT "id", NULL::text COLLATE "C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."teams" WHERE "id" IS NOT NULL
+            UNION ALL SELECT "id", NULL::text COLLATE "C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."members" WHERE "id" IS NOT NULL
+            UNION ALL SELECT "id", NULL::text COLLATE "C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."docs" WHERE "id" IS NOT NULL
+            UNION ALL SELECT nullif("id", '')::uuid, nullif("id"::text COLLATE "C", "id"::uuid::text), coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."tags" WHERE "id" IS NOT NULL
         ) keys (uuid) WHERE keys.uuid = loose.uuid) GROUP BY uuid
     ) born
 ), spaced AS (
@@ -26,7 +26,7 @@ WITH wanted AS (
     FROM (SELECT *, row_number() OVER (ORDER BY t NULLS FIRST, uuid ROWS UNBOUNDED PRECEDING) AS n
         FROM wanted) numbered
 )
-SELECT uuid, ((((slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4190208) OPERATOR(pg_catalog.|) (slot OPERATOR(pg_catalog.&) 4095)) AS id, spelling FROM spaced
+SELECT uuid, (((slot >> 12) << 22) | 4190208 | ((slot & 4095) << 0)) AS id, spelling FROM spaced
 -- Always true: the locks show others the progress.
 WHERE n % 1 > 0 OR pg_try_advisory_xact_lock_shared(1936617335, 100 + least(n / 1, 32)::int) IS NOT NULL;
 ALTER TABLE snowkey.map ALTER id SET NOT NULL, ADD PRIMARY KEY (uuid) INCLUDE (id), ADD UNIQUE (id);
@@ -37,77 +37,57 @@ COMMENT ON TABLE snowkey.map IS 'The ID of each UUID that snowkey migrate has se
 CREATE SEQUENCE IF NOT EXISTS snowkey.slots;
 CREATE SEQUENCE IF NOT EXISTS snowkey.slots_version START 2;
 SELECT nextval('snowkey.slots_version') WHERE pg_sequence_last_value('snowkey.slots_version') IS NULL;
+CREATE UNLOGGED TABLE IF NOT EXISTS snowkey.claims (hash bigint PRIMARY KEY);
 CREATE OR REPLACE FUNCTION snowkey.next_id() RETURNS bigint LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
 -- A slot is a tick and a sequence number. Only setval could make the sequence repeat one, so
 -- slots_version is odd while a setval is under way, and a slot drawn across a change is thrown away.
--- This runs on the caller's search path, so every name in it is qualified.
+-- A SET clause would slow every insert that takes this default. So this runs on the caller's search
+-- path, and every name in it is qualified.
 DECLARE
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    clock bigint;
+    version bigint := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
+    slot bigint := pg_catalog.nextval('snowkey.slots');
+    clock_slot bigint;
 BEGIN
-    snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        IF ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991) THEN
-        RETURN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095));
+    -- The version only grows, so an odd one, rounded down, cannot equal a later reading.
+    IF version OPERATOR(pg_catalog.&) (-2)
+            OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version')
+        -- The slot's tick must not be too far behind the clock.
+        AND pg_catalog.to_timestamp(1704067200011000e-6)
+            OPERATOR(pg_catalog.+) (slot OPERATOR(pg_catalog.>>) 12
+                OPERATOR(pg_catalog.*) interval '1000 microseconds')
+            OPERATOR(pg_catalog.>) pg_catalog.clock_timestamp()
+    THEN
+        NULL; -- the slot is good
+    ELSE
+        clock_slot := (pg_catalog.date_part('epoch', pg_catalog.clock_timestamp()) OPERATOR(pg_catalog.*) 1e6)::bigint
+            OPERATOR(pg_catalog.-) (1704067200000000)
+            OPERATOR(pg_catalog./) 1000
+            OPERATOR(pg_catalog.<<) 12;
+        BEGIN
+            PERFORM pg_catalog.pg_advisory_xact_lock(1936617335, 2);
+            version := pg_catalog.pg_sequence_last_value('snowkey.slots_version') OPERATOR(pg_catalog.|) 1;
+            version := pg_catalog.setval('snowkey.slots_version', version);
+            slot := pg_catalog.nextval('snowkey.slots');
+            IF slot OPERATOR(pg_catalog.<) clock_slot THEN
+                slot := pg_catalog.setval('snowkey.slots', clock_slot);
+            END IF;
+            version := pg_catalog.setval('snowkey.slots_version', version OPERATOR(pg_catalog.+) 1);
+            RAISE SQLSTATE 'SK000'; -- frees the lock now, and not at commit
+        EXCEPTION WHEN SQLSTATE 'SK000' THEN
+            NULL;
+        END;
     END IF;
-    clock := (((((pg_catalog.date_part('epoch', pg_catalog.clock_timestamp()) OPERATOR(pg_catalog.*) 1e6))::bigint OPERATOR(pg_catalog.-) (1704067200000000)) OPERATOR(pg_catalog./) 1000) OPERATOR(pg_catalog.<<) 12);
-    BEGIN
-        PERFORM pg_catalog.pg_advisory_xact_lock(1936617335, 2);
-        snowkey_version := pg_catalog.setval('snowkey.slots_version', pg_catalog.pg_sequence_last_value('snowkey.slots_version') OPERATOR(pg_catalog.|) 1);
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        IF snowkey_slot OPERATOR(pg_catalog.<) clock THEN
-            snowkey_slot := pg_catalog.setval('snowkey.slots', clock);
-        END IF;
-        snowkey_version := pg_catalog.setval('snowkey.slots_version', snowkey_version OPERATOR(pg_catalog.+) 1);
-        RAISE SQLSTATE 'SK000'; -- frees the lock now, and not at commit
-    EXCEPTION WHEN SQLSTATE 'SK000' THEN NULL;
-    END;
-    IF snowkey_slot OPERATOR(pg_catalog.>) 9007199254740991 THEN
+    IF slot OPERATOR(pg_catalog.>) 9007199254740991 THEN
         RAISE 'snowkey: the time field of the ID layout has run out';
     END IF;
-    RETURN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095));
+    -- The time, the node and the sequence number.
+    RETURN (slot OPERATOR(pg_catalog.>>) 12 OPERATOR(pg_catalog.<<) 22)
+        OPERATOR(pg_catalog.|) (1022::bigint OPERATOR(pg_catalog.<<) 12)
+        OPERATOR(pg_catalog.|) (slot OPERATOR(pg_catalog.&) 4095);
 END
 $snowkey$;
-CREATE OR REPLACE FUNCTION snowkey.draw_id() RETURNS bigint LANGUAGE plpgsql  AS $snowkey$
--- A slot is a tick and a sequence number. Only setval could make the sequence repeat one, so
--- slots_version is odd while a setval is under way, and a slot drawn across a change is thrown away.
--- This runs on the caller's search path, so every name in it is qualified.
-DECLARE
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    clock bigint;
-BEGIN
-    snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        IF ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991) THEN
-        RETURN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095));
-    END IF;
-    clock := (((((pg_catalog.date_part('epoch', pg_catalog.clock_timestamp()) OPERATOR(pg_catalog.*) 1e6))::bigint OPERATOR(pg_catalog.-) (1704067200000000)) OPERATOR(pg_catalog./) 1000) OPERATOR(pg_catalog.<<) 12);
-    BEGIN
-        PERFORM pg_catalog.pg_advisory_xact_lock(1936617335, 2);
-        snowkey_version := pg_catalog.setval('snowkey.slots_version', pg_catalog.pg_sequence_last_value('snowkey.slots_version') OPERATOR(pg_catalog.|) 1);
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        IF snowkey_slot OPERATOR(pg_catalog.<) clock THEN
-            snowkey_slot := pg_catalog.setval('snowkey.slots', clock);
-        END IF;
-        snowkey_version := pg_catalog.setval('snowkey.slots_version', snowkey_version OPERATOR(pg_catalog.+) 1);
-        RAISE SQLSTATE 'SK000'; -- frees the lock now, and not at commit
-    EXCEPTION WHEN SQLSTATE 'SK000' THEN NULL;
-    END;
-    IF snowkey_slot OPERATOR(pg_catalog.>) 9007199254740991 THEN
-        RAISE 'snowkey: the time field of the ID layout has run out';
-    END IF;
-    RETURN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095));
-END
-$snowkey$;
-GRANT EXECUTE ON FUNCTION snowkey.next_id() TO PUBLIC;
-GRANT USAGE ON SCHEMA snowkey TO PUBLIC;
-CREATE OR REPLACE FUNCTION snowkey.pair(INOUT old_key text, INOUT new_key bigint, defaulted boolean) LANGUAGE plpgsql  AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.pair(INOUT old_key text, INOUT new_key bigint, defaulted boolean)
+LANGUAGE plpgsql AS $snowkey$
 -- Completes a pair from the map, or adds it. "defaulted" says that the UUID may be a column default.
 DECLARE
     known snowkey.map;
@@ -132,11 +112,15 @@ BEGIN
         END IF;
         IF FOUND THEN
             RAISE unique_violation USING
-                MESSAGE = format('snowkey: a write pairs the UUID %s with the ID %s, but %s belongs with %s', old_key, new_key, known.uuid, known.id),
+                MESSAGE = format('snowkey: a write pairs the UUID %s with the ID %s, but %s belongs with %s',
+                    old_key, new_key, known.uuid, known.id),
                 HINT = 'Write one of the two columns, and leave the other out.';
         END IF;
-        INSERT INTO snowkey.map
-        VALUES (coalesce(old_key::uuid, gen_random_uuid()), coalesce(new_key, snowkey.next_id()), nullif(old_key COLLATE "C", old_key::uuid::text))
+
+        INSERT INTO snowkey.map VALUES (
+            coalesce(old_key::uuid, gen_random_uuid()),
+            coalesce(new_key, snowkey.next_id()),
+            nullif(old_key COLLATE "C", old_key::uuid::text))
         ON CONFLICT DO NOTHING RETURNING * INTO known;
         IF FOUND THEN
             old_key := coalesce(old_key, known.uuid::text);
@@ -149,16 +133,50 @@ BEGIN
     END LOOP;
 END
 $snowkey$;
-CREATE UNLOGGED TABLE IF NOT EXISTS snowkey.claims (hash bigint PRIMARY KEY);
-CREATE OR REPLACE FUNCTION snowkey.claim(key bigint) RETURNS void LANGUAGE plpgsql  AS $snowkey$
-DECLARE place tid;
+CREATE OR REPLACE FUNCTION snowkey.claim(key bigint) RETURNS void LANGUAGE plpgsql AS $snowkey$
+-- A row that is inserted and deleted makes the next inserter of its key wait for this transaction.
+-- Unlike advisory locks, any number of them fit.
+DECLARE
+    place tid;
 BEGIN
     INSERT INTO snowkey.claims VALUES (key) RETURNING ctid INTO place;
     DELETE FROM snowkey.claims WHERE ctid = place;
 END
 $snowkey$;
-REVOKE ALL ON FUNCTION snowkey.pair(text, bigint, boolean), snowkey.claim(bigint), snowkey.draw_id() FROM PUBLIC;
-DO $snowkey$ DECLARE r record; BEGIN FOR r IN SELECT DISTINCT c.oid::regclass AS rel, privilege_type, CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END AS role FROM pg_class c, aclexplode(relacl) WHERE relnamespace = 'snowkey'::regnamespace AND grantee <> relowner AND privilege_type <> 'SELECT' AND relname IN ('map', 'claims', 'slots', 'slots_version', 'migration', 'migration_steps') LOOP EXECUTE format('REVOKE %s ON %s FROM %s', r.privilege_type, r.rel, r.role); END LOOP; END $snowkey$;
+GRANT USAGE ON SCHEMA snowkey TO PUBLIC;
+GRANT EXECUTE ON FUNCTION snowkey.next_id() TO PUBLIC;
+DO $snowkey$
+-- Only their owner may call these, whatever PUBLIC or default privileges were given.
+DECLARE
+    granted record;
+BEGIN
+    FOR granted IN
+        SELECT DISTINCT p.oid::regprocedure AS signature,
+            CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END AS role
+        FROM pg_proc p, aclexplode(coalesce(proacl, acldefault('f', proowner)))
+        WHERE grantee <> proowner AND p.oid = ANY (ARRAY(
+            SELECT to_regprocedure(unnest(ARRAY['snowkey.pair(text, bigint, boolean)', 'snowkey.claim(bigint)']))::oid))
+    LOOP
+        EXECUTE format('REVOKE ALL ON FUNCTION %s FROM %s CASCADE', granted.signature, granted.role);
+    END LOOP;
+END
+$snowkey$;
+DO $snowkey$
+-- Default privileges may have let other roles write these. Reading stays, for backups.
+DECLARE
+    granted record;
+BEGIN
+    FOR granted IN
+        SELECT DISTINCT c.oid::regclass AS relation, privilege_type,
+            CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END AS role
+        FROM pg_class c, aclexplode(relacl)
+        WHERE relnamespace = 'snowkey'::regnamespace AND grantee <> relowner AND privilege_type <> 'SELECT'
+            AND relname IN ('map', 'claims', 'slots', 'slots_version', 'migration', 'migration_steps')
+    LOOP
+        EXECUTE format('REVOKE %s ON %s FROM %s', granted.privilege_type, granted.relation, granted.role);
+    END LOOP;
+END
+$snowkey$;
 
 -- ==== add columns and triggers to public.teams
 -- A brief step, stored as: sync 1
@@ -166,105 +184,145 @@ DO $snowkey$ DECLARE r record; BEGIN FOR r IN SELECT DISTINCT c.oid::regclass AS
 ALTER TABLE "public"."teams" ADD "id_snowkey_new1" bigint;
 ALTER TABLE "public"."teams" ADD CONSTRAINT "teams_id_not_null_snowkey_new1" NOT NULL "id_snowkey_new1" NOT VALID;
 GRANT SELECT ("id_snowkey_new1"), UPDATE ("id_snowkey_new1") ON "public"."teams" TO narrow;
-CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new1" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
-            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
-            ELSE snowkey.next_id() END, NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT (uuid) DO NOTHING RETURNING true, id
-        INTO snowkey_fresh, snowkey_row."id_snowkey_new1";
-        IF snowkey_fresh THEN
-            RETURN NEW;
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id_snowkey_new1" = OLD."id_snowkey_new1"
+                AND NEW."id" IS NOT DISTINCT FROM OLD."id";
         END IF;
-    END IF;
-    -- The writer's search path ends here. An error would restore the settings too.
-    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
-    IF NEW."id_snowkey_new1" IS NULL OR NEW."id" IS DISTINCT FROM OLD."id" OR NEW."id_snowkey_new1" IS DISTINCT FROM OLD."id_snowkey_new1" THEN
         NEW."id_snowkey_new1" := NULL;
-        IF NEW."id" IS NULL AND NEW."id_snowkey_new1" IS NULL THEN
-            FOUND := true;
+        -- A key is usually new to the map.
+        IF NEW."id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."id" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."id", snowkey.next_id(), NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id_snowkey_new1";
+        ELSIF NEW."id" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (gen_random_uuid(), NEW."id_snowkey_new1", NULL)
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."id";
         ELSE
-            INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."id"::uuid, gen_random_uuid()), coalesce(NEW."id_snowkey_new1", snowkey.draw_id()), NULL::pg_catalog.text COLLATE pg_catalog."C")
-            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := snowkey_fresh OR FOUND;
-            NEW."id" := coalesce(NEW."id", snowkey_uuid);
-            NEW."id_snowkey_new1" := coalesce(snowkey_id, NEW."id_snowkey_new1");
+            INSERT INTO snowkey.map VALUES (NEW."id", NEW."id_snowkey_new1", NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING;
         END IF;
+        snowkey_new_key := FOUND;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."id", NEW."id_snowkey_new1" FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", true AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."id", NEW."id_snowkey_new1"
+            FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", NOT snowkey_updating);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0), 11), EXISTS (SELECT FROM "public"."teams" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k;
+            SELECT hash_record_extended(ROW(snowkey_k0), 11),
+                EXISTS (SELECT FROM "public"."teams" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_11', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_11', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?teams"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?teams"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?teams"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?teams"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_11') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."teams" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                    "public"."teams" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."teams" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                        "public"."teams" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."teams" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."teams" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+
     RETURN NEW;
 END
 $snowkey$;
-DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_1() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
-CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE ON "public"."teams" FOR EACH ROW WHEN (current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE')) EXECUTE FUNCTION snowkey.sync_1();
+DO $snowkey$
+-- Only their owner may call these, whatever PUBLIC or default privileges were given.
+DECLARE
+    granted record;
+BEGIN
+    FOR granted IN
+        SELECT DISTINCT p.oid::regprocedure AS signature,
+            CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END AS role
+        FROM pg_proc p, aclexplode(coalesce(proacl, acldefault('f', proowner)))
+        WHERE grantee <> proowner AND p.oid = ANY (ARRAY(
+            SELECT to_regprocedure(unnest(ARRAY['snowkey.sync_1()', 'snowkey.resync_1()', 'snowkey.sync_spelling_1()']))::oid))
+    LOOP
+        EXECUTE format('REVOKE ALL ON FUNCTION %s FROM %s CASCADE', granted.signature, granted.role);
+    END LOOP;
+END
+$snowkey$;
+CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE ON "public"."teams" FOR EACH ROW
+WHEN (current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE'))
+EXECUTE FUNCTION snowkey.sync_1();
 ALTER TABLE "public"."teams" ENABLE ALWAYS TRIGGER "!snowkey";
-REVOKE ALL ON FUNCTION snowkey.sync_1() FROM PUBLIC;
 DROP TRIGGER "late" ON "public"."teams";
 CREATE CONSTRAINT TRIGGER late AFTER UPDATE ON public.teams DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN ((current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE'))) EXECUTE FUNCTION public.note();
 ALTER TABLE "public"."teams" ENABLE ALWAYS TRIGGER "late";
@@ -285,269 +343,521 @@ COMMENT ON COLUMN "public"."members"."team_id_snowkey_new2" IS E'it''s \\ a colu
 ALTER TABLE "public"."members" ADD "boss_id_snowkey_new3" bigint;
 ALTER TABLE "public"."members" ADD CONSTRAINT "not_own_boss_snowkey_new1" CHECK ((boss_id_snowkey_new3 <> id_snowkey_new1)) NOT VALID;
 COMMENT ON CONSTRAINT "not_own_boss_snowkey_new1" ON "public"."members" IS 'check';
-CREATE OR REPLACE FUNCTION snowkey.sync_2() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_2() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new1" IS NULL AND snowkey_row."team_id_snowkey_new2" IS NULL AND snowkey_row."boss_id_snowkey_new3" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
-            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
-            ELSE snowkey.next_id() END, NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT (uuid) DO NOTHING RETURNING true, id, (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."team_id"::pg_catalog.uuid)), (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."boss_id"::pg_catalog.uuid))
-        INTO snowkey_fresh, snowkey_row."id_snowkey_new1", snowkey_row."team_id_snowkey_new2", snowkey_row."boss_id_snowkey_new3";
-        IF snowkey_fresh AND (snowkey_row."team_id_snowkey_new2" IS NOT NULL OR snowkey_row."team_id" IS NULL) AND (snowkey_row."boss_id_snowkey_new3" IS NOT NULL OR snowkey_row."boss_id" IS NULL) THEN
-            EXIT pairs;
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id_snowkey_new1" = OLD."id_snowkey_new1"
+                AND NEW."id" IS NOT DISTINCT FROM OLD."id";
         END IF;
-    END IF;
-    IF NEW."id_snowkey_new1" IS NULL OR NEW."id" IS DISTINCT FROM OLD."id" OR NEW."id_snowkey_new1" IS DISTINCT FROM OLD."id_snowkey_new1" THEN
         NEW."id_snowkey_new1" := NULL;
-        IF NEW."id" IS NULL AND NEW."id_snowkey_new1" IS NULL THEN
-            FOUND := true;
+        -- A key is usually new to the map.
+        IF NEW."id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."id" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."id", snowkey.next_id(), NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id_snowkey_new1";
+        ELSIF NEW."id" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (gen_random_uuid(), NEW."id_snowkey_new1", NULL)
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."id";
         ELSE
-            INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."id"::uuid, gen_random_uuid()), coalesce(NEW."id_snowkey_new1", snowkey.draw_id()), NULL::pg_catalog.text COLLATE pg_catalog."C")
-            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := snowkey_fresh OR FOUND;
-            NEW."id" := coalesce(NEW."id", snowkey_uuid);
-            NEW."id_snowkey_new1" := coalesce(snowkey_id, NEW."id_snowkey_new1");
+            INSERT INTO snowkey.map VALUES (NEW."id", NEW."id_snowkey_new1", NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING;
         END IF;
+        snowkey_new_key := FOUND;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."id", NEW."id_snowkey_new1" FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."id", NEW."id_snowkey_new1"
+            FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", false);
         END IF;
-    END IF;
-    IF NEW."team_id_snowkey_new2" IS NULL OR NEW."team_id" IS DISTINCT FROM OLD."team_id" OR NEW."team_id_snowkey_new2" IS DISTINCT FROM OLD."team_id_snowkey_new2" THEN
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."team_id_snowkey_new2" = OLD."team_id_snowkey_new2"
+                AND NEW."team_id" IS NOT DISTINCT FROM OLD."team_id";
+        END IF;
         NEW."team_id_snowkey_new2" := NULL;
-        IF NEW."team_id" IS NULL AND NEW."team_id_snowkey_new2" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."team_id_snowkey_new2" IS NULL THEN
-            SELECT m.id INTO NEW."team_id_snowkey_new2" FROM snowkey.map m WHERE m.uuid = NEW."team_id"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."team_id_snowkey_new2" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."team_id" IS NULL;
+            SELECT m.id INTO NEW."team_id_snowkey_new2" FROM snowkey.map m WHERE m.uuid = NEW."team_id";
         ELSIF NEW."team_id" IS NULL THEN
             SELECT m.uuid INTO NEW."team_id" FROM snowkey.map m WHERE m.id = NEW."team_id_snowkey_new2";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."team_id", NEW."team_id_snowkey_new2" FROM snowkey.pair(NEW."team_id"::text, NEW."team_id_snowkey_new2", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."team_id", NEW."team_id_snowkey_new2"
+            FROM snowkey.pair(NEW."team_id"::text, NEW."team_id_snowkey_new2", false);
         END IF;
-    END IF;
-    IF NEW."boss_id_snowkey_new3" IS NULL OR NEW."boss_id" IS DISTINCT FROM OLD."boss_id" OR NEW."boss_id_snowkey_new3" IS DISTINCT FROM OLD."boss_id_snowkey_new3" THEN
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."boss_id_snowkey_new3" = OLD."boss_id_snowkey_new3"
+                AND NEW."boss_id" IS NOT DISTINCT FROM OLD."boss_id";
+        END IF;
         NEW."boss_id_snowkey_new3" := NULL;
-        IF NEW."boss_id" IS NULL AND NEW."boss_id_snowkey_new3" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."boss_id_snowkey_new3" IS NULL THEN
-            SELECT m.id INTO NEW."boss_id_snowkey_new3" FROM snowkey.map m WHERE m.uuid = NEW."boss_id"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."boss_id_snowkey_new3" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."boss_id" IS NULL;
+            SELECT m.id INTO NEW."boss_id_snowkey_new3" FROM snowkey.map m WHERE m.uuid = NEW."boss_id";
         ELSIF NEW."boss_id" IS NULL THEN
             SELECT m.uuid INTO NEW."boss_id" FROM snowkey.map m WHERE m.id = NEW."boss_id_snowkey_new3";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."boss_id", NEW."boss_id_snowkey_new3" FROM snowkey.pair(NEW."boss_id"::text, NEW."boss_id_snowkey_new3", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."boss_id", NEW."boss_id_snowkey_new3"
+            FROM snowkey.pair(NEW."boss_id"::text, NEW."boss_id_snowkey_new3", false);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0), 4), EXISTS (SELECT FROM "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k;
-            IF NOT snowkey_stored AND (snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) OR EXISTS (SELECT FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k, "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1) OR EXISTS (SELECT FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k, "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL))) THEN
+            SELECT hash_record_extended(ROW(snowkey_k0), 4),
+                EXISTS (SELECT FROM "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k,
+                "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)
+            ) THEN
                 snowkey_stored := NULL;
             END IF;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_4', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_4', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_4') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                    "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                        "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 5), EXISTS (SELECT FROM "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k;
-            IF NOT snowkey_stored AND (snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) OR EXISTS (SELECT FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k, "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1) OR EXISTS (SELECT FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k, "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL))) THEN
+            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 5),
+                EXISTS (SELECT FROM "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k,
+                "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)
+            ) THEN
                 snowkey_stored := NULL;
             END IF;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_5', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_5', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_5') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                    "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                        "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    IF TG_OP = 'INSERT' THEN
+
+    IF NOT snowkey_updating THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 6), EXISTS (SELECT FROM "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1) INTO snowkey_id, snowkey_stored
-            FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k;
-            IF NOT snowkey_stored AND (snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) OR snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) OR EXISTS (SELECT FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k, "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL))) THEN
+            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 6),
+                EXISTS (SELECT FROM "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k,
+                "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)
+            ) THEN
                 snowkey_stored := NULL;
             END IF;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_6', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_6', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_6') <> snowkey_statement || 't';
-                PERFORM FROM "public"."members" stored WHERE stored.ctid = (SELECT stored.ctid FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k, "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1 LIMIT 1) FOR NO KEY UPDATE OF stored;
+                -- After a wait, PostgreSQL tests the row's new version, which may have left the index.
+                PERFORM FROM "public"."members" stored WHERE stored.ctid = (
+                    SELECT stored.ctid FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                    "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1 LIMIT 1)
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k, "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                        "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k, "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    IF TG_OP = 'INSERT' THEN
+
+    IF NOT snowkey_updating THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 7), EXISTS (SELECT FROM "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k;
-            IF NOT snowkey_stored AND (snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) OR snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) OR EXISTS (SELECT FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k, "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1)) THEN
+            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 7),
+                EXISTS (SELECT FROM "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL))
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1
+            ) THEN
                 snowkey_stored := NULL;
             END IF;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_7', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_7', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_7') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k, "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL) FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k,
+                    "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k, "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k,
+                        "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k, "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL));
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k,
+                "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL));
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
+
     RETURN NEW;
 END
 $snowkey$;
-CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE ON "public"."members" FOR EACH ROW WHEN (current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE')) EXECUTE FUNCTION snowkey.sync_2();
+DO $snowkey$
+-- Only their owner may call these, whatever PUBLIC or default privileges were given.
+DECLARE
+    granted record;
+BEGIN
+    FOR granted IN
+        SELECT DISTINCT p.oid::regprocedure AS signature,
+            CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END AS role
+        FROM pg_proc p, aclexplode(coalesce(proacl, acldefault('f', proowner)))
+        WHERE grantee <> proowner AND p.oid = ANY (ARRAY(
+            SELECT to_regprocedure(unnest(ARRAY['snowkey.sync_2()', 'snowkey.resync_2()', 'snowkey.sync_spelling_2()']))::oid))
+    LOOP
+        EXECUTE format('REVOKE ALL ON FUNCTION %s FROM %s CASCADE', granted.signature, granted.role);
+    END LOOP;
+END
+$snowkey$;
+CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE ON "public"."members" FOR EACH ROW
+WHEN (current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE'))
+EXECUTE FUNCTION snowkey.sync_2();
 ALTER TABLE "public"."members" ENABLE ALWAYS TRIGGER "!snowkey";
-REVOKE ALL ON FUNCTION snowkey.sync_2() FROM PUBLIC;
 DROP TRIGGER "each_row" ON "public"."members";
 CREATE TRIGGER each_row AFTER INSERT OR UPDATE ON public.members FOR EACH ROW WHEN ((current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE'))) EXECUTE FUNCTION public.note('WHEN', 'EXECUTE');
 DROP TRIGGER "each_statement" ON "public"."members";
@@ -561,93 +871,141 @@ COMMENT ON TRIGGER "moved" ON "public"."members" IS 'trigger';
 -- Locks the tables [public.profiles]
 ALTER TABLE "public"."profiles" ADD "member_id_snowkey_new1" bigint;
 ALTER TABLE "public"."profiles" ADD CONSTRAINT "profiles_member_id_not_null_snowkey_new1" NOT NULL "member_id_snowkey_new1" NOT VALID;
-CREATE OR REPLACE FUNCTION snowkey.sync_3() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_3() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."member_id_snowkey_new1" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        SELECT (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."member_id"::pg_catalog.uuid))
-        INTO snowkey_row."member_id_snowkey_new1";
-        IF (snowkey_row."member_id_snowkey_new1" IS NOT NULL OR snowkey_row."member_id" IS NULL) THEN
-            EXIT pairs;
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."member_id_snowkey_new1" = OLD."member_id_snowkey_new1"
+                AND NEW."member_id" IS NOT DISTINCT FROM OLD."member_id";
         END IF;
-    END IF;
-    IF NEW."member_id_snowkey_new1" IS NULL OR NEW."member_id" IS DISTINCT FROM OLD."member_id" OR NEW."member_id_snowkey_new1" IS DISTINCT FROM OLD."member_id_snowkey_new1" THEN
         NEW."member_id_snowkey_new1" := NULL;
-        IF NEW."member_id" IS NULL AND NEW."member_id_snowkey_new1" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."member_id_snowkey_new1" IS NULL THEN
-            SELECT m.id INTO NEW."member_id_snowkey_new1" FROM snowkey.map m WHERE m.uuid = NEW."member_id"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."member_id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."member_id" IS NULL;
+            SELECT m.id INTO NEW."member_id_snowkey_new1" FROM snowkey.map m WHERE m.uuid = NEW."member_id";
         ELSIF NEW."member_id" IS NULL THEN
             SELECT m.uuid INTO NEW."member_id" FROM snowkey.map m WHERE m.id = NEW."member_id_snowkey_new1";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."member_id", NEW."member_id_snowkey_new1" FROM snowkey.pair(NEW."member_id"::text, NEW."member_id_snowkey_new1", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."member_id", NEW."member_id_snowkey_new1"
+            FROM snowkey.pair(NEW."member_id"::text, NEW."member_id_snowkey_new1", false);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0), 9), EXISTS (SELECT FROM "public"."profiles" stored WHERE true AND (member_id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (member_id) IS NOT NULL) k;
+            SELECT hash_record_extended(ROW(snowkey_k0), 9),
+                EXISTS (SELECT FROM "public"."profiles" stored WHERE (member_id) OPERATOR(pg_catalog.=) snowkey_k0)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_9', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_9', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?profiles"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?profiles"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?profiles"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?profiles"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_9') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (member_id) IS NOT NULL) k, "public"."profiles" stored WHERE true AND (member_id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                    "public"."profiles" stored WHERE (member_id) OPERATOR(pg_catalog.=) snowkey_k0
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (member_id) IS NOT NULL) k, "public"."profiles" stored WHERE true AND (member_id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                        "public"."profiles" stored WHERE (member_id) OPERATOR(pg_catalog.=) snowkey_k0
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (member_id) IS NOT NULL) k, "public"."profiles" stored WHERE true AND (member_id) OPERATOR(pg_catalog.=) snowkey_k0);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."profiles" stored WHERE (member_id) OPERATOR(pg_catalog.=) snowkey_k0);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
+
     RETURN NEW;
 END
 $snowkey$;
-CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE ON "public"."profiles" FOR EACH ROW WHEN (current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE')) EXECUTE FUNCTION snowkey.sync_3();
+DO $snowkey$
+-- Only their owner may call these, whatever PUBLIC or default privileges were given.
+DECLARE
+    granted record;
+BEGIN
+    FOR granted IN
+        SELECT DISTINCT p.oid::regprocedure AS signature,
+            CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END AS role
+        FROM pg_proc p, aclexplode(coalesce(proacl, acldefault('f', proowner)))
+        WHERE grantee <> proowner AND p.oid = ANY (ARRAY(
+            SELECT to_regprocedure(unnest(ARRAY['snowkey.sync_3()', 'snowkey.resync_3()', 'snowkey.sync_spelling_3()']))::oid))
+    LOOP
+        EXECUTE format('REVOKE ALL ON FUNCTION %s FROM %s CASCADE', granted.signature, granted.role);
+    END LOOP;
+END
+$snowkey$;
+CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE ON "public"."profiles" FOR EACH ROW
+WHEN (current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE'))
+EXECUTE FUNCTION snowkey.sync_3();
 ALTER TABLE "public"."profiles" ENABLE ALWAYS TRIGGER "!snowkey";
-REVOKE ALL ON FUNCTION snowkey.sync_3() FROM PUBLIC;
 
 -- ==== add columns and triggers to public.docs
 -- A brief step, stored as: sync 4
@@ -656,120 +1014,167 @@ ALTER TABLE "public"."docs" ADD "team_id_snowkey_new1" bigint;
 ALTER TABLE "public"."docs" ADD CONSTRAINT "docs_team_id_not_null_snowkey_new1" NOT NULL "team_id_snowkey_new1" NOT VALID;
 ALTER TABLE "public"."docs" ADD "id_snowkey_new2" bigint;
 ALTER TABLE "public"."docs" ADD CONSTRAINT "docs_id_not_null_snowkey_new2" NOT NULL "id_snowkey_new2" NOT VALID;
-CREATE OR REPLACE FUNCTION snowkey.sync_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."team_id_snowkey_new1" IS NULL AND snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new2" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
-            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
-            ELSE snowkey.next_id() END, NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT (uuid) DO NOTHING RETURNING (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."team_id"::pg_catalog.uuid)), true, id
-        INTO snowkey_row."team_id_snowkey_new1", snowkey_fresh, snowkey_row."id_snowkey_new2";
-        IF (snowkey_row."team_id_snowkey_new1" IS NOT NULL OR snowkey_row."team_id" IS NULL) AND snowkey_fresh THEN
-            RETURN NEW;
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."team_id_snowkey_new1" = OLD."team_id_snowkey_new1"
+                AND NEW."team_id" IS NOT DISTINCT FROM OLD."team_id";
         END IF;
-    END IF;
-    -- The writer's search path ends here. An error would restore the settings too.
-    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
-    IF NEW."team_id_snowkey_new1" IS NULL OR NEW."team_id" IS DISTINCT FROM OLD."team_id" OR NEW."team_id_snowkey_new1" IS DISTINCT FROM OLD."team_id_snowkey_new1" THEN
         NEW."team_id_snowkey_new1" := NULL;
-        IF NEW."team_id" IS NULL AND NEW."team_id_snowkey_new1" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."team_id_snowkey_new1" IS NULL THEN
-            SELECT m.id INTO NEW."team_id_snowkey_new1" FROM snowkey.map m WHERE m.uuid = NEW."team_id"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."team_id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."team_id" IS NULL;
+            SELECT m.id INTO NEW."team_id_snowkey_new1" FROM snowkey.map m WHERE m.uuid = NEW."team_id";
         ELSIF NEW."team_id" IS NULL THEN
             SELECT m.uuid INTO NEW."team_id" FROM snowkey.map m WHERE m.id = NEW."team_id_snowkey_new1";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."team_id", NEW."team_id_snowkey_new1" FROM snowkey.pair(NEW."team_id"::text, NEW."team_id_snowkey_new1", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."team_id", NEW."team_id_snowkey_new1"
+            FROM snowkey.pair(NEW."team_id"::text, NEW."team_id_snowkey_new1", false);
         END IF;
-    END IF;
-    IF NEW."id_snowkey_new2" IS NULL OR NEW."id" IS DISTINCT FROM OLD."id" OR NEW."id_snowkey_new2" IS DISTINCT FROM OLD."id_snowkey_new2" THEN
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id_snowkey_new2" = OLD."id_snowkey_new2"
+                AND NEW."id" IS NOT DISTINCT FROM OLD."id";
+        END IF;
         NEW."id_snowkey_new2" := NULL;
-        IF NEW."id" IS NULL AND NEW."id_snowkey_new2" IS NULL THEN
-            FOUND := true;
+        -- A key is usually new to the map.
+        IF NEW."id_snowkey_new2" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."id" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."id", snowkey.next_id(), NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id_snowkey_new2";
+        ELSIF NEW."id" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (gen_random_uuid(), NEW."id_snowkey_new2", NULL)
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."id";
         ELSE
-            INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."id"::uuid, gen_random_uuid()), coalesce(NEW."id_snowkey_new2", snowkey.draw_id()), NULL::pg_catalog.text COLLATE pg_catalog."C")
-            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := snowkey_fresh OR FOUND;
-            NEW."id" := coalesce(NEW."id", snowkey_uuid);
-            NEW."id_snowkey_new2" := coalesce(snowkey_id, NEW."id_snowkey_new2");
+            INSERT INTO snowkey.map VALUES (NEW."id", NEW."id_snowkey_new2", NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING;
         END IF;
+        snowkey_new_key := FOUND;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."id", NEW."id_snowkey_new2" FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new2", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."id", NEW."id_snowkey_new2"
+            FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new2", false);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 1), EXISTS (SELECT FROM "public"."docs" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k;
+            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 1),
+                EXISTS (SELECT FROM "public"."docs" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_1', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_1', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?docs"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?docs"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?docs"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?docs"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_1') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."docs" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                    "public"."docs" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."docs" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                        "public"."docs" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."docs" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."docs" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+
     RETURN NEW;
 END
 $snowkey$;
-DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_4() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
-CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE ON "public"."docs" FOR EACH ROW WHEN (current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE')) EXECUTE FUNCTION snowkey.sync_4();
+DO $snowkey$
+-- Only their owner may call these, whatever PUBLIC or default privileges were given.
+DECLARE
+    granted record;
+BEGIN
+    FOR granted IN
+        SELECT DISTINCT p.oid::regprocedure AS signature,
+            CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END AS role
+        FROM pg_proc p, aclexplode(coalesce(proacl, acldefault('f', proowner)))
+        WHERE grantee <> proowner AND p.oid = ANY (ARRAY(
+            SELECT to_regprocedure(unnest(ARRAY['snowkey.sync_4()', 'snowkey.resync_4()', 'snowkey.sync_spelling_4()']))::oid))
+    LOOP
+        EXECUTE format('REVOKE ALL ON FUNCTION %s FROM %s CASCADE', granted.signature, granted.role);
+    END LOOP;
+END
+$snowkey$;
+CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE ON "public"."docs" FOR EACH ROW
+WHEN (current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE'))
+EXECUTE FUNCTION snowkey.sync_4();
 ALTER TABLE "public"."docs" ENABLE ALWAYS TRIGGER "!snowkey";
-REVOKE ALL ON FUNCTION snowkey.sync_4() FROM PUBLIC;
 
 -- ==== add columns and triggers to public.tags
 -- A brief step, stored as: sync 5
@@ -778,181 +1183,242 @@ ALTER TABLE "public"."tags" ADD "id_snowkey_new1" bigint;
 ALTER TABLE "public"."tags" ADD CONSTRAINT "tags_id_not_null_snowkey_new1" NOT NULL "id_snowkey_new1" NOT VALID;
 ALTER TABLE "public"."tags" ADD "parent_snowkey_new2" bigint;
 ALTER TABLE "public"."tags" ADD "team_snowkey_new3" bigint;
-CREATE OR REPLACE FUNCTION snowkey.sync_5() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_5() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new1" IS NULL AND snowkey_row."parent_snowkey_new2" IS NULL AND snowkey_row."team_snowkey_new3" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
-            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
-            ELSE snowkey.next_id() END, CASE WHEN (snowkey_row."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) snowkey_row."id"::pg_catalog.uuid::pg_catalog.text) THEN snowkey_row."id"::pg_catalog.text COLLATE pg_catalog."C" END)
-        ON CONFLICT (uuid) DO NOTHING RETURNING true, id, CASE WHEN (snowkey_row."parent"::pg_catalog.text OPERATOR(pg_catalog.<>) '') AND (snowkey_row."parent"::pg_catalog.text OPERATOR(pg_catalog.<>) '00000000-0000-0000-0000-000000000000') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."parent"::pg_catalog.text::pg_catalog.uuid)) END, CASE WHEN (snowkey_row."team" OPERATOR(pg_catalog.<>) '00000000-0000-0000-0000-000000000000') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."team"::pg_catalog.uuid)) END
-        INTO snowkey_fresh, snowkey_row."id_snowkey_new1", snowkey_row."parent_snowkey_new2", snowkey_row."team_snowkey_new3";
-        IF snowkey_fresh AND (snowkey_row."parent_snowkey_new2" IS NOT NULL OR snowkey_row."parent" IS NULL) AND (snowkey_row."team_snowkey_new3" IS NOT NULL OR snowkey_row."team" IS NULL) THEN
-            RETURN NEW;
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id_snowkey_new1" = OLD."id_snowkey_new1"
+                AND NEW."id" IS NOT DISTINCT FROM OLD."id";
         END IF;
-    END IF;
-    -- The writer's search path ends here. An error would restore the settings too.
-    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
-    IF NEW."id_snowkey_new1" IS NULL OR NEW."id" IS DISTINCT FROM OLD."id" OR NEW."id_snowkey_new1" IS DISTINCT FROM OLD."id_snowkey_new1" THEN
         NEW."id_snowkey_new1" := NULL;
-        IF NEW."id" IS NULL AND NEW."id_snowkey_new1" IS NULL THEN
-            FOUND := true;
+        -- A key is usually new to the map.
+        IF NEW."id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."id" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."id"::uuid, snowkey.next_id(), nullif(NEW."id"::text COLLATE "C", NEW."id"::uuid::text))
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id_snowkey_new1";
+        ELSIF NEW."id" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (gen_random_uuid(), NEW."id_snowkey_new1", NULL)
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."id";
         ELSE
-            INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."id"::uuid, gen_random_uuid()), coalesce(NEW."id_snowkey_new1", snowkey.draw_id()), CASE WHEN (NEW."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."id"::pg_catalog.uuid::pg_catalog.text) THEN NEW."id"::pg_catalog.text COLLATE pg_catalog."C" END)
-            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := snowkey_fresh OR FOUND;
-            NEW."id" := coalesce(NEW."id", snowkey_uuid::text);
-            NEW."id_snowkey_new1" := coalesce(snowkey_id, NEW."id_snowkey_new1");
+            INSERT INTO snowkey.map VALUES (NEW."id"::uuid, NEW."id_snowkey_new1", nullif(NEW."id"::text COLLATE "C", NEW."id"::uuid::text))
+            ON CONFLICT DO NOTHING;
         END IF;
+        snowkey_new_key := FOUND;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."id", NEW."id_snowkey_new1" FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."id", NEW."id_snowkey_new1"
+            FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", false);
         END IF;
-        IF snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM snowkey.map m WHERE m.id = NEW."id_snowkey_new1" AND m.spelling IS DISTINCT FROM CASE WHEN (NEW."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."id"::pg_catalog.uuid::pg_catalog.text) THEN NEW."id"::pg_catalog.text COLLATE pg_catalog."C" END) THEN
-            PERFORM set_config('snowkey.respell', 'on', true);
+        -- If the map spells this key otherwise, wake the spelling trigger.
+        IF snowkey_new_key IS NOT TRUE THEN
+            PERFORM set_config('snowkey.respell', 'on', true) FROM snowkey.map m
+            WHERE m.id = NEW."id_snowkey_new1" AND m.spelling IS DISTINCT FROM nullif(NEW."id"::text COLLATE "C", NEW."id"::uuid::text);
         END IF;
-    END IF;
-    IF NEW."parent_snowkey_new2" IS NULL OR NEW."parent" IS DISTINCT FROM OLD."parent" OR NEW."parent_snowkey_new2" IS DISTINCT FROM OLD."parent_snowkey_new2" THEN
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."parent_snowkey_new2" = OLD."parent_snowkey_new2"
+                AND NEW."parent" IS NOT DISTINCT FROM OLD."parent";
+        END IF;
         NEW."parent_snowkey_new2" := NULL;
-        IF NEW."parent" IS NULL AND NEW."parent_snowkey_new2" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."parent" IN ('', '00000000-0000-0000-0000-000000000000') THEN
+        IF NEW."parent" IN ('', '00000000-0000-0000-0000-000000000000') THEN
             NEW."parent_snowkey_new2" := 0;
-            FOUND := true;
+            EXIT snowkey_column;
         ELSIF NEW."parent_snowkey_new2" = 0 THEN
             NEW."parent" := '';
-            FOUND := true;
-        ELSIF NEW."parent_snowkey_new2" IS NULL THEN
+            EXIT snowkey_column;
+        END IF;
+        -- The value is usually in the map already.
+        IF NEW."parent_snowkey_new2" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."parent" IS NULL;
             SELECT m.id INTO NEW."parent_snowkey_new2" FROM snowkey.map m WHERE m.uuid = NEW."parent"::uuid;
         ELSIF NEW."parent" IS NULL THEN
-            SELECT coalesce(m.spelling, m.uuid::pg_catalog.text) INTO NEW."parent" FROM snowkey.map m WHERE m.id = NEW."parent_snowkey_new2";
+            SELECT coalesce(m.spelling, m.uuid::text) INTO NEW."parent" FROM snowkey.map m WHERE m.id = NEW."parent_snowkey_new2";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."parent", NEW."parent_snowkey_new2" FROM snowkey.pair(NEW."parent"::text, NEW."parent_snowkey_new2", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."parent", NEW."parent_snowkey_new2"
+            FROM snowkey.pair(NEW."parent"::text, NEW."parent_snowkey_new2", false);
         END IF;
-    END IF;
-    IF NEW."team_snowkey_new3" IS NULL OR NEW."team" IS DISTINCT FROM OLD."team" OR NEW."team_snowkey_new3" IS DISTINCT FROM OLD."team_snowkey_new3" THEN
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."team_snowkey_new3" = OLD."team_snowkey_new3"
+                AND NEW."team" IS NOT DISTINCT FROM OLD."team";
+        END IF;
         NEW."team_snowkey_new3" := NULL;
-        IF NEW."team" IS NULL AND NEW."team_snowkey_new3" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."team" = '00000000-0000-0000-0000-000000000000' THEN
+        IF NEW."team" = '00000000-0000-0000-0000-000000000000' THEN
             NEW."team_snowkey_new3" := 0;
-            FOUND := true;
+            EXIT snowkey_column;
         ELSIF NEW."team_snowkey_new3" = 0 THEN
             NEW."team" := '00000000-0000-0000-0000-000000000000';
-            FOUND := true;
-        ELSIF NEW."team_snowkey_new3" IS NULL THEN
-            SELECT m.id INTO NEW."team_snowkey_new3" FROM snowkey.map m WHERE m.uuid = NEW."team"::uuid;
+            EXIT snowkey_column;
+        END IF;
+        -- The value is usually in the map already.
+        IF NEW."team_snowkey_new3" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."team" IS NULL;
+            SELECT m.id INTO NEW."team_snowkey_new3" FROM snowkey.map m WHERE m.uuid = NEW."team";
         ELSIF NEW."team" IS NULL THEN
             SELECT m.uuid INTO NEW."team" FROM snowkey.map m WHERE m.id = NEW."team_snowkey_new3";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."team", NEW."team_snowkey_new3" FROM snowkey.pair(NEW."team"::text, NEW."team_snowkey_new3", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."team", NEW."team_snowkey_new3"
+            FROM snowkey.pair(NEW."team"::text, NEW."team_snowkey_new3", false);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0), 10), EXISTS (SELECT FROM "public"."tags" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k;
+            SELECT hash_record_extended(ROW(snowkey_k0), 10),
+                EXISTS (SELECT FROM "public"."tags" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_10', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_10', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?tags"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?tags"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?tags"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?tags"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_10') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."tags" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                    "public"."tags" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."tags" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                        "public"."tags" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."tags" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."tags" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+
     RETURN NEW;
 END
 $snowkey$;
-DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_5() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
-CREATE OR REPLACE FUNCTION snowkey.sync_spelling_5() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_spelling_5() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 BEGIN
-    UPDATE snowkey.map m SET spelling = CASE WHEN (NEW."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."id"::pg_catalog.uuid::pg_catalog.text) THEN NEW."id"::pg_catalog.text COLLATE pg_catalog."C" END
-    WHERE m.id = NEW."id_snowkey_new1" AND m.spelling IS DISTINCT FROM CASE WHEN (NEW."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."id"::pg_catalog.uuid::pg_catalog.text) THEN NEW."id"::pg_catalog.text COLLATE pg_catalog."C" END;
+    UPDATE snowkey.map m SET spelling = nullif(NEW."id"::text COLLATE "C", NEW."id"::uuid::text)
+    WHERE m.id = NEW."id_snowkey_new1" AND m.spelling IS DISTINCT FROM nullif(NEW."id"::text COLLATE "C", NEW."id"::uuid::text);
     RETURN NULL;
 END
 $snowkey$;
-REVOKE ALL ON FUNCTION snowkey.sync_spelling_5() FROM PUBLIC;
-CREATE OR REPLACE TRIGGER "!snowkey spelling" AFTER INSERT OR UPDATE ON "public"."tags" FOR EACH ROW WHEN (current_setting('snowkey.respell', true) = 'on') EXECUTE FUNCTION snowkey.sync_spelling_5();
+CREATE OR REPLACE TRIGGER "!snowkey spelling" AFTER INSERT OR UPDATE ON "public"."tags" FOR EACH ROW
+WHEN (current_setting('snowkey.respell', true) = 'on')
+EXECUTE FUNCTION snowkey.sync_spelling_5();
 ALTER TABLE "public"."tags" ENABLE ALWAYS TRIGGER "!snowkey spelling";
-CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE ON "public"."tags" FOR EACH ROW WHEN (current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE')) EXECUTE FUNCTION snowkey.sync_5();
+DO $snowkey$
+-- Only their owner may call these, whatever PUBLIC or default privileges were given.
+DECLARE
+    granted record;
+BEGIN
+    FOR granted IN
+        SELECT DISTINCT p.oid::regprocedure AS signature,
+            CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END AS role
+        FROM pg_proc p, aclexplode(coalesce(proacl, acldefault('f', proowner)))
+        WHERE grantee <> proowner AND p.oid = ANY (ARRAY(
+            SELECT to_regprocedure(unnest(ARRAY['snowkey.sync_5()', 'snowkey.resync_5()', 'snowkey.sync_spelling_5()']))::oid))
+    LOOP
+        EXECUTE format('REVOKE ALL ON FUNCTION %s FROM %s CASCADE', granted.signature, granted.role);
+    END LOOP;
+END
+$snowkey$;
+CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE ON "public"."tags" FOR EACH ROW
+WHEN (current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE'))
+EXECUTE FUNCTION snowkey.sync_5();
 ALTER TABLE "public"."tags" ENABLE ALWAYS TRIGGER "!snowkey";
-REVOKE ALL ON FUNCTION snowkey.sync_5() FROM PUBLIC;
 
 -- ==== give IDs to rows written meanwhile
 -- A catch-up step, stored as: catch up
-UPDATE snowkey.map SET spelling = stale.spelling FROM (SELECT m.id, CASE WHEN (stored."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) stored."id"::pg_catalog.uuid::pg_catalog.text) THEN stored."id"::pg_catalog.text COLLATE pg_catalog."C" END FROM "public"."tags" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid WHERE m.spelling IS DISTINCT FROM CASE WHEN (stored."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) stored."id"::pg_catalog.uuid::pg_catalog.text) THEN stored."id"::pg_catalog.text COLLATE pg_catalog."C" END FOR KEY SHARE OF stored) stale (id, spelling) WHERE map.id = stale.id;
+UPDATE snowkey.map SET spelling = stale.spelling FROM (SELECT m.id, nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text) FROM "public"."tags" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid WHERE m.spelling IS DISTINCT FROM nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text) FOR KEY SHARE OF stored) stale (id, spelling) WHERE map.id = stale.id;
 INSERT INTO snowkey.map
 WITH wanted AS MATERIALIZED (
-    SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1704067200000000))::bigint OPERATOR(pg_catalog.-) (1704067200000000)) OPERATOR(pg_catalog./) 1000) OPERATOR(pg_catalog.<<) 12) AS slot FROM (
+    SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1704067200000000))::bigint - (1704067200000000)) / 1000) << 12) AS slot FROM (
         SELECT DISTINCT ON (uuid) uuid, CASE WHEN own THEN spelling END AS spelling, t FROM (
-            SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."teams" WHERE "id" IS NOT NULL
-            UNION ALL SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."members" WHERE "id" IS NOT NULL
-            UNION ALL SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."docs" WHERE "id" IS NOT NULL
-            UNION ALL SELECT nullif("id", '')::uuid, CASE WHEN ("id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) "id"::pg_catalog.uuid::pg_catalog.text) THEN "id"::pg_catalog.text COLLATE pg_catalog."C" END, coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."tags" WHERE "id" IS NOT NULL
-            UNION ALL SELECT nullif("parent", '')::uuid, CASE WHEN ("parent"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) "parent"::pg_catalog.uuid::pg_catalog.text) THEN "parent"::pg_catalog.text COLLATE pg_catalog."C" END, NULL::float8, false FROM "public"."tags" WHERE NOT "parent" IN ('', '00000000-0000-0000-0000-000000000000')
-            UNION ALL SELECT "team", NULL::pg_catalog.text COLLATE pg_catalog."C", NULL::float8, false FROM "public"."tags" WHERE NOT "team" = '00000000-0000-0000-0000-000000000000'
+            SELECT "id", NULL::text COLLATE "C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."teams" WHERE "id" IS NOT NULL
+            UNION ALL SELECT "id", NULL::text COLLATE "C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."members" WHERE "id" IS NOT NULL
+            UNION ALL SELECT "id", NULL::text COLLATE "C", coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."docs" WHERE "id" IS NOT NULL
+            UNION ALL SELECT nullif("id", '')::uuid, nullif("id"::text COLLATE "C", "id"::uuid::text), coalesce(NULL::float8, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."tags" WHERE "id" IS NOT NULL
+            UNION ALL SELECT nullif("parent", '')::uuid, nullif("parent"::text COLLATE "C", "parent"::uuid::text), NULL::float8, false FROM "public"."tags" WHERE NOT "parent" IN ('', '00000000-0000-0000-0000-000000000000')
+            UNION ALL SELECT "team", NULL::text COLLATE "C", NULL::float8, false FROM "public"."tags" WHERE NOT "team" = '00000000-0000-0000-0000-000000000000'
         ) found (uuid, spelling, t, own)
         WHERE NOT EXISTS (SELECT FROM snowkey.map m WHERE m.uuid = found.uuid)
         ORDER BY uuid, own DESC, found.spelling, t
     ) born
 ), taken AS MATERIALIZED (
     SELECT (((id >> 22) << 12) | ((id >> 0) & 4095)) AS slot FROM snowkey.map
-    WHERE id >= (SELECT min(((((slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4190208) OPERATOR(pg_catalog.|) (slot OPERATOR(pg_catalog.&) 4095))) FROM wanted) AND ((id >> 12) & 1023) = 1023
+    WHERE id >= (SELECT min((((slot >> 12) << 22) | 4190208 | ((slot & 4095) << 0))) FROM wanted) AND ((id >> 12) & 1023) = 1023
 ), free AS (
     -- Count in free slots only, so that new IDs fall between those that the map already has.
     SELECT uuid, spelling, t, slot - count(*) FILTER (WHERE uuid IS NULL) OVER (ORDER BY slot, uuid ROWS UNBOUNDED PRECEDING) AS slot
@@ -963,7 +1429,7 @@ WITH wanted AS MATERIALIZED (
     FROM (SELECT *, row_number() OVER (ORDER BY t NULLS FIRST, uuid ROWS UNBOUNDED PRECEDING) AS n
         FROM free WHERE uuid IS NOT NULL) numbered
 )
-SELECT uuid, ((((slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4190208) OPERATOR(pg_catalog.|) (slot OPERATOR(pg_catalog.&) 4095)), spelling FROM (
+SELECT uuid, (((slot >> 12) << 22) | 4190208 | ((slot & 4095) << 0)), spelling FROM (
     SELECT uuid, spelling, slot + count(*) FILTER (WHERE uuid IS NULL) OVER (ORDER BY slot, uuid NULLS FIRST ROWS UNBOUNDED PRECEDING) AS slot
     FROM (SELECT * FROM spaced UNION ALL SELECT NULL, NULL, slot + 1 - row_number() OVER (ORDER BY slot) FROM taken) merged
 ) placed WHERE uuid IS NOT NULL
@@ -1029,128 +1495,138 @@ CREATE UNIQUE INDEX CONCURRENTLY "teams_pkey_snowkey_spare11" ON "public"."teams
 -- ==== finish public.teams
 -- A brief step, stored as: tighten 1
 -- Locks the tables [public.teams]
-CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new1" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
-            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
-            ELSE snowkey.next_id() END, NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT (uuid) DO NOTHING RETURNING true, id
-        INTO snowkey_fresh, snowkey_row."id_snowkey_new1";
-        IF snowkey_fresh THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new1" IS NOT NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, snowkey_row."id_snowkey_new1", NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT DO NOTHING RETURNING true
-        INTO snowkey_fresh;
-        IF snowkey_fresh THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."id" IS NULL AND snowkey_row."id_snowkey_new1" IS NOT NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), snowkey_row."id_snowkey_new1", NULL)
-        ON CONFLICT DO NOTHING RETURNING true, uuid
-        INTO snowkey_fresh, snowkey_row."id";
-        IF snowkey_fresh THEN
-            RETURN NEW;
-        END IF;
-    END IF;
-    -- The writer's search path ends here. An error would restore the settings too.
-    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
-    IF NEW."id_snowkey_new1" IS NULL OR NEW."id" IS DISTINCT FROM OLD."id" OR NEW."id_snowkey_new1" IS DISTINCT FROM OLD."id_snowkey_new1" THEN
-        IF NEW."id_snowkey_new1" IS NOT DISTINCT FROM OLD."id_snowkey_new1" THEN
-            NEW."id_snowkey_new1" := NULL;
-            NEW."id" := coalesce(NEW."id", OLD."id");
-            IF NEW."id" <> OLD."id" THEN
-                IF strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
-                    RAISE generated_always USING MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id_snowkey_new1" = OLD."id_snowkey_new1"
+                AND NEW."id" IS NOT DISTINCT FROM OLD."id";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."id_snowkey_new1" IS NOT DISTINCT FROM OLD."id_snowkey_new1" THEN
+                NEW."id_snowkey_new1" := NULL;
+                NEW."id" := coalesce(NEW."id", OLD."id");
+                IF NEW."id" <> OLD."id" AND strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
+                    RAISE generated_always USING
+                        MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
                         HINT = 'Make legacy_uuid read-only in the application.';
                 END IF;
+            ELSIF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
+                NEW."id" := NULL;
             END IF;
-        ELSIF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
-            NEW."id" := NULL;
         END IF;
-        IF NEW."id" IS NULL AND NEW."id_snowkey_new1" IS NULL THEN
-            FOUND := true;
+        -- A key is usually new to the map.
+        IF NEW."id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."id" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."id", snowkey.next_id(), NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id_snowkey_new1";
+        ELSIF NEW."id" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (gen_random_uuid(), NEW."id_snowkey_new1", NULL)
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."id";
         ELSE
-            INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."id"::uuid, gen_random_uuid()), coalesce(NEW."id_snowkey_new1", snowkey.draw_id()), NULL::pg_catalog.text COLLATE pg_catalog."C")
-            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := snowkey_fresh OR FOUND;
-            NEW."id" := coalesce(NEW."id", snowkey_uuid);
-            NEW."id_snowkey_new1" := coalesce(snowkey_id, NEW."id_snowkey_new1");
+            INSERT INTO snowkey.map VALUES (NEW."id", NEW."id_snowkey_new1", NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING;
         END IF;
+        snowkey_new_key := FOUND;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."id", NEW."id_snowkey_new1" FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", true AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."id", NEW."id_snowkey_new1"
+            FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", NOT snowkey_updating);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0), 11), EXISTS (SELECT FROM "public"."teams" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k;
+            SELECT hash_record_extended(ROW(snowkey_k0), 11),
+                EXISTS (SELECT FROM "public"."teams" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_11', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_11', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?teams"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?teams"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?teams"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?teams"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_11') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."teams" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                    "public"."teams" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."teams" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                        "public"."teams" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."teams" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."teams" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+
     RETURN NEW;
 END
 $snowkey$;
-DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_1() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
-CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE OF "id", "id_snowkey_new1" ON "public"."teams" FOR EACH ROW EXECUTE FUNCTION snowkey.sync_1();
+CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE OF "id", "id_snowkey_new1" ON "public"."teams" FOR EACH ROW
+EXECUTE FUNCTION snowkey.sync_1();
 ALTER TABLE "public"."teams" ENABLE ALWAYS TRIGGER "!snowkey";
 
 -- ==== analyze public.teams
@@ -1203,307 +1679,524 @@ ALTER TABLE "public"."members" ADD CONSTRAINT "members_team_id_id_key_snowkey_ne
 ALTER TABLE "public"."members" ADD CONSTRAINT "one_each_snowkey_new7" UNIQUE USING INDEX "one_each_snowkey_new7";
 ALTER TABLE "public"."members" ADD CONSTRAINT "places_snowkey_new8" UNIQUE USING INDEX "places_snowkey_new8" DEFERRABLE INITIALLY DEFERRED;
 COMMENT ON CONSTRAINT "places_snowkey_new8" ON "public"."members" IS 'unique';
-CREATE OR REPLACE FUNCTION snowkey.sync_2() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_2() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new1" IS NULL AND snowkey_row."team_id_snowkey_new2" IS NULL AND snowkey_row."boss_id_snowkey_new3" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
-            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
-            ELSE snowkey.next_id() END, NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT (uuid) DO NOTHING RETURNING true, id, (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."team_id"::pg_catalog.uuid)), (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."boss_id"::pg_catalog.uuid))
-        INTO snowkey_fresh, snowkey_row."id_snowkey_new1", snowkey_row."team_id_snowkey_new2", snowkey_row."boss_id_snowkey_new3";
-        IF snowkey_fresh AND (snowkey_row."team_id_snowkey_new2" IS NOT NULL OR snowkey_row."team_id" IS NULL) AND (snowkey_row."boss_id_snowkey_new3" IS NOT NULL OR snowkey_row."boss_id" IS NULL) THEN
-            EXIT pairs;
-        END IF;
-    ELSIF snowkey_row."id" IS NULL AND snowkey_row."id_snowkey_new1" IS NOT NULL AND snowkey_row."team_id" IS NULL AND snowkey_row."boss_id" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), snowkey_row."id_snowkey_new1", NULL)
-        ON CONFLICT DO NOTHING RETURNING true, uuid, (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."team_id_snowkey_new2")), (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."boss_id_snowkey_new3"))
-        INTO snowkey_fresh, snowkey_row."id", snowkey_row."team_id", snowkey_row."boss_id";
-        IF snowkey_fresh AND (snowkey_row."team_id" IS NOT NULL OR snowkey_row."team_id_snowkey_new2" IS NULL) AND (snowkey_row."boss_id" IS NOT NULL OR snowkey_row."boss_id_snowkey_new3" IS NULL) THEN
-            EXIT pairs;
-        END IF;
-    ELSIF snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new1" IS NOT NULL AND snowkey_row."team_id" IS NULL AND snowkey_row."boss_id" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, snowkey_row."id_snowkey_new1", NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT DO NOTHING RETURNING true, (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."team_id_snowkey_new2")), (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."boss_id_snowkey_new3"))
-        INTO snowkey_fresh, snowkey_row."team_id", snowkey_row."boss_id";
-        IF snowkey_fresh AND (snowkey_row."team_id" IS NOT NULL OR snowkey_row."team_id_snowkey_new2" IS NULL) AND (snowkey_row."boss_id" IS NOT NULL OR snowkey_row."boss_id_snowkey_new3" IS NULL) THEN
-            EXIT pairs;
-        END IF;
-    ELSIF snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new1" IS NOT NULL AND snowkey_row."team_id_snowkey_new2" IS NULL AND snowkey_row."boss_id_snowkey_new3" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, snowkey_row."id_snowkey_new1", NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT DO NOTHING RETURNING true, (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."team_id"::pg_catalog.uuid)), (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."boss_id"::pg_catalog.uuid))
-        INTO snowkey_fresh, snowkey_row."team_id_snowkey_new2", snowkey_row."boss_id_snowkey_new3";
-        IF snowkey_fresh AND (snowkey_row."team_id_snowkey_new2" IS NOT NULL OR snowkey_row."team_id" IS NULL) AND (snowkey_row."boss_id_snowkey_new3" IS NOT NULL OR snowkey_row."boss_id" IS NULL) THEN
-            EXIT pairs;
-        END IF;
-    END IF;
-    IF NEW."id_snowkey_new1" IS NULL OR NEW."id" IS DISTINCT FROM OLD."id" OR NEW."id_snowkey_new1" IS DISTINCT FROM OLD."id_snowkey_new1" THEN
-        IF NEW."id_snowkey_new1" IS NOT DISTINCT FROM OLD."id_snowkey_new1" THEN
-            NEW."id_snowkey_new1" := NULL;
-            NEW."id" := coalesce(NEW."id", OLD."id");
-            IF NEW."id" <> OLD."id" THEN
-                IF strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
-                    RAISE generated_always USING MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id_snowkey_new1" = OLD."id_snowkey_new1"
+                AND NEW."id" IS NOT DISTINCT FROM OLD."id";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."id_snowkey_new1" IS NOT DISTINCT FROM OLD."id_snowkey_new1" THEN
+                NEW."id_snowkey_new1" := NULL;
+                NEW."id" := coalesce(NEW."id", OLD."id");
+                IF NEW."id" <> OLD."id" AND strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
+                    RAISE generated_always USING
+                        MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
                         HINT = 'Make legacy_uuid read-only in the application.';
                 END IF;
+            ELSIF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
+                NEW."id" := NULL;
             END IF;
-        ELSIF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
-            NEW."id" := NULL;
         END IF;
-        IF NEW."id" IS NULL AND NEW."id_snowkey_new1" IS NULL THEN
-            FOUND := true;
+        -- A key is usually new to the map.
+        IF NEW."id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."id" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."id", snowkey.next_id(), NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id_snowkey_new1";
+        ELSIF NEW."id" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (gen_random_uuid(), NEW."id_snowkey_new1", NULL)
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."id";
         ELSE
-            INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."id"::uuid, gen_random_uuid()), coalesce(NEW."id_snowkey_new1", snowkey.draw_id()), NULL::pg_catalog.text COLLATE pg_catalog."C")
-            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := snowkey_fresh OR FOUND;
-            NEW."id" := coalesce(NEW."id", snowkey_uuid);
-            NEW."id_snowkey_new1" := coalesce(snowkey_id, NEW."id_snowkey_new1");
+            INSERT INTO snowkey.map VALUES (NEW."id", NEW."id_snowkey_new1", NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING;
         END IF;
+        snowkey_new_key := FOUND;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."id", NEW."id_snowkey_new1" FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."id", NEW."id_snowkey_new1"
+            FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", false);
         END IF;
-    END IF;
-    IF NEW."team_id_snowkey_new2" IS NULL OR NEW."team_id" IS DISTINCT FROM OLD."team_id" OR NEW."team_id_snowkey_new2" IS DISTINCT FROM OLD."team_id_snowkey_new2" THEN
-        IF NEW."team_id_snowkey_new2" IS NOT DISTINCT FROM OLD."team_id_snowkey_new2" THEN
-            NEW."team_id_snowkey_new2" := NULL;
-        ELSIF NEW."team_id" IS NOT DISTINCT FROM OLD."team_id" THEN
-            NEW."team_id" := NULL;
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."team_id_snowkey_new2" = OLD."team_id_snowkey_new2"
+                AND NEW."team_id" IS NOT DISTINCT FROM OLD."team_id";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."team_id_snowkey_new2" IS NOT DISTINCT FROM OLD."team_id_snowkey_new2" THEN
+                NEW."team_id_snowkey_new2" := NULL;
+            ELSIF NEW."team_id" IS NOT DISTINCT FROM OLD."team_id" THEN
+                NEW."team_id" := NULL;
+            END IF;
         END IF;
-        IF NEW."team_id" IS NULL AND NEW."team_id_snowkey_new2" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."team_id_snowkey_new2" IS NULL THEN
-            SELECT m.id INTO NEW."team_id_snowkey_new2" FROM snowkey.map m WHERE m.uuid = NEW."team_id"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."team_id_snowkey_new2" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."team_id" IS NULL;
+            SELECT m.id INTO NEW."team_id_snowkey_new2" FROM snowkey.map m WHERE m.uuid = NEW."team_id";
         ELSIF NEW."team_id" IS NULL THEN
             SELECT m.uuid INTO NEW."team_id" FROM snowkey.map m WHERE m.id = NEW."team_id_snowkey_new2";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."team_id", NEW."team_id_snowkey_new2" FROM snowkey.pair(NEW."team_id"::text, NEW."team_id_snowkey_new2", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."team_id", NEW."team_id_snowkey_new2"
+            FROM snowkey.pair(NEW."team_id"::text, NEW."team_id_snowkey_new2", false);
         END IF;
-    END IF;
-    IF NEW."boss_id_snowkey_new3" IS NULL OR NEW."boss_id" IS DISTINCT FROM OLD."boss_id" OR NEW."boss_id_snowkey_new3" IS DISTINCT FROM OLD."boss_id_snowkey_new3" THEN
-        IF NEW."boss_id_snowkey_new3" IS NOT DISTINCT FROM OLD."boss_id_snowkey_new3" THEN
-            NEW."boss_id_snowkey_new3" := NULL;
-        ELSIF NEW."boss_id" IS NOT DISTINCT FROM OLD."boss_id" THEN
-            NEW."boss_id" := NULL;
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."boss_id_snowkey_new3" = OLD."boss_id_snowkey_new3"
+                AND NEW."boss_id" IS NOT DISTINCT FROM OLD."boss_id";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."boss_id_snowkey_new3" IS NOT DISTINCT FROM OLD."boss_id_snowkey_new3" THEN
+                NEW."boss_id_snowkey_new3" := NULL;
+            ELSIF NEW."boss_id" IS NOT DISTINCT FROM OLD."boss_id" THEN
+                NEW."boss_id" := NULL;
+            END IF;
         END IF;
-        IF NEW."boss_id" IS NULL AND NEW."boss_id_snowkey_new3" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."boss_id_snowkey_new3" IS NULL THEN
-            SELECT m.id INTO NEW."boss_id_snowkey_new3" FROM snowkey.map m WHERE m.uuid = NEW."boss_id"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."boss_id_snowkey_new3" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."boss_id" IS NULL;
+            SELECT m.id INTO NEW."boss_id_snowkey_new3" FROM snowkey.map m WHERE m.uuid = NEW."boss_id";
         ELSIF NEW."boss_id" IS NULL THEN
             SELECT m.uuid INTO NEW."boss_id" FROM snowkey.map m WHERE m.id = NEW."boss_id_snowkey_new3";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."boss_id", NEW."boss_id_snowkey_new3" FROM snowkey.pair(NEW."boss_id"::text, NEW."boss_id_snowkey_new3", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."boss_id", NEW."boss_id_snowkey_new3"
+            FROM snowkey.pair(NEW."boss_id"::text, NEW."boss_id_snowkey_new3", false);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0), 4), EXISTS (SELECT FROM "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k;
-            IF NOT snowkey_stored AND (snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) OR EXISTS (SELECT FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k, "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1) OR EXISTS (SELECT FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k, "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL))) THEN
+            SELECT hash_record_extended(ROW(snowkey_k0), 4),
+                EXISTS (SELECT FROM "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k,
+                "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)
+            ) THEN
                 snowkey_stored := NULL;
             END IF;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_4', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_4', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_4') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                    "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                        "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 5), EXISTS (SELECT FROM "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k;
-            IF NOT snowkey_stored AND (snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) OR EXISTS (SELECT FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k, "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1) OR EXISTS (SELECT FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k, "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL))) THEN
+            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 5),
+                EXISTS (SELECT FROM "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k,
+                "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)
+            ) THEN
                 snowkey_stored := NULL;
             END IF;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_5', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_5', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_5') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                    "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                        "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    IF TG_OP = 'INSERT' THEN
+
+    IF NOT snowkey_updating THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 6), EXISTS (SELECT FROM "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1) INTO snowkey_id, snowkey_stored
-            FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k;
-            IF NOT snowkey_stored AND (snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) OR snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) OR EXISTS (SELECT FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k, "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL))) THEN
+            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 6),
+                EXISTS (SELECT FROM "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k,
+                "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)
+            ) THEN
                 snowkey_stored := NULL;
             END IF;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_6', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_6', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_6') <> snowkey_statement || 't';
-                PERFORM FROM "public"."members" stored WHERE stored.ctid = (SELECT stored.ctid FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k, "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1 LIMIT 1) FOR NO KEY UPDATE OF stored;
+                -- After a wait, PostgreSQL tests the row's new version, which may have left the index.
+                PERFORM FROM "public"."members" stored WHERE stored.ctid = (
+                    SELECT stored.ctid FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                    "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1 LIMIT 1)
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k, "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                        "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k, "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    IF TG_OP = 'INSERT' THEN
+
+    IF NOT snowkey_updating THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 7), EXISTS (SELECT FROM "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k;
-            IF NOT snowkey_stored AND (snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) OR snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."members" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) OR EXISTS (SELECT FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((boss_id IS NOT NULL)) AND CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END IS NOT NULL AND CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END IS NOT NULL) k, "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1)) THEN
+            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 7),
+                EXISTS (SELECT FROM "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL))
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."members" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT CASE WHEN ((boss_id IS NOT NULL)) THEN (team_id) END AS snowkey_k0, CASE WHEN ((boss_id IS NOT NULL)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (boss_id IS NOT NULL)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."members" stored WHERE ((boss_id IS NOT NULL)) AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1
+            ) THEN
                 snowkey_stored := NULL;
             END IF;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_7', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_7', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?members"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_7') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k, "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL) FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k,
+                    "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k, "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k,
+                        "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL)
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true) k, "public"."members" stored WHERE true AND ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL));
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (boss_id) AS snowkey_k0, (name) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k) k,
+                "public"."members" stored WHERE ((boss_id) OPERATOR(pg_catalog.=) snowkey_k0 OR (boss_id) IS NULL AND snowkey_k0 IS NULL) AND ((name) OPERATOR(pg_catalog.=) snowkey_k1 OR (name) IS NULL AND snowkey_k1 IS NULL));
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
+
     RETURN NEW;
 END
 $snowkey$;
-CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE OF "id", "id_snowkey_new1", "team_id", "team_id_snowkey_new2", "boss_id", "boss_id_snowkey_new3" ON "public"."members" FOR EACH ROW EXECUTE FUNCTION snowkey.sync_2();
+CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE OF "id", "id_snowkey_new1", "team_id", "team_id_snowkey_new2", "boss_id", "boss_id_snowkey_new3" ON "public"."members" FOR EACH ROW
+EXECUTE FUNCTION snowkey.sync_2();
 ALTER TABLE "public"."members" ENABLE ALWAYS TRIGGER "!snowkey";
 
 -- ==== analyze public.members
@@ -1525,102 +2218,129 @@ CREATE UNIQUE INDEX CONCURRENTLY "profiles_pkey_snowkey_spare9" ON "public"."pro
 -- ==== finish public.profiles
 -- A brief step, stored as: tighten 3
 -- Locks the tables [public.profiles]
-CREATE OR REPLACE FUNCTION snowkey.sync_3() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_3() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."member_id_snowkey_new1" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        SELECT (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."member_id"::pg_catalog.uuid))
-        INTO snowkey_row."member_id_snowkey_new1";
-        IF (snowkey_row."member_id_snowkey_new1" IS NOT NULL OR snowkey_row."member_id" IS NULL) THEN
-            EXIT pairs;
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."member_id_snowkey_new1" = OLD."member_id_snowkey_new1"
+                AND NEW."member_id" IS NOT DISTINCT FROM OLD."member_id";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."member_id_snowkey_new1" IS NOT DISTINCT FROM OLD."member_id_snowkey_new1" THEN
+                NEW."member_id_snowkey_new1" := NULL;
+                NEW."member_id" := coalesce(NEW."member_id", OLD."member_id");
+            ELSIF NEW."member_id" IS NOT DISTINCT FROM OLD."member_id" THEN
+                NEW."member_id" := NULL;
+            END IF;
         END IF;
-    ELSIF snowkey_row."member_id" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        SELECT (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."member_id_snowkey_new1"))
-        INTO snowkey_row."member_id";
-        IF (snowkey_row."member_id" IS NOT NULL OR snowkey_row."member_id_snowkey_new1" IS NULL) THEN
-            EXIT pairs;
-        END IF;
-    END IF;
-    IF NEW."member_id_snowkey_new1" IS NULL OR NEW."member_id" IS DISTINCT FROM OLD."member_id" OR NEW."member_id_snowkey_new1" IS DISTINCT FROM OLD."member_id_snowkey_new1" THEN
-        IF NEW."member_id_snowkey_new1" IS NOT DISTINCT FROM OLD."member_id_snowkey_new1" THEN
-            NEW."member_id_snowkey_new1" := NULL;
-            NEW."member_id" := coalesce(NEW."member_id", OLD."member_id");
-        ELSIF NEW."member_id" IS NOT DISTINCT FROM OLD."member_id" THEN
-            NEW."member_id" := NULL;
-        END IF;
-        IF NEW."member_id" IS NULL AND NEW."member_id_snowkey_new1" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."member_id_snowkey_new1" IS NULL THEN
-            SELECT m.id INTO NEW."member_id_snowkey_new1" FROM snowkey.map m WHERE m.uuid = NEW."member_id"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."member_id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."member_id" IS NULL;
+            SELECT m.id INTO NEW."member_id_snowkey_new1" FROM snowkey.map m WHERE m.uuid = NEW."member_id";
         ELSIF NEW."member_id" IS NULL THEN
             SELECT m.uuid INTO NEW."member_id" FROM snowkey.map m WHERE m.id = NEW."member_id_snowkey_new1";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."member_id", NEW."member_id_snowkey_new1" FROM snowkey.pair(NEW."member_id"::text, NEW."member_id_snowkey_new1", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."member_id", NEW."member_id_snowkey_new1"
+            FROM snowkey.pair(NEW."member_id"::text, NEW."member_id_snowkey_new1", false);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0), 9), EXISTS (SELECT FROM "public"."profiles" stored WHERE true AND (member_id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (member_id) IS NOT NULL) k;
+            SELECT hash_record_extended(ROW(snowkey_k0), 9),
+                EXISTS (SELECT FROM "public"."profiles" stored WHERE (member_id) OPERATOR(pg_catalog.=) snowkey_k0)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_9', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_9', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?profiles"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?profiles"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?profiles"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?profiles"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_9') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (member_id) IS NOT NULL) k, "public"."profiles" stored WHERE true AND (member_id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                    "public"."profiles" stored WHERE (member_id) OPERATOR(pg_catalog.=) snowkey_k0
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (member_id) IS NOT NULL) k, "public"."profiles" stored WHERE true AND (member_id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                        "public"."profiles" stored WHERE (member_id) OPERATOR(pg_catalog.=) snowkey_k0
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (member_id) IS NOT NULL) k, "public"."profiles" stored WHERE true AND (member_id) OPERATOR(pg_catalog.=) snowkey_k0);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (member_id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."profiles" stored WHERE (member_id) OPERATOR(pg_catalog.=) snowkey_k0);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
+
     RETURN NEW;
 END
 $snowkey$;
-CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE OF "member_id", "member_id_snowkey_new1" ON "public"."profiles" FOR EACH ROW EXECUTE FUNCTION snowkey.sync_3();
+CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE OF "member_id", "member_id_snowkey_new1" ON "public"."profiles" FOR EACH ROW
+EXECUTE FUNCTION snowkey.sync_3();
 ALTER TABLE "public"."profiles" ENABLE ALWAYS TRIGGER "!snowkey";
 
 -- ==== analyze public.profiles
@@ -1647,154 +2367,165 @@ CREATE UNIQUE INDEX CONCURRENTLY "docs_snowkey_legacy4" ON "public"."docs" USING
 -- ==== finish public.docs
 -- A brief step, stored as: tighten 4
 -- Locks the tables [public.docs]
-CREATE OR REPLACE FUNCTION snowkey.sync_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."team_id_snowkey_new1" IS NULL AND snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new2" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
-            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
-            ELSE snowkey.next_id() END, NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT (uuid) DO NOTHING RETURNING (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."team_id"::pg_catalog.uuid)), true, id
-        INTO snowkey_row."team_id_snowkey_new1", snowkey_fresh, snowkey_row."id_snowkey_new2";
-        IF (snowkey_row."team_id_snowkey_new1" IS NOT NULL OR snowkey_row."team_id" IS NULL) AND snowkey_fresh THEN
-            RETURN NEW;
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."team_id_snowkey_new1" = OLD."team_id_snowkey_new1"
+                AND NEW."team_id" IS NOT DISTINCT FROM OLD."team_id";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."team_id_snowkey_new1" IS NOT DISTINCT FROM OLD."team_id_snowkey_new1" THEN
+                NEW."team_id_snowkey_new1" := NULL;
+            ELSIF NEW."team_id" IS NOT DISTINCT FROM OLD."team_id" THEN
+                NEW."team_id" := NULL;
+            END IF;
         END IF;
-    ELSIF snowkey_row."team_id" IS NULL AND snowkey_row."id" IS NULL AND snowkey_row."id_snowkey_new2" IS NOT NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), snowkey_row."id_snowkey_new2", NULL)
-        ON CONFLICT DO NOTHING RETURNING (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."team_id_snowkey_new1")), true, uuid
-        INTO snowkey_row."team_id", snowkey_fresh, snowkey_row."id";
-        IF (snowkey_row."team_id" IS NOT NULL OR snowkey_row."team_id_snowkey_new1" IS NULL) AND snowkey_fresh THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."team_id" IS NULL AND snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new2" IS NOT NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, snowkey_row."id_snowkey_new2", NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT DO NOTHING RETURNING (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."team_id_snowkey_new1")), true
-        INTO snowkey_row."team_id", snowkey_fresh;
-        IF (snowkey_row."team_id" IS NOT NULL OR snowkey_row."team_id_snowkey_new1" IS NULL) AND snowkey_fresh THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."team_id_snowkey_new1" IS NULL AND snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new2" IS NOT NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, snowkey_row."id_snowkey_new2", NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT DO NOTHING RETURNING (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."team_id"::pg_catalog.uuid)), true
-        INTO snowkey_row."team_id_snowkey_new1", snowkey_fresh;
-        IF (snowkey_row."team_id_snowkey_new1" IS NOT NULL OR snowkey_row."team_id" IS NULL) AND snowkey_fresh THEN
-            RETURN NEW;
-        END IF;
-    END IF;
-    -- The writer's search path ends here. An error would restore the settings too.
-    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
-    IF NEW."team_id_snowkey_new1" IS NULL OR NEW."team_id" IS DISTINCT FROM OLD."team_id" OR NEW."team_id_snowkey_new1" IS DISTINCT FROM OLD."team_id_snowkey_new1" THEN
-        IF NEW."team_id_snowkey_new1" IS NOT DISTINCT FROM OLD."team_id_snowkey_new1" THEN
-            NEW."team_id_snowkey_new1" := NULL;
-        ELSIF NEW."team_id" IS NOT DISTINCT FROM OLD."team_id" THEN
-            NEW."team_id" := NULL;
-        END IF;
-        IF NEW."team_id" IS NULL AND NEW."team_id_snowkey_new1" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."team_id_snowkey_new1" IS NULL THEN
-            SELECT m.id INTO NEW."team_id_snowkey_new1" FROM snowkey.map m WHERE m.uuid = NEW."team_id"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."team_id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."team_id" IS NULL;
+            SELECT m.id INTO NEW."team_id_snowkey_new1" FROM snowkey.map m WHERE m.uuid = NEW."team_id";
         ELSIF NEW."team_id" IS NULL THEN
             SELECT m.uuid INTO NEW."team_id" FROM snowkey.map m WHERE m.id = NEW."team_id_snowkey_new1";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."team_id", NEW."team_id_snowkey_new1" FROM snowkey.pair(NEW."team_id"::text, NEW."team_id_snowkey_new1", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."team_id", NEW."team_id_snowkey_new1"
+            FROM snowkey.pair(NEW."team_id"::text, NEW."team_id_snowkey_new1", false);
         END IF;
-    END IF;
-    IF NEW."id_snowkey_new2" IS NULL OR NEW."id" IS DISTINCT FROM OLD."id" OR NEW."id_snowkey_new2" IS DISTINCT FROM OLD."id_snowkey_new2" THEN
-        IF NEW."id_snowkey_new2" IS NOT DISTINCT FROM OLD."id_snowkey_new2" THEN
-            NEW."id_snowkey_new2" := NULL;
-            NEW."id" := coalesce(NEW."id", OLD."id");
-            IF NEW."id" <> OLD."id" THEN
-                IF strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
-                    RAISE generated_always USING MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id_snowkey_new2" = OLD."id_snowkey_new2"
+                AND NEW."id" IS NOT DISTINCT FROM OLD."id";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."id_snowkey_new2" IS NOT DISTINCT FROM OLD."id_snowkey_new2" THEN
+                NEW."id_snowkey_new2" := NULL;
+                NEW."id" := coalesce(NEW."id", OLD."id");
+                IF NEW."id" <> OLD."id" AND strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
+                    RAISE generated_always USING
+                        MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
                         HINT = 'Make legacy_uuid read-only in the application.';
                 END IF;
+            ELSIF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
+                NEW."id" := NULL;
             END IF;
-        ELSIF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
-            NEW."id" := NULL;
         END IF;
-        IF NEW."id" IS NULL AND NEW."id_snowkey_new2" IS NULL THEN
-            FOUND := true;
+        -- A key is usually new to the map.
+        IF NEW."id_snowkey_new2" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."id" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."id", snowkey.next_id(), NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id_snowkey_new2";
+        ELSIF NEW."id" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (gen_random_uuid(), NEW."id_snowkey_new2", NULL)
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."id";
         ELSE
-            INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."id"::uuid, gen_random_uuid()), coalesce(NEW."id_snowkey_new2", snowkey.draw_id()), NULL::pg_catalog.text COLLATE pg_catalog."C")
-            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := snowkey_fresh OR FOUND;
-            NEW."id" := coalesce(NEW."id", snowkey_uuid);
-            NEW."id_snowkey_new2" := coalesce(snowkey_id, NEW."id_snowkey_new2");
+            INSERT INTO snowkey.map VALUES (NEW."id", NEW."id_snowkey_new2", NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING;
         END IF;
+        snowkey_new_key := FOUND;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."id", NEW."id_snowkey_new2" FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new2", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."id", NEW."id_snowkey_new2"
+            FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new2", false);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 1), EXISTS (SELECT FROM "public"."docs" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k;
+            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 1),
+                EXISTS (SELECT FROM "public"."docs" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_1', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_1', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?docs"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?docs"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?docs"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?docs"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_1') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."docs" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                    "public"."docs" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."docs" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                        "public"."docs" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (team_id) IS NOT NULL AND (id) IS NOT NULL) k, "public"."docs" stored WHERE true AND (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (team_id) AS snowkey_k0, (id) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."docs" stored WHERE (team_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (id) OPERATOR(pg_catalog.=) snowkey_k1);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+
     RETURN NEW;
 END
 $snowkey$;
-DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_4() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
-CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE OF "team_id", "team_id_snowkey_new1", "id", "id_snowkey_new2" ON "public"."docs" FOR EACH ROW EXECUTE FUNCTION snowkey.sync_4();
+CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE OF "team_id", "team_id_snowkey_new1", "id", "id_snowkey_new2" ON "public"."docs" FOR EACH ROW
+EXECUTE FUNCTION snowkey.sync_4();
 ALTER TABLE "public"."docs" ENABLE ALWAYS TRIGGER "!snowkey";
 
 -- ==== analyze public.docs
@@ -1816,198 +2547,224 @@ CREATE UNIQUE INDEX CONCURRENTLY "tags_pkey_snowkey_spare10" ON "public"."tags" 
 -- ==== finish public.tags
 -- A brief step, stored as: tighten 5
 -- Locks the tables [public.tags]
-CREATE OR REPLACE FUNCTION snowkey.sync_5() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_5() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new1" IS NULL AND snowkey_row."parent_snowkey_new2" IS NULL AND snowkey_row."team_snowkey_new3" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
-            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
-            ELSE snowkey.next_id() END, CASE WHEN (snowkey_row."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) snowkey_row."id"::pg_catalog.uuid::pg_catalog.text) THEN snowkey_row."id"::pg_catalog.text COLLATE pg_catalog."C" END)
-        ON CONFLICT (uuid) DO NOTHING RETURNING true, id, CASE WHEN (snowkey_row."parent"::pg_catalog.text OPERATOR(pg_catalog.<>) '') AND (snowkey_row."parent"::pg_catalog.text OPERATOR(pg_catalog.<>) '00000000-0000-0000-0000-000000000000') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."parent"::pg_catalog.text::pg_catalog.uuid)) END, CASE WHEN (snowkey_row."team" OPERATOR(pg_catalog.<>) '00000000-0000-0000-0000-000000000000') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."team"::pg_catalog.uuid)) END
-        INTO snowkey_fresh, snowkey_row."id_snowkey_new1", snowkey_row."parent_snowkey_new2", snowkey_row."team_snowkey_new3";
-        IF snowkey_fresh AND (snowkey_row."parent_snowkey_new2" IS NOT NULL OR snowkey_row."parent" IS NULL) AND (snowkey_row."team_snowkey_new3" IS NOT NULL OR snowkey_row."team" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."id" IS NULL AND snowkey_row."id_snowkey_new1" IS NOT NULL AND snowkey_row."parent" IS NULL AND snowkey_row."team" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), snowkey_row."id_snowkey_new1", NULL)
-        ON CONFLICT DO NOTHING RETURNING true, uuid, CASE WHEN (snowkey_row."parent_snowkey_new2" OPERATOR(pg_catalog.<>) 0) THEN (SELECT coalesce(m.spelling, m.uuid::pg_catalog.text) FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."parent_snowkey_new2")) END, CASE WHEN (snowkey_row."team_snowkey_new3" OPERATOR(pg_catalog.<>) 0) THEN (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."team_snowkey_new3")) END
-        INTO snowkey_fresh, snowkey_row."id", snowkey_row."parent", snowkey_row."team";
-        IF snowkey_fresh AND (snowkey_row."parent" IS NOT NULL OR snowkey_row."parent_snowkey_new2" IS NULL) AND (snowkey_row."team" IS NOT NULL OR snowkey_row."team_snowkey_new3" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new1" IS NOT NULL AND snowkey_row."parent" IS NULL AND snowkey_row."team" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, snowkey_row."id_snowkey_new1", CASE WHEN (snowkey_row."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) snowkey_row."id"::pg_catalog.uuid::pg_catalog.text) THEN snowkey_row."id"::pg_catalog.text COLLATE pg_catalog."C" END)
-        ON CONFLICT DO NOTHING RETURNING true, CASE WHEN (snowkey_row."parent_snowkey_new2" OPERATOR(pg_catalog.<>) 0) THEN (SELECT coalesce(m.spelling, m.uuid::pg_catalog.text) FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."parent_snowkey_new2")) END, CASE WHEN (snowkey_row."team_snowkey_new3" OPERATOR(pg_catalog.<>) 0) THEN (SELECT m.uuid FROM snowkey.map m WHERE (m.id OPERATOR(pg_catalog.=) snowkey_row."team_snowkey_new3")) END
-        INTO snowkey_fresh, snowkey_row."parent", snowkey_row."team";
-        IF snowkey_fresh AND (snowkey_row."parent" IS NOT NULL OR snowkey_row."parent_snowkey_new2" IS NULL) AND (snowkey_row."team" IS NOT NULL OR snowkey_row."team_snowkey_new3" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    ELSIF snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new1" IS NOT NULL AND snowkey_row."parent_snowkey_new2" IS NULL AND snowkey_row."team_snowkey_new3" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, snowkey_row."id_snowkey_new1", CASE WHEN (snowkey_row."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) snowkey_row."id"::pg_catalog.uuid::pg_catalog.text) THEN snowkey_row."id"::pg_catalog.text COLLATE pg_catalog."C" END)
-        ON CONFLICT DO NOTHING RETURNING true, CASE WHEN (snowkey_row."parent"::pg_catalog.text OPERATOR(pg_catalog.<>) '') AND (snowkey_row."parent"::pg_catalog.text OPERATOR(pg_catalog.<>) '00000000-0000-0000-0000-000000000000') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."parent"::pg_catalog.text::pg_catalog.uuid)) END, CASE WHEN (snowkey_row."team" OPERATOR(pg_catalog.<>) '00000000-0000-0000-0000-000000000000') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."team"::pg_catalog.uuid)) END
-        INTO snowkey_fresh, snowkey_row."parent_snowkey_new2", snowkey_row."team_snowkey_new3";
-        IF snowkey_fresh AND (snowkey_row."parent_snowkey_new2" IS NOT NULL OR snowkey_row."parent" IS NULL) AND (snowkey_row."team_snowkey_new3" IS NOT NULL OR snowkey_row."team" IS NULL) THEN
-            RETURN NEW;
-        END IF;
-    END IF;
-    -- The writer's search path ends here. An error would restore the settings too.
-    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
-    IF NEW."id_snowkey_new1" IS NULL OR NEW."id" IS DISTINCT FROM OLD."id" OR NEW."id_snowkey_new1" IS DISTINCT FROM OLD."id_snowkey_new1" THEN
-        IF NEW."id_snowkey_new1" IS NOT DISTINCT FROM OLD."id_snowkey_new1" THEN
-            NEW."id_snowkey_new1" := NULL;
-            NEW."id" := coalesce(NEW."id", OLD."id");
-            IF NEW."id" <> OLD."id" THEN
-                IF strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
-                    RAISE generated_always USING MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id_snowkey_new1" = OLD."id_snowkey_new1"
+                AND NEW."id" IS NOT DISTINCT FROM OLD."id";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."id_snowkey_new1" IS NOT DISTINCT FROM OLD."id_snowkey_new1" THEN
+                NEW."id_snowkey_new1" := NULL;
+                NEW."id" := coalesce(NEW."id", OLD."id");
+                IF NEW."id" <> OLD."id" AND strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
+                    RAISE generated_always USING
+                        MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
                         HINT = 'Make legacy_uuid read-only in the application.';
                 END IF;
+            ELSIF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
+                NEW."id" := NULL;
             END IF;
-        ELSIF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
-            NEW."id" := NULL;
         END IF;
-        IF NEW."id" IS NULL AND NEW."id_snowkey_new1" IS NULL THEN
-            FOUND := true;
+        -- A key is usually new to the map.
+        IF NEW."id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."id" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."id"::uuid, snowkey.next_id(), nullif(NEW."id"::text COLLATE "C", NEW."id"::uuid::text))
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id_snowkey_new1";
+        ELSIF NEW."id" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (gen_random_uuid(), NEW."id_snowkey_new1", NULL)
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."id";
         ELSE
-            INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."id"::uuid, gen_random_uuid()), coalesce(NEW."id_snowkey_new1", snowkey.draw_id()), CASE WHEN (NEW."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."id"::pg_catalog.uuid::pg_catalog.text) THEN NEW."id"::pg_catalog.text COLLATE pg_catalog."C" END)
-            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := snowkey_fresh OR FOUND;
-            NEW."id" := coalesce(NEW."id", snowkey_uuid::text);
-            NEW."id_snowkey_new1" := coalesce(snowkey_id, NEW."id_snowkey_new1");
+            INSERT INTO snowkey.map VALUES (NEW."id"::uuid, NEW."id_snowkey_new1", nullif(NEW."id"::text COLLATE "C", NEW."id"::uuid::text))
+            ON CONFLICT DO NOTHING;
         END IF;
+        snowkey_new_key := FOUND;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."id", NEW."id_snowkey_new1" FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."id", NEW."id_snowkey_new1"
+            FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", false);
         END IF;
-        IF snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM snowkey.map m WHERE m.id = NEW."id_snowkey_new1" AND m.spelling IS DISTINCT FROM CASE WHEN (NEW."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."id"::pg_catalog.uuid::pg_catalog.text) THEN NEW."id"::pg_catalog.text COLLATE pg_catalog."C" END) THEN
-            PERFORM set_config('snowkey.respell', 'on', true);
+        -- If the map spells this key otherwise, wake the spelling trigger.
+        IF snowkey_new_key IS NOT TRUE THEN
+            PERFORM set_config('snowkey.respell', 'on', true) FROM snowkey.map m
+            WHERE m.id = NEW."id_snowkey_new1" AND m.spelling IS DISTINCT FROM nullif(NEW."id"::text COLLATE "C", NEW."id"::uuid::text);
         END IF;
-    END IF;
-    IF NEW."parent_snowkey_new2" IS NULL OR NEW."parent" IS DISTINCT FROM OLD."parent" OR NEW."parent_snowkey_new2" IS DISTINCT FROM OLD."parent_snowkey_new2" THEN
-        IF NEW."parent_snowkey_new2" IS NOT DISTINCT FROM OLD."parent_snowkey_new2" THEN
-            NEW."parent_snowkey_new2" := NULL;
-        ELSIF NEW."parent" IS NOT DISTINCT FROM OLD."parent" THEN
-            NEW."parent" := NULL;
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."parent_snowkey_new2" = OLD."parent_snowkey_new2"
+                AND NEW."parent" IS NOT DISTINCT FROM OLD."parent";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."parent_snowkey_new2" IS NOT DISTINCT FROM OLD."parent_snowkey_new2" THEN
+                NEW."parent_snowkey_new2" := NULL;
+            ELSIF NEW."parent" IS NOT DISTINCT FROM OLD."parent" THEN
+                NEW."parent" := NULL;
+            END IF;
         END IF;
-        IF NEW."parent" IS NULL AND NEW."parent_snowkey_new2" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."parent" IN ('', '00000000-0000-0000-0000-000000000000') THEN
+        IF NEW."parent" IN ('', '00000000-0000-0000-0000-000000000000') THEN
             NEW."parent_snowkey_new2" := 0;
-            FOUND := true;
+            EXIT snowkey_column;
         ELSIF NEW."parent_snowkey_new2" = 0 THEN
             NEW."parent" := '';
-            FOUND := true;
-        ELSIF NEW."parent_snowkey_new2" IS NULL THEN
+            EXIT snowkey_column;
+        END IF;
+        -- The value is usually in the map already.
+        IF NEW."parent_snowkey_new2" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."parent" IS NULL;
             SELECT m.id INTO NEW."parent_snowkey_new2" FROM snowkey.map m WHERE m.uuid = NEW."parent"::uuid;
         ELSIF NEW."parent" IS NULL THEN
-            SELECT coalesce(m.spelling, m.uuid::pg_catalog.text) INTO NEW."parent" FROM snowkey.map m WHERE m.id = NEW."parent_snowkey_new2";
+            SELECT coalesce(m.spelling, m.uuid::text) INTO NEW."parent" FROM snowkey.map m WHERE m.id = NEW."parent_snowkey_new2";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."parent", NEW."parent_snowkey_new2" FROM snowkey.pair(NEW."parent"::text, NEW."parent_snowkey_new2", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."parent", NEW."parent_snowkey_new2"
+            FROM snowkey.pair(NEW."parent"::text, NEW."parent_snowkey_new2", false);
         END IF;
-    END IF;
-    IF NEW."team_snowkey_new3" IS NULL OR NEW."team" IS DISTINCT FROM OLD."team" OR NEW."team_snowkey_new3" IS DISTINCT FROM OLD."team_snowkey_new3" THEN
-        IF NEW."team_snowkey_new3" IS NOT DISTINCT FROM OLD."team_snowkey_new3" THEN
-            NEW."team_snowkey_new3" := NULL;
-        ELSIF NEW."team" IS NOT DISTINCT FROM OLD."team" THEN
-            NEW."team" := NULL;
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."team_snowkey_new3" = OLD."team_snowkey_new3"
+                AND NEW."team" IS NOT DISTINCT FROM OLD."team";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."team_snowkey_new3" IS NOT DISTINCT FROM OLD."team_snowkey_new3" THEN
+                NEW."team_snowkey_new3" := NULL;
+            ELSIF NEW."team" IS NOT DISTINCT FROM OLD."team" THEN
+                NEW."team" := NULL;
+            END IF;
         END IF;
-        IF NEW."team" IS NULL AND NEW."team_snowkey_new3" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."team" = '00000000-0000-0000-0000-000000000000' THEN
+        IF NEW."team" = '00000000-0000-0000-0000-000000000000' THEN
             NEW."team_snowkey_new3" := 0;
-            FOUND := true;
+            EXIT snowkey_column;
         ELSIF NEW."team_snowkey_new3" = 0 THEN
             NEW."team" := '00000000-0000-0000-0000-000000000000';
-            FOUND := true;
-        ELSIF NEW."team_snowkey_new3" IS NULL THEN
-            SELECT m.id INTO NEW."team_snowkey_new3" FROM snowkey.map m WHERE m.uuid = NEW."team"::uuid;
+            EXIT snowkey_column;
+        END IF;
+        -- The value is usually in the map already.
+        IF NEW."team_snowkey_new3" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."team" IS NULL;
+            SELECT m.id INTO NEW."team_snowkey_new3" FROM snowkey.map m WHERE m.uuid = NEW."team";
         ELSIF NEW."team" IS NULL THEN
             SELECT m.uuid INTO NEW."team" FROM snowkey.map m WHERE m.id = NEW."team_snowkey_new3";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."team", NEW."team_snowkey_new3" FROM snowkey.pair(NEW."team"::text, NEW."team_snowkey_new3", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."team", NEW."team_snowkey_new3"
+            FROM snowkey.pair(NEW."team"::text, NEW."team_snowkey_new3", false);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0), 10), EXISTS (SELECT FROM "public"."tags" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k;
+            SELECT hash_record_extended(ROW(snowkey_k0), 10),
+                EXISTS (SELECT FROM "public"."tags" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_10', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_10', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?tags"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?tags"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?tags"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?tags"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_10') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."tags" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                    "public"."tags" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."tags" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                        "public"."tags" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."tags" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."tags" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+
     RETURN NEW;
 END
 $snowkey$;
-DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_5() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
-CREATE OR REPLACE FUNCTION snowkey.sync_spelling_5() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_spelling_5() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 BEGIN
-    UPDATE snowkey.map m SET spelling = CASE WHEN (NEW."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."id"::pg_catalog.uuid::pg_catalog.text) THEN NEW."id"::pg_catalog.text COLLATE pg_catalog."C" END
-    WHERE m.id = NEW."id_snowkey_new1" AND m.spelling IS DISTINCT FROM CASE WHEN (NEW."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."id"::pg_catalog.uuid::pg_catalog.text) THEN NEW."id"::pg_catalog.text COLLATE pg_catalog."C" END;
+    UPDATE snowkey.map m SET spelling = nullif(NEW."id"::text COLLATE "C", NEW."id"::uuid::text)
+    WHERE m.id = NEW."id_snowkey_new1" AND m.spelling IS DISTINCT FROM nullif(NEW."id"::text COLLATE "C", NEW."id"::uuid::text);
     RETURN NULL;
 END
 $snowkey$;
-REVOKE ALL ON FUNCTION snowkey.sync_spelling_5() FROM PUBLIC;
-CREATE OR REPLACE TRIGGER "!snowkey spelling" AFTER INSERT OR UPDATE ON "public"."tags" FOR EACH ROW WHEN (current_setting('snowkey.respell', true) = 'on') EXECUTE FUNCTION snowkey.sync_spelling_5();
+CREATE OR REPLACE TRIGGER "!snowkey spelling" AFTER INSERT OR UPDATE ON "public"."tags" FOR EACH ROW
+WHEN (current_setting('snowkey.respell', true) = 'on')
+EXECUTE FUNCTION snowkey.sync_spelling_5();
 ALTER TABLE "public"."tags" ENABLE ALWAYS TRIGGER "!snowkey spelling";
-CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE OF "id", "id_snowkey_new1", "parent", "parent_snowkey_new2", "team", "team_snowkey_new3" ON "public"."tags" FOR EACH ROW EXECUTE FUNCTION snowkey.sync_5();
+CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE OF "id", "id_snowkey_new1", "parent", "parent_snowkey_new2", "team", "team_snowkey_new3" ON "public"."tags" FOR EACH ROW
+EXECUTE FUNCTION snowkey.sync_5();
 ALTER TABLE "public"."tags" ENABLE ALWAYS TRIGGER "!snowkey";
 
 -- ==== analyze public.tags

@@ -2,11 +2,11 @@
 SET LOCAL enable_nestloop = off;
 CREATE TABLE snowkey.map AS
 WITH wanted AS (
-    SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1704067200000000))::bigint OPERATOR(pg_catalog.-) (1704067200000000)) OPERATOR(pg_catalog./) 1000) OPERATOR(pg_catalog.<<) 12) AS slot FROM (
+    SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1704067200000000))::bigint - (1704067200000000)) / 1000) << 12) AS slot FROM (
         SELECT DISTINCT ON (uuid) uuid, CASE WHEN own THEN spelling END AS spelling, t FROM (
-            SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(date_part('epoch', "created_at") * 1e6, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."users" WHERE "id" IS NOT NULL
-            UNION ALL SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(date_part('epoch', "created_at") * 1e6, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."orders" WHERE "id" IS NOT NULL
-            UNION ALL SELECT "subject", NULL::pg_catalog.text COLLATE pg_catalog."C", NULL::float8, false FROM "public"."notes" WHERE NOT "subject" = '00000000-0000-0000-0000-000000000000'
+            SELECT "id", NULL::text COLLATE "C", coalesce(date_part('epoch', "created_at") * 1e6, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."users" WHERE "id" IS NOT NULL
+            UNION ALL SELECT "id", NULL::text COLLATE "C", coalesce(date_part('epoch', "created_at") * 1e6, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."orders" WHERE "id" IS NOT NULL
+            UNION ALL SELECT "subject", NULL::text COLLATE "C", NULL::float8, false FROM "public"."notes" WHERE NOT "subject" = '00000000-0000-0000-0000-000000000000'
         ) found (uuid, spelling, t, own)
         ORDER BY uuid, own DESC, found.spelling, t
     ) born
@@ -16,7 +16,7 @@ WITH wanted AS (
     FROM (SELECT *, row_number() OVER (ORDER BY t NULLS FIRST, uuid ROWS UNBOUNDED PRECEDING) AS n
         FROM wanted) numbered
 )
-SELECT uuid, ((((slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4190208) OPERATOR(pg_catalog.|) (slot OPERATOR(pg_catalog.&) 4095)) AS id, spelling FROM spaced
+SELECT uuid, (((slot >> 12) << 22) | 4190208 | ((slot & 4095) << 0)) AS id, spelling FROM spaced
 -- Always true: the locks show others the progress.
 WHERE n % 2 > 0 OR pg_try_advisory_xact_lock_shared(1936617335, 100 + least(n / 2, 32)::int) IS NOT NULL;
 ALTER TABLE snowkey.map ALTER id SET NOT NULL, ADD PRIMARY KEY (uuid) INCLUDE (id), ADD UNIQUE (id);
@@ -25,18 +25,18 @@ COMMENT ON TABLE snowkey.map IS 'The ID of each UUID that snowkey migrate has se
 -- ==== seed, when there is a map already
 INSERT INTO snowkey.map
 WITH wanted AS MATERIALIZED (
-    SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1704067200000000))::bigint OPERATOR(pg_catalog.-) (1704067200000000)) OPERATOR(pg_catalog./) 1000) OPERATOR(pg_catalog.<<) 12) AS slot FROM (
+    SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1704067200000000))::bigint - (1704067200000000)) / 1000) << 12) AS slot FROM (
         SELECT DISTINCT ON (uuid) uuid, CASE WHEN own THEN spelling END AS spelling, t FROM (
-            SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(date_part('epoch', "created_at") * 1e6, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."users" WHERE "id" IS NOT NULL
-            UNION ALL SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(date_part('epoch', "created_at") * 1e6, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."orders" WHERE "id" IS NOT NULL
-            UNION ALL SELECT "subject", NULL::pg_catalog.text COLLATE pg_catalog."C", NULL::float8, false FROM "public"."notes" WHERE NOT "subject" = '00000000-0000-0000-0000-000000000000'
+            SELECT "id", NULL::text COLLATE "C", coalesce(date_part('epoch', "created_at") * 1e6, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."users" WHERE "id" IS NOT NULL
+            UNION ALL SELECT "id", NULL::text COLLATE "C", coalesce(date_part('epoch', "created_at") * 1e6, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."orders" WHERE "id" IS NOT NULL
+            UNION ALL SELECT "subject", NULL::text COLLATE "C", NULL::float8, false FROM "public"."notes" WHERE NOT "subject" = '00000000-0000-0000-0000-000000000000'
         ) found (uuid, spelling, t, own)
         WHERE NOT EXISTS (SELECT FROM snowkey.map m WHERE m.uuid = found.uuid)
         ORDER BY uuid, own DESC, found.spelling, t
     ) born
 ), taken AS MATERIALIZED (
     SELECT (((id >> 22) << 12) | ((id >> 0) & 4095)) AS slot FROM snowkey.map
-    WHERE id >= (SELECT min(((((slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4190208) OPERATOR(pg_catalog.|) (slot OPERATOR(pg_catalog.&) 4095))) FROM wanted) AND ((id >> 12) & 1023) = 1023
+    WHERE id >= (SELECT min((((slot >> 12) << 22) | 4190208 | ((slot & 4095) << 0))) FROM wanted) AND ((id >> 12) & 1023) = 1023
 ), free AS (
     -- Count in free slots only, so that new IDs fall between those that the map already has.
     SELECT uuid, spelling, t, slot - count(*) FILTER (WHERE uuid IS NULL) OVER (ORDER BY slot, uuid ROWS UNBOUNDED PRECEDING) AS slot
@@ -47,7 +47,7 @@ WITH wanted AS MATERIALIZED (
     FROM (SELECT *, row_number() OVER (ORDER BY t NULLS FIRST, uuid ROWS UNBOUNDED PRECEDING) AS n
         FROM free WHERE uuid IS NOT NULL) numbered
 )
-SELECT uuid, ((((slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4190208) OPERATOR(pg_catalog.|) (slot OPERATOR(pg_catalog.&) 4095)), spelling FROM (
+SELECT uuid, (((slot >> 12) << 22) | 4190208 | ((slot & 4095) << 0)), spelling FROM (
     SELECT uuid, spelling, slot + count(*) FILTER (WHERE uuid IS NULL) OVER (ORDER BY slot, uuid NULLS FIRST ROWS UNBOUNDED PRECEDING) AS slot
     FROM (SELECT * FROM spaced UNION ALL SELECT NULL, NULL, slot + 1 - row_number() OVER (ORDER BY slot) FROM taken) merged
 ) placed WHERE uuid IS NOT NULL
@@ -56,18 +56,18 @@ ON CONFLICT DO NOTHING;
 -- ==== catch up, in the command that seeded
 INSERT INTO snowkey.map
 WITH wanted AS MATERIALIZED (
-    SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1704067200000000))::bigint OPERATOR(pg_catalog.-) (1704067200000000)) OPERATOR(pg_catalog./) 1000) OPERATOR(pg_catalog.<<) 12) AS slot FROM (
+    SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1704067200000000))::bigint - (1704067200000000)) / 1000) << 12) AS slot FROM (
         SELECT DISTINCT ON (uuid) uuid, CASE WHEN own THEN spelling END AS spelling, t FROM (
-            SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(date_part('epoch', "created_at") * 1e6, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."users" WHERE "id" IS NOT NULL AND age(xmin) <= (SELECT age('1234'::xid))
-            UNION ALL SELECT "id", NULL::pg_catalog.text COLLATE pg_catalog."C", coalesce(date_part('epoch', "created_at") * 1e6, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."orders" WHERE "id" IS NOT NULL AND age(xmin) <= (SELECT age('1234'::xid))
-            UNION ALL SELECT "subject", NULL::pg_catalog.text COLLATE pg_catalog."C", NULL::float8, false FROM "public"."notes" WHERE NOT "subject" = '00000000-0000-0000-0000-000000000000' AND age(xmin) <= (SELECT age('1234'::xid))
+            SELECT "id", NULL::text COLLATE "C", coalesce(date_part('epoch', "created_at") * 1e6, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."users" WHERE "id" IS NOT NULL AND age(xmin) <= (SELECT age('1234'::xid))
+            UNION ALL SELECT "id", NULL::text COLLATE "C", coalesce(date_part('epoch', "created_at") * 1e6, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."orders" WHERE "id" IS NOT NULL AND age(xmin) <= (SELECT age('1234'::xid))
+            UNION ALL SELECT "subject", NULL::text COLLATE "C", NULL::float8, false FROM "public"."notes" WHERE NOT "subject" = '00000000-0000-0000-0000-000000000000' AND age(xmin) <= (SELECT age('1234'::xid))
         ) found (uuid, spelling, t, own)
         WHERE NOT EXISTS (SELECT FROM snowkey.map m WHERE m.uuid = found.uuid OFFSET 0)
         ORDER BY uuid, own DESC, found.spelling, t
     ) born
 ), taken AS MATERIALIZED (
     SELECT (((id >> 22) << 12) | ((id >> 0) & 4095)) AS slot FROM snowkey.map
-    WHERE id >= (SELECT min(((((slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4190208) OPERATOR(pg_catalog.|) (slot OPERATOR(pg_catalog.&) 4095))) FROM wanted) AND ((id >> 12) & 1023) = 1023
+    WHERE id >= (SELECT min((((slot >> 12) << 22) | 4190208 | ((slot & 4095) << 0))) FROM wanted) AND ((id >> 12) & 1023) = 1023
 ), free AS (
     -- Count in free slots only, so that new IDs fall between those that the map already has.
     SELECT uuid, spelling, t, slot - count(*) FILTER (WHERE uuid IS NULL) OVER (ORDER BY slot, uuid ROWS UNBOUNDED PRECEDING) AS slot
@@ -78,7 +78,7 @@ WITH wanted AS MATERIALIZED (
     FROM (SELECT *, row_number() OVER (ORDER BY t NULLS FIRST, uuid ROWS UNBOUNDED PRECEDING) AS n
         FROM free WHERE uuid IS NOT NULL) numbered
 )
-SELECT uuid, ((((slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4190208) OPERATOR(pg_catalog.|) (slot OPERATOR(pg_catalog.&) 4095)), spelling FROM (
+SELECT uuid, (((slot >> 12) << 22) | 4190208 | ((slot & 4095) << 0)), spelling FROM (
     SELECT uuid, spelling, slot + count(*) FILTER (WHERE uuid IS NULL) OVER (ORDER BY slot, uuid NULLS FIRST ROWS UNBOUNDED PRECEDING) AS slot
     FROM (SELECT * FROM spaced UNION ALL SELECT NULL, NULL, slot + 1 - row_number() OVER (ORDER BY slot) FROM taken) merged
 ) placed WHERE uuid IS NOT NULL

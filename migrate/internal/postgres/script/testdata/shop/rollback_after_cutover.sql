@@ -18,165 +18,222 @@ ALTER TABLE "public"."users" ALTER "id_snowkey_new1" DROP DEFAULT;
 ALTER TABLE "public"."users" RENAME "best_order" TO "best_order_snowkey_new3";
 ALTER TABLE "public"."users" RENAME "best_order_snowkey_old3" TO "best_order";
 ALTER TABLE "public"."users" DROP CONSTRAINT "users_pkey", ADD CONSTRAINT "users_pkey" PRIMARY KEY USING INDEX "users_pkey_snowkey_spare4";
-CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new1" IS NULL AND snowkey_row."best_order_snowkey_new3" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
-            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
-            ELSE snowkey.next_id() END, NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT (uuid) DO NOTHING RETURNING true, id, (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."best_order"::pg_catalog.uuid))
-        INTO snowkey_fresh, snowkey_row."id_snowkey_new1", snowkey_row."best_order_snowkey_new3";
-        IF snowkey_fresh AND (snowkey_row."best_order_snowkey_new3" IS NOT NULL OR snowkey_row."best_order" IS NULL) THEN
-            RETURN NEW;
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id_snowkey_new1" = OLD."id_snowkey_new1"
+                AND NEW."id" IS NOT DISTINCT FROM OLD."id";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."id_snowkey_new1" IS NOT DISTINCT FROM OLD."id_snowkey_new1" THEN
+                NEW."id_snowkey_new1" := NULL;
+                NEW."id" := coalesce(NEW."id", OLD."id");
+                IF NEW."id" <> OLD."id" AND strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
+                    RAISE generated_always USING
+                        MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
+                        HINT = 'Make legacy_uuid read-only in the application.';
+                END IF;
+            ELSIF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
+                NEW."id" := NULL;
+            END IF;
         END IF;
-    END IF;
-    -- The writer's search path ends here. An error would restore the settings too.
-    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
-    IF NEW."id_snowkey_new1" IS NULL OR NEW."id" IS DISTINCT FROM OLD."id" OR NEW."id_snowkey_new1" IS DISTINCT FROM OLD."id_snowkey_new1" THEN
-        NEW."id_snowkey_new1" := NULL;
-        IF NEW."id" IS NULL AND NEW."id_snowkey_new1" IS NULL THEN
-            FOUND := true;
+        -- A key is usually new to the map.
+        IF NEW."id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."id" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."id", snowkey.next_id(), NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id_snowkey_new1";
+        ELSIF NEW."id" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (gen_random_uuid(), NEW."id_snowkey_new1", NULL)
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."id";
         ELSE
-            INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."id"::uuid, gen_random_uuid()), coalesce(NEW."id_snowkey_new1", snowkey.draw_id()), NULL::pg_catalog.text COLLATE pg_catalog."C")
-            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := snowkey_fresh OR FOUND;
-            NEW."id" := coalesce(NEW."id", snowkey_uuid);
-            NEW."id_snowkey_new1" := coalesce(snowkey_id, NEW."id_snowkey_new1");
+            INSERT INTO snowkey.map VALUES (NEW."id", NEW."id_snowkey_new1", NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING;
         END IF;
+        snowkey_new_key := FOUND;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."id", NEW."id_snowkey_new1" FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", true AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."id", NEW."id_snowkey_new1"
+            FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", NOT snowkey_updating);
         END IF;
-    END IF;
-    IF NEW."best_order_snowkey_new3" IS NULL OR NEW."best_order" IS DISTINCT FROM OLD."best_order" OR NEW."best_order_snowkey_new3" IS DISTINCT FROM OLD."best_order_snowkey_new3" THEN
-        NEW."best_order_snowkey_new3" := NULL;
-        IF NEW."best_order" IS NULL AND NEW."best_order_snowkey_new3" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."best_order_snowkey_new3" IS NULL THEN
-            SELECT m.id INTO NEW."best_order_snowkey_new3" FROM snowkey.map m WHERE m.uuid = NEW."best_order"::uuid;
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."best_order_snowkey_new3" = OLD."best_order_snowkey_new3"
+                AND NEW."best_order" IS NOT DISTINCT FROM OLD."best_order";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."best_order_snowkey_new3" IS NOT DISTINCT FROM OLD."best_order_snowkey_new3" THEN
+                NEW."best_order_snowkey_new3" := NULL;
+            ELSIF NEW."best_order" IS NOT DISTINCT FROM OLD."best_order" THEN
+                NEW."best_order" := NULL;
+            END IF;
+        END IF;
+        -- The value is usually in the map already.
+        IF NEW."best_order_snowkey_new3" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."best_order" IS NULL;
+            SELECT m.id INTO NEW."best_order_snowkey_new3" FROM snowkey.map m WHERE m.uuid = NEW."best_order";
         ELSIF NEW."best_order" IS NULL THEN
             SELECT m.uuid INTO NEW."best_order" FROM snowkey.map m WHERE m.id = NEW."best_order_snowkey_new3";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."best_order", NEW."best_order_snowkey_new3" FROM snowkey.pair(NEW."best_order"::text, NEW."best_order_snowkey_new3", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."best_order", NEW."best_order_snowkey_new3"
+            FROM snowkey.pair(NEW."best_order"::text, NEW."best_order_snowkey_new3", false);
         END IF;
-    END IF;
-END;
-    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+    END;
+
     RETURN NEW;
 END
 $snowkey$;
-DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_1() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
-CREATE OR REPLACE FUNCTION snowkey.resync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.resync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF NEW."id_snowkey_new1" IS NULL OR NEW."id" IS DISTINCT FROM OLD."id" OR NEW."id_snowkey_new1" IS DISTINCT FROM OLD."id_snowkey_new1" THEN
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id_snowkey_new1" = OLD."id_snowkey_new1"
+                AND NEW."id" IS NOT DISTINCT FROM OLD."id";
+        END IF;
         NEW."id_snowkey_new1" := NULL;
-        IF NEW."id" IS NULL AND NEW."id_snowkey_new1" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."id_snowkey_new1" IS NULL THEN
-            SELECT m.id INTO NEW."id_snowkey_new1" FROM snowkey.map m WHERE m.uuid = NEW."id"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."id" IS NULL;
+            SELECT m.id INTO NEW."id_snowkey_new1" FROM snowkey.map m WHERE m.uuid = NEW."id";
         ELSIF NEW."id" IS NULL THEN
             SELECT m.uuid INTO NEW."id" FROM snowkey.map m WHERE m.id = NEW."id_snowkey_new1";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."id", NEW."id_snowkey_new1" FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", true AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."id", NEW."id_snowkey_new1"
+            FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", NOT snowkey_updating);
         END IF;
-    END IF;
-    IF NEW."best_order_snowkey_new3" IS NULL OR NEW."best_order" IS DISTINCT FROM OLD."best_order" OR NEW."best_order_snowkey_new3" IS DISTINCT FROM OLD."best_order_snowkey_new3" THEN
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."best_order_snowkey_new3" = OLD."best_order_snowkey_new3"
+                AND NEW."best_order" IS NOT DISTINCT FROM OLD."best_order";
+        END IF;
         NEW."best_order_snowkey_new3" := NULL;
-        IF NEW."best_order" IS NULL AND NEW."best_order_snowkey_new3" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."best_order_snowkey_new3" IS NULL THEN
-            SELECT m.id INTO NEW."best_order_snowkey_new3" FROM snowkey.map m WHERE m.uuid = NEW."best_order"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."best_order_snowkey_new3" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."best_order" IS NULL;
+            SELECT m.id INTO NEW."best_order_snowkey_new3" FROM snowkey.map m WHERE m.uuid = NEW."best_order";
         ELSIF NEW."best_order" IS NULL THEN
             SELECT m.uuid INTO NEW."best_order" FROM snowkey.map m WHERE m.id = NEW."best_order_snowkey_new3";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."best_order", NEW."best_order_snowkey_new3" FROM snowkey.pair(NEW."best_order"::text, NEW."best_order_snowkey_new3", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."best_order", NEW."best_order_snowkey_new3"
+            FROM snowkey.pair(NEW."best_order"::text, NEW."best_order_snowkey_new3", false);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0), 4), EXISTS (SELECT FROM "public"."users" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k;
-            IF NOT snowkey_stored AND (EXISTS (SELECT FROM (SELECT (name) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (name) IS NOT NULL) k, "public"."users" stored WHERE true AND (name) OPERATOR(pg_catalog.=) snowkey_k0)) THEN
+            SELECT hash_record_extended(ROW(snowkey_k0), 4),
+                EXISTS (SELECT FROM "public"."users" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (name) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."users" stored WHERE (name) OPERATOR(pg_catalog.=) snowkey_k0
+            ) THEN
                 snowkey_stored := NULL;
             END IF;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_4', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_4', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?users"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?users"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?users"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?users"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_4') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."users" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                    "public"."users" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."users" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                        "public"."users" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."users" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."users" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
+
     RETURN NEW;
 END
 $snowkey$;
@@ -188,259 +245,340 @@ ALTER TABLE "public"."orders" RENAME "user_id_snowkey_old2" TO "user_id";
 ALTER TABLE "public"."orders" DROP CONSTRAINT "orders_pkey", ADD CONSTRAINT "orders_pkey" PRIMARY KEY USING INDEX "orders_pkey_snowkey_spare1";
 ALTER INDEX IF EXISTS "public"."orders_user_id_idx" RENAME TO "orders_user_id_idx_snowkey_new2";
 ALTER INDEX IF EXISTS "public"."orders_user_id_idx_snowkey_old2" RENAME TO "orders_user_id_idx";
-CREATE OR REPLACE FUNCTION snowkey.sync_2() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_2() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new1" IS NULL AND snowkey_row."user_id_snowkey_new2" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1704067200011000e-6) OPERATOR(pg_catalog.+) (interval '1000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 12))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 9007199254740991)
-            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 12) OPERATOR(pg_catalog.<<) 22) OPERATOR(pg_catalog.|) 4186112) OPERATOR(pg_catalog.|) (snowkey_slot OPERATOR(pg_catalog.&) 4095))
-            ELSE snowkey.next_id() END, NULL::pg_catalog.text COLLATE pg_catalog."C")
-        ON CONFLICT (uuid) DO NOTHING RETURNING true, id, (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."user_id"::pg_catalog.uuid))
-        INTO snowkey_fresh, snowkey_row."id_snowkey_new1", snowkey_row."user_id_snowkey_new2";
-        IF snowkey_fresh AND (snowkey_row."user_id_snowkey_new2" IS NOT NULL OR snowkey_row."user_id" IS NULL) THEN
-            RETURN NEW;
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id_snowkey_new1" = OLD."id_snowkey_new1"
+                AND NEW."id" IS NOT DISTINCT FROM OLD."id";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."id_snowkey_new1" IS NOT DISTINCT FROM OLD."id_snowkey_new1" THEN
+                NEW."id_snowkey_new1" := NULL;
+                NEW."id" := coalesce(NEW."id", OLD."id");
+                IF NEW."id" <> OLD."id" AND strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
+                    RAISE generated_always USING
+                        MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
+                        HINT = 'Make legacy_uuid read-only in the application.';
+                END IF;
+            ELSIF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
+                NEW."id" := NULL;
+            END IF;
         END IF;
-    END IF;
-    -- The writer's search path ends here. An error would restore the settings too.
-    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
-    IF NEW."id_snowkey_new1" IS NULL OR NEW."id" IS DISTINCT FROM OLD."id" OR NEW."id_snowkey_new1" IS DISTINCT FROM OLD."id_snowkey_new1" THEN
-        NEW."id_snowkey_new1" := NULL;
-        IF NEW."id" IS NULL AND NEW."id_snowkey_new1" IS NULL THEN
-            FOUND := true;
+        -- A key is usually new to the map.
+        IF NEW."id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."id" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."id", snowkey.next_id(), NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id_snowkey_new1";
+        ELSIF NEW."id" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (gen_random_uuid(), NEW."id_snowkey_new1", NULL)
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."id";
         ELSE
-            INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."id"::uuid, gen_random_uuid()), coalesce(NEW."id_snowkey_new1", snowkey.draw_id()), NULL::pg_catalog.text COLLATE pg_catalog."C")
-            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := snowkey_fresh OR FOUND;
-            NEW."id" := coalesce(NEW."id", snowkey_uuid);
-            NEW."id_snowkey_new1" := coalesce(snowkey_id, NEW."id_snowkey_new1");
+            INSERT INTO snowkey.map VALUES (NEW."id", NEW."id_snowkey_new1", NULL::text COLLATE "C")
+            ON CONFLICT DO NOTHING;
         END IF;
+        snowkey_new_key := FOUND;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."id", NEW."id_snowkey_new1" FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", true AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."id", NEW."id_snowkey_new1"
+            FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", NOT snowkey_updating);
         END IF;
-    END IF;
-    IF NEW."user_id_snowkey_new2" IS NULL OR NEW."user_id" IS DISTINCT FROM OLD."user_id" OR NEW."user_id_snowkey_new2" IS DISTINCT FROM OLD."user_id_snowkey_new2" THEN
-        NEW."user_id_snowkey_new2" := NULL;
-        IF NEW."user_id" IS NULL AND NEW."user_id_snowkey_new2" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."user_id_snowkey_new2" IS NULL THEN
-            SELECT m.id INTO NEW."user_id_snowkey_new2" FROM snowkey.map m WHERE m.uuid = NEW."user_id"::uuid;
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."user_id_snowkey_new2" = OLD."user_id_snowkey_new2"
+                AND NEW."user_id" IS NOT DISTINCT FROM OLD."user_id";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."user_id_snowkey_new2" IS NOT DISTINCT FROM OLD."user_id_snowkey_new2" THEN
+                NEW."user_id_snowkey_new2" := NULL;
+            ELSIF NEW."user_id" IS NOT DISTINCT FROM OLD."user_id" THEN
+                NEW."user_id" := NULL;
+            END IF;
+        END IF;
+        -- The value is usually in the map already.
+        IF NEW."user_id_snowkey_new2" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."user_id" IS NULL;
+            SELECT m.id INTO NEW."user_id_snowkey_new2" FROM snowkey.map m WHERE m.uuid = NEW."user_id";
         ELSIF NEW."user_id" IS NULL THEN
             SELECT m.uuid INTO NEW."user_id" FROM snowkey.map m WHERE m.id = NEW."user_id_snowkey_new2";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."user_id", NEW."user_id_snowkey_new2" FROM snowkey.pair(NEW."user_id"::text, NEW."user_id_snowkey_new2", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."user_id", NEW."user_id_snowkey_new2"
+            FROM snowkey.pair(NEW."user_id"::text, NEW."user_id_snowkey_new2", false);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+    END;
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0), 1), EXISTS (SELECT FROM "public"."orders" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k;
-            IF NOT snowkey_stored AND (EXISTS (SELECT FROM (SELECT (name) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (name) IS NOT NULL) k, "public"."orders" stored WHERE true AND (name) OPERATOR(pg_catalog.=) snowkey_k0)) THEN
+            SELECT hash_record_extended(ROW(snowkey_k0), 1),
+                EXISTS (SELECT FROM "public"."orders" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (name) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."orders" stored WHERE (name) OPERATOR(pg_catalog.=) snowkey_k0
+            ) THEN
                 snowkey_stored := NULL;
             END IF;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_1', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_1', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?orders"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?orders"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?orders"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?orders"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_1') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."orders" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                    "public"."orders" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."orders" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                        "public"."orders" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."orders" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."orders" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+
     RETURN NEW;
 END
 $snowkey$;
-DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_2() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
 ALTER TABLE "public"."tallies" RENAME "user_id" TO "user_id_snowkey_new1";
 ALTER TABLE "public"."tallies" RENAME "user_id_snowkey_old1" TO "user_id";
 ALTER TABLE "public"."tallies" DROP CONSTRAINT "tallies_pkey", ADD CONSTRAINT "tallies_pkey" PRIMARY KEY USING INDEX "tallies_pkey_snowkey_spare3";
-CREATE OR REPLACE FUNCTION snowkey.sync_3() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_3() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."user_id_snowkey_new1" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        SELECT (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."user_id"::pg_catalog.uuid))
-        INTO snowkey_row."user_id_snowkey_new1";
-        IF (snowkey_row."user_id_snowkey_new1" IS NOT NULL OR snowkey_row."user_id" IS NULL) THEN
-            EXIT pairs;
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."user_id_snowkey_new1" = OLD."user_id_snowkey_new1"
+                AND NEW."user_id" IS NOT DISTINCT FROM OLD."user_id";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."user_id_snowkey_new1" IS NOT DISTINCT FROM OLD."user_id_snowkey_new1" THEN
+                NEW."user_id_snowkey_new1" := NULL;
+            ELSIF NEW."user_id" IS NOT DISTINCT FROM OLD."user_id" THEN
+                NEW."user_id" := NULL;
+            END IF;
         END IF;
-    END IF;
-    IF NEW."user_id_snowkey_new1" IS NULL OR NEW."user_id" IS DISTINCT FROM OLD."user_id" OR NEW."user_id_snowkey_new1" IS DISTINCT FROM OLD."user_id_snowkey_new1" THEN
-        NEW."user_id_snowkey_new1" := NULL;
-        IF NEW."user_id" IS NULL AND NEW."user_id_snowkey_new1" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."user_id_snowkey_new1" IS NULL THEN
-            SELECT m.id INTO NEW."user_id_snowkey_new1" FROM snowkey.map m WHERE m.uuid = NEW."user_id"::uuid;
+        -- The value is usually in the map already.
+        IF NEW."user_id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."user_id" IS NULL;
+            SELECT m.id INTO NEW."user_id_snowkey_new1" FROM snowkey.map m WHERE m.uuid = NEW."user_id";
         ELSIF NEW."user_id" IS NULL THEN
             SELECT m.uuid INTO NEW."user_id" FROM snowkey.map m WHERE m.id = NEW."user_id_snowkey_new1";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."user_id", NEW."user_id_snowkey_new1" FROM snowkey.pair(NEW."user_id"::text, NEW."user_id_snowkey_new1", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."user_id", NEW."user_id_snowkey_new1"
+            FROM snowkey.pair(NEW."user_id"::text, NEW."user_id_snowkey_new1", false);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' THEN
+    END;
+
+    IF NOT snowkey_updating THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 3), EXISTS (SELECT FROM "public"."tallies" stored WHERE true AND (user_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (day) OPERATOR(pg_catalog.=) snowkey_k1) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (user_id) AS snowkey_k0, (day) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (user_id) IS NOT NULL AND (day) IS NOT NULL) k;
+            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 3),
+                EXISTS (SELECT FROM "public"."tallies" stored WHERE (user_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (day) OPERATOR(pg_catalog.=) snowkey_k1)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (user_id) AS snowkey_k0, (day) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_3', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_3', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?tallies"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?tallies"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?tallies"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?tallies"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_3') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (user_id) AS snowkey_k0, (day) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (user_id) IS NOT NULL AND (day) IS NOT NULL) k, "public"."tallies" stored WHERE true AND (user_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (day) OPERATOR(pg_catalog.=) snowkey_k1 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (user_id) AS snowkey_k0, (day) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                    "public"."tallies" stored WHERE (user_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (day) OPERATOR(pg_catalog.=) snowkey_k1
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (user_id) AS snowkey_k0, (day) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (user_id) IS NOT NULL AND (day) IS NOT NULL) k, "public"."tallies" stored WHERE true AND (user_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (day) OPERATOR(pg_catalog.=) snowkey_k1) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (user_id) AS snowkey_k0, (day) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                        "public"."tallies" stored WHERE (user_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (day) OPERATOR(pg_catalog.=) snowkey_k1
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (user_id) AS snowkey_k0, (day) AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE true AND (user_id) IS NOT NULL AND (day) IS NOT NULL) k, "public"."tallies" stored WHERE true AND (user_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (day) OPERATOR(pg_catalog.=) snowkey_k1);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (user_id) AS snowkey_k0, (day) AS snowkey_k1 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."tallies" stored WHERE (user_id) OPERATOR(pg_catalog.=) snowkey_k0 AND (day) OPERATOR(pg_catalog.=) snowkey_k1);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
+
     RETURN NEW;
 END
 $snowkey$;
 ALTER TABLE "public"."notes" RENAME "subject" TO "subject_snowkey_new1";
 ALTER TABLE "public"."notes" RENAME "subject_snowkey_old1" TO "subject";
-CREATE OR REPLACE FUNCTION snowkey.sync_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."subject_snowkey_new1" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        SELECT CASE WHEN (snowkey_row."subject" OPERATOR(pg_catalog.<>) '00000000-0000-0000-0000-000000000000') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."subject"::pg_catalog.uuid)) END
-        INTO snowkey_row."subject_snowkey_new1";
-        IF (snowkey_row."subject_snowkey_new1" IS NOT NULL OR snowkey_row."subject" IS NULL) THEN
-            RETURN NEW;
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."subject_snowkey_new1" = OLD."subject_snowkey_new1"
+                AND NEW."subject" IS NOT DISTINCT FROM OLD."subject";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."subject_snowkey_new1" IS NOT DISTINCT FROM OLD."subject_snowkey_new1" THEN
+                NEW."subject_snowkey_new1" := NULL;
+            ELSIF NEW."subject" IS NOT DISTINCT FROM OLD."subject" THEN
+                NEW."subject" := NULL;
+            END IF;
         END IF;
-    END IF;
-    -- The writer's search path ends here. An error would restore the settings too.
-    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
-    IF NEW."subject_snowkey_new1" IS NULL OR NEW."subject" IS DISTINCT FROM OLD."subject" OR NEW."subject_snowkey_new1" IS DISTINCT FROM OLD."subject_snowkey_new1" THEN
-        NEW."subject_snowkey_new1" := NULL;
-        IF NEW."subject" IS NULL AND NEW."subject_snowkey_new1" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."subject" = '00000000-0000-0000-0000-000000000000' THEN
+        IF NEW."subject" = '00000000-0000-0000-0000-000000000000' THEN
             NEW."subject_snowkey_new1" := 0;
-            FOUND := true;
+            EXIT snowkey_column;
         ELSIF NEW."subject_snowkey_new1" = 0 THEN
             NEW."subject" := '00000000-0000-0000-0000-000000000000';
-            FOUND := true;
-        ELSIF NEW."subject_snowkey_new1" IS NULL THEN
-            SELECT m.id INTO NEW."subject_snowkey_new1" FROM snowkey.map m WHERE m.uuid = NEW."subject"::uuid;
+            EXIT snowkey_column;
+        END IF;
+        -- The value is usually in the map already.
+        IF NEW."subject_snowkey_new1" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."subject" IS NULL;
+            SELECT m.id INTO NEW."subject_snowkey_new1" FROM snowkey.map m WHERE m.uuid = NEW."subject";
         ELSIF NEW."subject" IS NULL THEN
             SELECT m.uuid INTO NEW."subject" FROM snowkey.map m WHERE m.id = NEW."subject_snowkey_new1";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."subject", NEW."subject_snowkey_new1" FROM snowkey.pair(NEW."subject"::text, NEW."subject_snowkey_new1", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."subject", NEW."subject_snowkey_new1"
+            FROM snowkey.pair(NEW."subject"::text, NEW."subject_snowkey_new1", false);
         END IF;
-    END IF;
-END;
-    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+    END;
+
     RETURN NEW;
 END
 $snowkey$;
-DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_4() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
 CREATE TRIGGER touch BEFORE UPDATE ON public.users FOR EACH ROW WHEN ((current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE'))) EXECUTE FUNCTION public.touch();
 ALTER TABLE "public"."orders" ADD CONSTRAINT "orders_user_id_fkey" FOREIGN KEY (user_id) REFERENCES public.users(id) ON UPDATE CASCADE ON DELETE CASCADE DEFERRABLE NOT VALID;
 ALTER TABLE "public"."tallies" ADD CONSTRAINT "tallies_user_id_fkey" FOREIGN KEY (user_id) REFERENCES public.users(id) ON UPDATE CASCADE ON DELETE CASCADE NOT VALID;

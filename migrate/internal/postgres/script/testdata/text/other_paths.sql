@@ -2,10 +2,10 @@
 SET LOCAL enable_nestloop = off;
 CREATE TABLE snowkey.map AS
 WITH wanted AS (
-    SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1409529600000000))::bigint OPERATOR(pg_catalog.-) (1409529600000000)) OPERATOR(pg_catalog./) 10000) OPERATOR(pg_catalog.<<) 8) AS slot FROM (
+    SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1409529600000000))::bigint - (1409529600000000)) / 10000) << 8) AS slot FROM (
         SELECT DISTINCT ON (uuid) uuid, CASE WHEN own THEN spelling END AS spelling, t FROM (
-            SELECT nullif("id", '')::uuid, CASE WHEN ("id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) "id"::pg_catalog.uuid::pg_catalog.text) THEN "id"::pg_catalog.text COLLATE pg_catalog."C" END, coalesce("created_at"::float8 * CASE WHEN "created_at" < 1e11 THEN 1e6::float8 WHEN "created_at" < 1e14 THEN 1e3 WHEN "created_at" < 1e17 THEN 1 ELSE 1e-3 END, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."tags" WHERE "id" IS NOT NULL
-            UNION ALL SELECT nullif("parent", '')::uuid, CASE WHEN ("parent"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) "parent"::pg_catalog.uuid::pg_catalog.text) THEN "parent"::pg_catalog.text COLLATE pg_catalog."C" END, "created_at"::float8 * CASE WHEN "created_at" < 1e11 THEN 1e6::float8 WHEN "created_at" < 1e14 THEN 1e3 WHEN "created_at" < 1e17 THEN 1 ELSE 1e-3 END, false FROM "public"."tags" WHERE NOT "parent" IN ('', '00000000-0000-0000-0000-000000000000')
+            SELECT nullif("id", '')::uuid, nullif("id"::text COLLATE "C", "id"::uuid::text), coalesce("created_at"::float8 * CASE WHEN "created_at" < 1e11 THEN 1e6::float8 WHEN "created_at" < 1e14 THEN 1e3 WHEN "created_at" < 1e17 THEN 1 ELSE 1e-3 END, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."tags" WHERE "id" IS NOT NULL
+            UNION ALL SELECT nullif("parent", '')::uuid, nullif("parent"::text COLLATE "C", "parent"::uuid::text), "created_at"::float8 * CASE WHEN "created_at" < 1e11 THEN 1e6::float8 WHEN "created_at" < 1e14 THEN 1e3 WHEN "created_at" < 1e17 THEN 1 ELSE 1e-3 END, false FROM "public"."tags" WHERE NOT "parent" IN ('', '00000000-0000-0000-0000-000000000000')
         ) found (uuid, spelling, t, own)
         ORDER BY uuid, own DESC, found.spelling, t
     ) born
@@ -15,27 +15,27 @@ WITH wanted AS (
     FROM (SELECT *, row_number() OVER (ORDER BY t NULLS FIRST, uuid ROWS UNBOUNDED PRECEDING) AS n
         FROM wanted) numbered
 )
-SELECT uuid, ((((slot OPERATOR(pg_catalog.>>) 8) OPERATOR(pg_catalog.<<) 24) OPERATOR(pg_catalog.|) 65535) OPERATOR(pg_catalog.|) ((slot OPERATOR(pg_catalog.&) 255) OPERATOR(pg_catalog.<<) 16)) AS id, spelling FROM spaced
+SELECT uuid, (((slot >> 8) << 24) | 65535 | ((slot & 255) << 16)) AS id, spelling FROM spaced
 -- Always true: the locks show others the progress.
 WHERE n % 1 > 0 OR pg_try_advisory_xact_lock_shared(1936617335, 100 + least(n / 1, 32)::int) IS NOT NULL;
 ALTER TABLE snowkey.map ALTER id SET NOT NULL, ADD PRIMARY KEY (uuid) INCLUDE (id), ADD UNIQUE (id);
 COMMENT ON TABLE snowkey.map IS 'The ID of each UUID that snowkey migrate has seen.';
 
 -- ==== seed, when there is a map already
-UPDATE snowkey.map SET spelling = stale.spelling FROM (SELECT m.id, CASE WHEN (stored."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) stored."id"::pg_catalog.uuid::pg_catalog.text) THEN stored."id"::pg_catalog.text COLLATE pg_catalog."C" END FROM "public"."tags" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid WHERE m.spelling IS DISTINCT FROM CASE WHEN (stored."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) stored."id"::pg_catalog.uuid::pg_catalog.text) THEN stored."id"::pg_catalog.text COLLATE pg_catalog."C" END) stale (id, spelling) WHERE map.id = stale.id;
+UPDATE snowkey.map SET spelling = stale.spelling FROM (SELECT m.id, nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text) FROM "public"."tags" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid WHERE m.spelling IS DISTINCT FROM nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text)) stale (id, spelling) WHERE map.id = stale.id;
 INSERT INTO snowkey.map
 WITH wanted AS MATERIALIZED (
-    SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1409529600000000))::bigint OPERATOR(pg_catalog.-) (1409529600000000)) OPERATOR(pg_catalog./) 10000) OPERATOR(pg_catalog.<<) 8) AS slot FROM (
+    SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1409529600000000))::bigint - (1409529600000000)) / 10000) << 8) AS slot FROM (
         SELECT DISTINCT ON (uuid) uuid, CASE WHEN own THEN spelling END AS spelling, t FROM (
-            SELECT nullif("id", '')::uuid, CASE WHEN ("id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) "id"::pg_catalog.uuid::pg_catalog.text) THEN "id"::pg_catalog.text COLLATE pg_catalog."C" END, coalesce("created_at"::float8 * CASE WHEN "created_at" < 1e11 THEN 1e6::float8 WHEN "created_at" < 1e14 THEN 1e3 WHEN "created_at" < 1e17 THEN 1 ELSE 1e-3 END, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."tags" WHERE "id" IS NOT NULL
-            UNION ALL SELECT nullif("parent", '')::uuid, CASE WHEN ("parent"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) "parent"::pg_catalog.uuid::pg_catalog.text) THEN "parent"::pg_catalog.text COLLATE pg_catalog."C" END, "created_at"::float8 * CASE WHEN "created_at" < 1e11 THEN 1e6::float8 WHEN "created_at" < 1e14 THEN 1e3 WHEN "created_at" < 1e17 THEN 1 ELSE 1e-3 END, false FROM "public"."tags" WHERE NOT "parent" IN ('', '00000000-0000-0000-0000-000000000000')
+            SELECT nullif("id", '')::uuid, nullif("id"::text COLLATE "C", "id"::uuid::text), coalesce("created_at"::float8 * CASE WHEN "created_at" < 1e11 THEN 1e6::float8 WHEN "created_at" < 1e14 THEN 1e3 WHEN "created_at" < 1e17 THEN 1 ELSE 1e-3 END, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."tags" WHERE "id" IS NOT NULL
+            UNION ALL SELECT nullif("parent", '')::uuid, nullif("parent"::text COLLATE "C", "parent"::uuid::text), "created_at"::float8 * CASE WHEN "created_at" < 1e11 THEN 1e6::float8 WHEN "created_at" < 1e14 THEN 1e3 WHEN "created_at" < 1e17 THEN 1 ELSE 1e-3 END, false FROM "public"."tags" WHERE NOT "parent" IN ('', '00000000-0000-0000-0000-000000000000')
         ) found (uuid, spelling, t, own)
         WHERE NOT EXISTS (SELECT FROM snowkey.map m WHERE m.uuid = found.uuid)
         ORDER BY uuid, own DESC, found.spelling, t
     ) born
 ), taken AS MATERIALIZED (
     SELECT (((id >> 24) << 8) | ((id >> 16) & 255)) AS slot FROM snowkey.map
-    WHERE id >= (SELECT min(((((slot OPERATOR(pg_catalog.>>) 8) OPERATOR(pg_catalog.<<) 24) OPERATOR(pg_catalog.|) 65535) OPERATOR(pg_catalog.|) ((slot OPERATOR(pg_catalog.&) 255) OPERATOR(pg_catalog.<<) 16))) FROM wanted) AND ((id >> 0) & 65535) = 65535
+    WHERE id >= (SELECT min((((slot >> 8) << 24) | 65535 | ((slot & 255) << 16))) FROM wanted) AND ((id >> 0) & 65535) = 65535
 ), free AS (
     -- Count in free slots only, so that new IDs fall between those that the map already has.
     SELECT uuid, spelling, t, slot - count(*) FILTER (WHERE uuid IS NULL) OVER (ORDER BY slot, uuid ROWS UNBOUNDED PRECEDING) AS slot
@@ -46,27 +46,27 @@ WITH wanted AS MATERIALIZED (
     FROM (SELECT *, row_number() OVER (ORDER BY t NULLS FIRST, uuid ROWS UNBOUNDED PRECEDING) AS n
         FROM free WHERE uuid IS NOT NULL) numbered
 )
-SELECT uuid, ((((slot OPERATOR(pg_catalog.>>) 8) OPERATOR(pg_catalog.<<) 24) OPERATOR(pg_catalog.|) 65535) OPERATOR(pg_catalog.|) ((slot OPERATOR(pg_catalog.&) 255) OPERATOR(pg_catalog.<<) 16)), spelling FROM (
+SELECT uuid, (((slot >> 8) << 24) | 65535 | ((slot & 255) << 16)), spelling FROM (
     SELECT uuid, spelling, slot + count(*) FILTER (WHERE uuid IS NULL) OVER (ORDER BY slot, uuid NULLS FIRST ROWS UNBOUNDED PRECEDING) AS slot
     FROM (SELECT * FROM spaced UNION ALL SELECT NULL, NULL, slot + 1 - row_number() OVER (ORDER BY slot) FROM taken) merged
 ) placed WHERE uuid IS NOT NULL
 ON CONFLICT DO NOTHING;
 
 -- ==== catch up, in the command that seeded
-UPDATE snowkey.map SET spelling = stale.spelling FROM (SELECT m.id, CASE WHEN (stored."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) stored."id"::pg_catalog.uuid::pg_catalog.text) THEN stored."id"::pg_catalog.text COLLATE pg_catalog."C" END FROM "public"."tags" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid WHERE m.spelling IS DISTINCT FROM CASE WHEN (stored."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) stored."id"::pg_catalog.uuid::pg_catalog.text) THEN stored."id"::pg_catalog.text COLLATE pg_catalog."C" END AND age(stored.xmin) <= (SELECT age('1234'::xid)) FOR KEY SHARE OF stored) stale (id, spelling) WHERE map.id = stale.id;
+UPDATE snowkey.map SET spelling = stale.spelling FROM (SELECT m.id, nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text) FROM "public"."tags" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid WHERE m.spelling IS DISTINCT FROM nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text) AND age(stored.xmin) <= (SELECT age('1234'::xid)) FOR KEY SHARE OF stored) stale (id, spelling) WHERE map.id = stale.id;
 INSERT INTO snowkey.map
 WITH wanted AS MATERIALIZED (
-    SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1409529600000000))::bigint OPERATOR(pg_catalog.-) (1409529600000000)) OPERATOR(pg_catalog./) 10000) OPERATOR(pg_catalog.<<) 8) AS slot FROM (
+    SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1409529600000000))::bigint - (1409529600000000)) / 10000) << 8) AS slot FROM (
         SELECT DISTINCT ON (uuid) uuid, CASE WHEN own THEN spelling END AS spelling, t FROM (
-            SELECT nullif("id", '')::uuid, CASE WHEN ("id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) "id"::pg_catalog.uuid::pg_catalog.text) THEN "id"::pg_catalog.text COLLATE pg_catalog."C" END, coalesce("created_at"::float8 * CASE WHEN "created_at" < 1e11 THEN 1e6::float8 WHEN "created_at" < 1e14 THEN 1e3 WHEN "created_at" < 1e17 THEN 1 ELSE 1e-3 END, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."tags" WHERE "id" IS NOT NULL AND age(xmin) <= (SELECT age('1234'::xid))
-            UNION ALL SELECT nullif("parent", '')::uuid, CASE WHEN ("parent"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) "parent"::pg_catalog.uuid::pg_catalog.text) THEN "parent"::pg_catalog.text COLLATE pg_catalog."C" END, "created_at"::float8 * CASE WHEN "created_at" < 1e11 THEN 1e6::float8 WHEN "created_at" < 1e14 THEN 1e3 WHEN "created_at" < 1e17 THEN 1 ELSE 1e-3 END, false FROM "public"."tags" WHERE NOT "parent" IN ('', '00000000-0000-0000-0000-000000000000') AND age(xmin) <= (SELECT age('1234'::xid))
+            SELECT nullif("id", '')::uuid, nullif("id"::text COLLATE "C", "id"::uuid::text), coalesce("created_at"::float8 * CASE WHEN "created_at" < 1e11 THEN 1e6::float8 WHEN "created_at" < 1e14 THEN 1e3 WHEN "created_at" < 1e17 THEN 1 ELSE 1e-3 END, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."tags" WHERE "id" IS NOT NULL AND age(xmin) <= (SELECT age('1234'::xid))
+            UNION ALL SELECT nullif("parent", '')::uuid, nullif("parent"::text COLLATE "C", "parent"::uuid::text), "created_at"::float8 * CASE WHEN "created_at" < 1e11 THEN 1e6::float8 WHEN "created_at" < 1e14 THEN 1e3 WHEN "created_at" < 1e17 THEN 1 ELSE 1e-3 END, false FROM "public"."tags" WHERE NOT "parent" IN ('', '00000000-0000-0000-0000-000000000000') AND age(xmin) <= (SELECT age('1234'::xid))
         ) found (uuid, spelling, t, own)
         WHERE NOT EXISTS (SELECT FROM snowkey.map m WHERE m.uuid = found.uuid OFFSET 0)
         ORDER BY uuid, own DESC, found.spelling, t
     ) born
 ), taken AS MATERIALIZED (
     SELECT (((id >> 24) << 8) | ((id >> 16) & 255)) AS slot FROM snowkey.map
-    WHERE id >= (SELECT min(((((slot OPERATOR(pg_catalog.>>) 8) OPERATOR(pg_catalog.<<) 24) OPERATOR(pg_catalog.|) 65535) OPERATOR(pg_catalog.|) ((slot OPERATOR(pg_catalog.&) 255) OPERATOR(pg_catalog.<<) 16))) FROM wanted) AND ((id >> 0) & 65535) = 65535
+    WHERE id >= (SELECT min((((slot >> 8) << 24) | 65535 | ((slot & 255) << 16))) FROM wanted) AND ((id >> 0) & 65535) = 65535
 ), free AS (
     -- Count in free slots only, so that new IDs fall between those that the map already has.
     SELECT uuid, spelling, t, slot - count(*) FILTER (WHERE uuid IS NULL) OVER (ORDER BY slot, uuid ROWS UNBOUNDED PRECEDING) AS slot
@@ -77,7 +77,7 @@ WITH wanted AS MATERIALIZED (
     FROM (SELECT *, row_number() OVER (ORDER BY t NULLS FIRST, uuid ROWS UNBOUNDED PRECEDING) AS n
         FROM free WHERE uuid IS NOT NULL) numbered
 )
-SELECT uuid, ((((slot OPERATOR(pg_catalog.>>) 8) OPERATOR(pg_catalog.<<) 24) OPERATOR(pg_catalog.|) 65535) OPERATOR(pg_catalog.|) ((slot OPERATOR(pg_catalog.&) 255) OPERATOR(pg_catalog.<<) 16)), spelling FROM (
+SELECT uuid, (((slot >> 8) << 24) | 65535 | ((slot & 255) << 16)), spelling FROM (
     SELECT uuid, spelling, slot + count(*) FILTER (WHERE uuid IS NULL) OVER (ORDER BY slot, uuid NULLS FIRST ROWS UNBOUNDED PRECEDING) AS slot
     FROM (SELECT * FROM spaced UNION ALL SELECT NULL, NULL, slot + 1 - row_number() OVER (ORDER BY slot) FROM taken) merged
 ) placed WHERE uuid IS NOT NULL

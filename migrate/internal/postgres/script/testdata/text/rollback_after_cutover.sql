@@ -9,237 +9,361 @@ ALTER TABLE "public"."tags" RENAME "legacy_uuid" TO "id";
 ALTER TABLE "public"."tags" RENAME "parent" TO "parent_snowkey_new2";
 ALTER TABLE "public"."tags" RENAME "parent_snowkey_old2" TO "parent";
 ALTER TABLE "public"."tags" DROP CONSTRAINT "tags_pkey", ADD CONSTRAINT "tags_pkey" PRIMARY KEY USING INDEX "tags_pkey_snowkey_spare2";
-CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF snowkey_row."id" IS NOT NULL AND snowkey_row."id_snowkey_new1" IS NULL AND snowkey_row."parent_snowkey_new2" IS NULL AND TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
-        snowkey_version := pg_catalog.pg_sequence_last_value('snowkey.slots_version');
-        snowkey_slot := pg_catalog.nextval('snowkey.slots');
-        INSERT INTO snowkey.map VALUES (snowkey_row."id"::pg_catalog.uuid, CASE WHEN ((snowkey_version OPERATOR(pg_catalog.&) (-2)) OPERATOR(pg_catalog.=) pg_catalog.pg_sequence_last_value('snowkey.slots_version'))
-            AND (pg_catalog.clock_timestamp() OPERATOR(pg_catalog.<) (pg_catalog.to_timestamp(1409529600020000e-6) OPERATOR(pg_catalog.+) (interval '10000 microseconds' OPERATOR(pg_catalog.*) (snowkey_slot OPERATOR(pg_catalog.>>) 8))))
-            AND (snowkey_slot OPERATOR(pg_catalog.<=) 140737488355327)
-            THEN ((((snowkey_slot OPERATOR(pg_catalog.>>) 8) OPERATOR(pg_catalog.<<) 24) OPERATOR(pg_catalog.|) 65534) OPERATOR(pg_catalog.|) ((snowkey_slot OPERATOR(pg_catalog.&) 255) OPERATOR(pg_catalog.<<) 16))
-            ELSE snowkey.next_id() END, CASE WHEN (snowkey_row."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) snowkey_row."id"::pg_catalog.uuid::pg_catalog.text) THEN snowkey_row."id"::pg_catalog.text COLLATE pg_catalog."C" END)
-        ON CONFLICT (uuid) DO NOTHING RETURNING true, id, CASE WHEN (snowkey_row."parent"::pg_catalog.text OPERATOR(pg_catalog.<>) '') AND (snowkey_row."parent"::pg_catalog.text OPERATOR(pg_catalog.<>) '00000000-0000-0000-0000-000000000000') THEN (SELECT m.id FROM snowkey.map m WHERE (m.uuid OPERATOR(pg_catalog.=) snowkey_row."parent"::pg_catalog.text::pg_catalog.uuid)) END
-        INTO snowkey_fresh, snowkey_row."id_snowkey_new1", snowkey_row."parent_snowkey_new2";
-        IF snowkey_fresh AND (snowkey_row."parent_snowkey_new2" IS NOT NULL OR snowkey_row."parent" IS NULL) THEN
-            RETURN NEW;
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id_snowkey_new1" = OLD."id_snowkey_new1"
+                AND NEW."id" IS NOT DISTINCT FROM OLD."id";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."id_snowkey_new1" IS NOT DISTINCT FROM OLD."id_snowkey_new1" THEN
+                NEW."id_snowkey_new1" := NULL;
+                NEW."id" := coalesce(NEW."id", OLD."id");
+                IF NEW."id" <> OLD."id" AND strpos(lower(current_query()), 'legacy_uuid') > 0 THEN
+                    RAISE generated_always USING
+                        MESSAGE = 'snowkey: changing legacy_uuid would give the row another ID',
+                        HINT = 'Make legacy_uuid read-only in the application.';
+                END IF;
+            ELSIF NEW."id" IS NOT DISTINCT FROM OLD."id" THEN
+                NEW."id" := NULL;
+            END IF;
         END IF;
-    END IF;
-    -- The writer's search path ends here. An error would restore the settings too.
-    snowkey_saved := ARRAY[pg_catalog.current_setting('search_path'), pg_catalog.current_setting('enable_seqscan'), pg_catalog.current_setting('jit'), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true), pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)];
-    IF NEW."id_snowkey_new1" IS NULL OR NEW."id" IS DISTINCT FROM OLD."id" OR NEW."id_snowkey_new1" IS DISTINCT FROM OLD."id_snowkey_new1" THEN
-        NEW."id_snowkey_new1" := NULL;
-        IF NEW."id" IS NULL AND NEW."id_snowkey_new1" IS NULL THEN
-            FOUND := true;
+        -- A key is usually new to the map.
+        IF NEW."id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."id" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."id"::uuid, snowkey.next_id(), nullif(NEW."id"::text COLLATE "C", NEW."id"::uuid::text))
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id_snowkey_new1";
+        ELSIF NEW."id" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (gen_random_uuid(), NEW."id_snowkey_new1", NULL)
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."id";
         ELSE
-            INSERT INTO snowkey.map
-            VALUES (coalesce(NEW."id"::uuid, gen_random_uuid()), coalesce(NEW."id_snowkey_new1", snowkey.draw_id()), CASE WHEN (NEW."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."id"::pg_catalog.uuid::pg_catalog.text) THEN NEW."id"::pg_catalog.text COLLATE pg_catalog."C" END)
-            ON CONFLICT DO NOTHING RETURNING uuid, id INTO snowkey_uuid, snowkey_id;
-            snowkey_fresh := snowkey_fresh OR FOUND;
-            NEW."id" := coalesce(NEW."id", snowkey_uuid::text);
-            NEW."id_snowkey_new1" := coalesce(snowkey_id, NEW."id_snowkey_new1");
+            INSERT INTO snowkey.map VALUES (NEW."id"::uuid, NEW."id_snowkey_new1", nullif(NEW."id"::text COLLATE "C", NEW."id"::uuid::text))
+            ON CONFLICT DO NOTHING;
         END IF;
+        snowkey_new_key := FOUND;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."id", NEW."id_snowkey_new1" FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."id", NEW."id_snowkey_new1"
+            FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", false);
         END IF;
-    END IF;
-    IF NEW."parent_snowkey_new2" IS NULL OR NEW."parent" IS DISTINCT FROM OLD."parent" OR NEW."parent_snowkey_new2" IS DISTINCT FROM OLD."parent_snowkey_new2" THEN
-        NEW."parent_snowkey_new2" := NULL;
-        IF NEW."parent" IS NULL AND NEW."parent_snowkey_new2" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."parent" IN ('', '00000000-0000-0000-0000-000000000000') THEN
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."parent_snowkey_new2" = OLD."parent_snowkey_new2"
+                AND NEW."parent" IS NOT DISTINCT FROM OLD."parent";
+            -- The column that changed leads, and the other is cleared to be looked up.
+            IF NEW."parent_snowkey_new2" IS NOT DISTINCT FROM OLD."parent_snowkey_new2" THEN
+                NEW."parent_snowkey_new2" := NULL;
+            ELSIF NEW."parent" IS NOT DISTINCT FROM OLD."parent" THEN
+                NEW."parent" := NULL;
+            END IF;
+        END IF;
+        IF NEW."parent" IN ('', '00000000-0000-0000-0000-000000000000') THEN
             NEW."parent_snowkey_new2" := 0;
-            FOUND := true;
+            EXIT snowkey_column;
         ELSIF NEW."parent_snowkey_new2" = 0 THEN
             NEW."parent" := '';
-            FOUND := true;
-        ELSIF NEW."parent_snowkey_new2" IS NULL THEN
+            EXIT snowkey_column;
+        END IF;
+        -- The value is usually in the map already.
+        IF NEW."parent_snowkey_new2" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."parent" IS NULL;
             SELECT m.id INTO NEW."parent_snowkey_new2" FROM snowkey.map m WHERE m.uuid = NEW."parent"::uuid;
         ELSIF NEW."parent" IS NULL THEN
-            SELECT coalesce(m.spelling, m.uuid::pg_catalog.text) INTO NEW."parent" FROM snowkey.map m WHERE m.id = NEW."parent_snowkey_new2";
+            SELECT coalesce(m.spelling, m.uuid::text) INTO NEW."parent" FROM snowkey.map m WHERE m.id = NEW."parent_snowkey_new2";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."parent", NEW."parent_snowkey_new2" FROM snowkey.pair(NEW."parent"::text, NEW."parent_snowkey_new2", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."parent", NEW."parent_snowkey_new2"
+            FROM snowkey.pair(NEW."parent"::text, NEW."parent_snowkey_new2", false);
         END IF;
-    END IF;
-END;
-    snowkey_saved := ARRAY[set_config('search_path', snowkey_saved[1], true), set_config('enable_seqscan', snowkey_saved[2], true), set_config('jit', snowkey_saved[3], true)];
+    END;
+
     RETURN NEW;
 END
 $snowkey$;
-DO $snowkey$ BEGIN IF pg_relation_size('snowkey.map') < 1048576 THEN ALTER FUNCTION snowkey.sync_1() SET enable_seqscan = off SET jit = off; END IF; END $snowkey$;
-CREATE OR REPLACE FUNCTION snowkey.resync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.resync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_row ALIAS FOR NEW;
-    snowkey_fresh boolean;
-    snowkey_stored boolean;
-    snowkey_id bigint;
-    snowkey_version bigint;
-    snowkey_slot bigint;
-    snowkey_uuid pg_catalog.uuid;
-    snowkey_saved pg_catalog.text[];
-    snowkey_callers pg_catalog.text;
-    snowkey_statement pg_catalog.text;
+    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
-<<pairs>>
-BEGIN
-    IF NEW."id_snowkey_new1" IS NULL OR NEW."id" IS DISTINCT FROM OLD."id" OR NEW."id_snowkey_new1" IS DISTINCT FROM OLD."id_snowkey_new1" THEN
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."id_snowkey_new1" = OLD."id_snowkey_new1"
+                AND NEW."id" IS NOT DISTINCT FROM OLD."id";
+        END IF;
         NEW."id_snowkey_new1" := NULL;
-        IF NEW."id" IS NULL AND NEW."id_snowkey_new1" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."id_snowkey_new1" IS NULL THEN
+        -- The value is usually in the map already.
+        IF NEW."id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."id" IS NULL;
             SELECT m.id INTO NEW."id_snowkey_new1" FROM snowkey.map m WHERE m.uuid = NEW."id"::uuid;
         ELSIF NEW."id" IS NULL THEN
-            SELECT coalesce(m.spelling, m.uuid::pg_catalog.text) INTO NEW."id" FROM snowkey.map m WHERE m.id = NEW."id_snowkey_new1";
+            SELECT coalesce(m.spelling, m.uuid::text) INTO NEW."id" FROM snowkey.map m WHERE m.id = NEW."id_snowkey_new1";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."id", NEW."id_snowkey_new1" FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."id", NEW."id_snowkey_new1"
+            FROM snowkey.pair(NEW."id"::text, NEW."id_snowkey_new1", false);
         END IF;
-        IF snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM snowkey.map m WHERE m.id = NEW."id_snowkey_new1" AND m.spelling IS DISTINCT FROM CASE WHEN (NEW."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."id"::pg_catalog.uuid::pg_catalog.text) THEN NEW."id"::pg_catalog.text COLLATE pg_catalog."C" END) THEN
-            PERFORM set_config('snowkey.respell', 'on', true);
+        -- If the map spells this key otherwise, wake the spelling trigger.
+        IF snowkey_new_key IS NOT TRUE THEN
+            PERFORM set_config('snowkey.respell', 'on', true) FROM snowkey.map m
+            WHERE m.id = NEW."id_snowkey_new1" AND m.spelling IS DISTINCT FROM nullif(NEW."id"::text COLLATE "C", NEW."id"::uuid::text);
         END IF;
-    END IF;
-    IF NEW."parent_snowkey_new2" IS NULL OR NEW."parent" IS DISTINCT FROM OLD."parent" OR NEW."parent_snowkey_new2" IS DISTINCT FROM OLD."parent_snowkey_new2" THEN
+    END;
+
+    <<snowkey_column>>
+    BEGIN
+        IF snowkey_updating THEN
+            EXIT snowkey_column WHEN NEW."parent_snowkey_new2" = OLD."parent_snowkey_new2"
+                AND NEW."parent" IS NOT DISTINCT FROM OLD."parent";
+        END IF;
         NEW."parent_snowkey_new2" := NULL;
-        IF NEW."parent" IS NULL AND NEW."parent_snowkey_new2" IS NULL THEN
-            FOUND := true;
-        ELSIF NEW."parent" IN ('', '00000000-0000-0000-0000-000000000000') THEN
+        IF NEW."parent" IN ('', '00000000-0000-0000-0000-000000000000') THEN
             NEW."parent_snowkey_new2" := 0;
-            FOUND := true;
+            EXIT snowkey_column;
         ELSIF NEW."parent_snowkey_new2" = 0 THEN
             NEW."parent" := '';
-            FOUND := true;
-        ELSIF NEW."parent_snowkey_new2" IS NULL THEN
+            EXIT snowkey_column;
+        END IF;
+        -- The value is usually in the map already.
+        IF NEW."parent_snowkey_new2" IS NULL THEN
+            EXIT snowkey_column WHEN NEW."parent" IS NULL;
             SELECT m.id INTO NEW."parent_snowkey_new2" FROM snowkey.map m WHERE m.uuid = NEW."parent"::uuid;
         ELSIF NEW."parent" IS NULL THEN
-            SELECT coalesce(m.spelling, m.uuid::pg_catalog.text) INTO NEW."parent" FROM snowkey.map m WHERE m.id = NEW."parent_snowkey_new2";
+            SELECT coalesce(m.spelling, m.uuid::text) INTO NEW."parent" FROM snowkey.map m WHERE m.id = NEW."parent_snowkey_new2";
         ELSE
             FOUND := false;
         END IF;
         IF NOT FOUND THEN
-            SELECT * INTO NEW."parent", NEW."parent_snowkey_new2" FROM snowkey.pair(NEW."parent"::text, NEW."parent_snowkey_new2", false AND TG_OP = 'INSERT');
+            SELECT old_key, new_key INTO NEW."parent", NEW."parent_snowkey_new2"
+            FROM snowkey.pair(NEW."parent"::text, NEW."parent_snowkey_new2", false);
         END IF;
-    END IF;
-END;
-    IF TG_OP = 'INSERT' THEN
+    END;
+
+    IF NOT snowkey_updating THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 1), EXISTS (SELECT FROM "public"."tags" stored WHERE ((name <> ''::text)) AND (parent) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1) INTO snowkey_id, snowkey_stored
-            FROM (SELECT CASE WHEN ((name <> ''::text)) THEN (parent) END AS snowkey_k0, CASE WHEN ((name <> ''::text)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((name <> ''::text)) AND CASE WHEN ((name <> ''::text)) THEN (parent) END IS NOT NULL AND CASE WHEN ((name <> ''::text)) THEN (lower(name)) END IS NOT NULL) k;
-            IF NOT snowkey_stored AND (snowkey_fresh IS NOT TRUE AND EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."tags" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) OR EXISTS (SELECT FROM (SELECT (name) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (name) IS NOT NULL) k, "public"."tags" stored WHERE true AND (name) OPERATOR(pg_catalog.=) snowkey_k0)) THEN
+            SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 1),
+                EXISTS (SELECT FROM "public"."tags" stored WHERE ((name <> ''::text)) AND (parent) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT CASE WHEN ((name <> ''::text)) THEN (parent) END AS snowkey_k0, CASE WHEN ((name <> ''::text)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (name <> ''::text)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND snowkey_new_key IS NOT TRUE AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."tags" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (name) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."tags" stored WHERE (name) OPERATOR(pg_catalog.=) snowkey_k0
+            ) THEN
                 snowkey_stored := NULL;
             END IF;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_1', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_1', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?tags"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?tags"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?tags"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?tags"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_1') <> snowkey_statement || 't';
-                PERFORM FROM "public"."tags" stored WHERE stored.ctid = (SELECT stored.ctid FROM (SELECT CASE WHEN ((name <> ''::text)) THEN (parent) END AS snowkey_k0, CASE WHEN ((name <> ''::text)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((name <> ''::text)) AND CASE WHEN ((name <> ''::text)) THEN (parent) END IS NOT NULL AND CASE WHEN ((name <> ''::text)) THEN (lower(name)) END IS NOT NULL) k, "public"."tags" stored WHERE ((name <> ''::text)) AND (parent) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1 LIMIT 1) FOR NO KEY UPDATE OF stored;
+                -- After a wait, PostgreSQL tests the row's new version, which may have left the index.
+                PERFORM FROM "public"."tags" stored WHERE stored.ctid = (
+                    SELECT stored.ctid FROM (SELECT * FROM (SELECT CASE WHEN ((name <> ''::text)) THEN (parent) END AS snowkey_k0, CASE WHEN ((name <> ''::text)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (name <> ''::text)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                    "public"."tags" stored WHERE ((name <> ''::text)) AND (parent) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1 LIMIT 1)
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT CASE WHEN ((name <> ''::text)) THEN (parent) END AS snowkey_k0, CASE WHEN ((name <> ''::text)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((name <> ''::text)) AND CASE WHEN ((name <> ''::text)) THEN (parent) END IS NOT NULL AND CASE WHEN ((name <> ''::text)) THEN (lower(name)) END IS NOT NULL) k, "public"."tags" stored WHERE ((name <> ''::text)) AND (parent) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT CASE WHEN ((name <> ''::text)) THEN (parent) END AS snowkey_k0, CASE WHEN ((name <> ''::text)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (name <> ''::text)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                        "public"."tags" stored WHERE ((name <> ''::text)) AND (parent) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT CASE WHEN ((name <> ''::text)) THEN (parent) END AS snowkey_k0, CASE WHEN ((name <> ''::text)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((name <> ''::text)) AND CASE WHEN ((name <> ''::text)) THEN (parent) END IS NOT NULL AND CASE WHEN ((name <> ''::text)) THEN (lower(name)) END IS NOT NULL) k, "public"."tags" stored WHERE ((name <> ''::text)) AND (parent) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT CASE WHEN ((name <> ''::text)) THEN (parent) END AS snowkey_k0, CASE WHEN ((name <> ''::text)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (name <> ''::text)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."tags" stored WHERE ((name <> ''::text)) AND (parent) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
-    IF TG_OP = 'INSERT' AND snowkey_fresh IS NOT TRUE THEN
+
+    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    DECLARE
+        snowkey_hash bigint;
+        snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
+        snowkey_callers text;
+        snowkey_statement text;
+    BEGIN
         BEGIN
-            SELECT hash_record_extended(ROW(snowkey_k0), 2), EXISTS (SELECT FROM "public"."tags" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) INTO snowkey_id, snowkey_stored
-            FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k;
-            IF NOT snowkey_stored AND (EXISTS (SELECT FROM (SELECT CASE WHEN ((name <> ''::text)) THEN (parent) END AS snowkey_k0, CASE WHEN ((name <> ''::text)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE ((name <> ''::text)) AND CASE WHEN ((name <> ''::text)) THEN (parent) END IS NOT NULL AND CASE WHEN ((name <> ''::text)) THEN (lower(name)) END IS NOT NULL) k, "public"."tags" stored WHERE ((name <> ''::text)) AND (parent) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1) OR EXISTS (SELECT FROM (SELECT (name) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (name) IS NOT NULL) k, "public"."tags" stored WHERE true AND (name) OPERATOR(pg_catalog.=) snowkey_k0)) THEN
+            SELECT hash_record_extended(ROW(snowkey_k0), 2),
+                EXISTS (SELECT FROM "public"."tags" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0)
+            INTO snowkey_hash, snowkey_stored
+            FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT CASE WHEN ((name <> ''::text)) THEN (parent) END AS snowkey_k0, CASE WHEN ((name <> ''::text)) THEN (lower(name)) END AS snowkey_k1 FROM (SELECT NEW.*) proposed WHERE (name <> ''::text)) k WHERE snowkey_k0 IS NOT NULL AND snowkey_k1 IS NOT NULL) k,
+                "public"."tags" stored WHERE ((name <> ''::text)) AND (parent) OPERATOR(pg_catalog.=) snowkey_k0 AND (lower(name)) OPERATOR(pg_catalog.=) snowkey_k1
+            ) THEN
+                snowkey_stored := NULL;
+            END IF;
+            -- Another unique index may turn the row away, and then nobody should wait for it.
+            IF NOT snowkey_stored AND EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (name) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."tags" stored WHERE (name) OPERATOR(pg_catalog.=) snowkey_k0
+            ) THEN
                 snowkey_stored := NULL;
             END IF;
         EXCEPTION WHEN undefined_column OR undefined_table OR data_exception THEN
-            snowkey_stored := NULL; -- a rename must not stop the write, and a bad value is the table's to refuse
+            -- A rename must not stop the write, and a bad value is the table's to refuse.
+            snowkey_stored := NULL;
         END;
+
         FOR snowkey_attempt IN 1..100 LOOP
             EXIT WHEN snowkey_stored IS NULL;
             IF snowkey_stored THEN
+                -- Only DO UPDATE may lock the row, and only the statement's text tells it from DO NOTHING.
+                -- That text can be long, so a setting keeps the answer for the statement's other rows.
                 GET DIAGNOSTICS snowkey_callers = PG_CONTEXT;
-                snowkey_statement := concat(date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
+                snowkey_statement := concat(
+                    date_part('epoch', statement_timestamp()), ' ', hashtextextended(snowkey_callers, 0), ' ');
                 IF starts_with(current_setting('snowkey.updates_2', true), snowkey_statement) IS NOT TRUE THEN
                     PERFORM set_config('snowkey.updates_2', concat(snowkey_statement, (
-                        SELECT CASE WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false WHEN sql !~* 'do[[:space:]]+nothing' OR sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?tags"?[[:space:](]' THEN true
-                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi') ~* ('into[[:space:]]+([^[:space:]]+[.])?"?tags"?[[:space:](]' || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])') END
-                        FROM (VALUES (snowkey_callers), (current_query()), ((SELECT string_agg(statement, ' ') FROM pg_prepared_statements
-                            WHERE from_sql AND name IN (SELECT coalesce(word[1], lower(word[2]))
-                                FROM regexp_matches(current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)))) texts (sql)
-                        WHERE sql ~* ('do[[:space:]]+update[[:space:]]*(set|--|/[*])' || '|' || 'do[[:space:]]+nothing') LIMIT 1)), true);
+                        SELECT CASE
+                            WHEN sql !~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' THEN false
+                            WHEN sql !~* 'do[[:space:]]+nothing' THEN true
+                            WHEN sql !~* 'into[[:space:]]+([^[:space:]]+[.])?"?tags"?[[:space:](]' THEN true
+                            -- Of both kinds of clause, the first after the table's name decides.
+                            ELSE regexp_replace(sql, 'do[[:space:]]+nothing', chr(1), 'gi')
+                                ~* ('into[[:space:]]+([^[:space:]]+[.])?"?tags"?[[:space:](]'
+                                    || '[^' || chr(1) || ']*' || 'do[[:space:]]+update[[:space:]]*(set|--|/[*])')
+                            END
+                        -- The innermost text with a conflict clause is the statement.
+                        FROM (VALUES (snowkey_callers), (current_query()), ((
+                            SELECT string_agg(statement, ' ') FROM pg_prepared_statements
+                            WHERE from_sql AND name IN (
+                                SELECT coalesce(word[1], lower(word[2])) FROM regexp_matches(
+                                    current_query(), 'execute[[:space:]]+(?:"([^"]+)"|([^[:space:];(]+))', 'gi') word)
+                        ))) texts (sql)
+                        WHERE sql ~* 'do[[:space:]]+update[[:space:]]*(set|--|/[*])' OR sql ~* 'do[[:space:]]+nothing'
+                        LIMIT 1)), true);
                 END IF;
                 EXIT WHEN current_setting('snowkey.updates_2') <> snowkey_statement || 't';
-                PERFORM FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."tags" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0 FOR NO KEY UPDATE OF stored;
+                PERFORM FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                    "public"."tags" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                FOR NO KEY UPDATE OF stored;
                 EXIT WHEN FOUND;
             END IF;
+
+            -- A claim lasts until the transaction ends. So first queue at a gate, an advisory lock that
+            -- the loser of a race can give up. The server's table of locks is small, so a transaction
+            -- passes only 16 gates, and counts them as dots.
             IF length(concat(current_setting('snowkey.gates', true))) < 16 THEN
                 BEGIN
-                    PERFORM pg_advisory_xact_lock(snowkey_id), set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
-                    IF EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."tags" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0) THEN
-                        RAISE SQLSTATE 'SK000'; -- lets go of the gate
+                    PERFORM pg_advisory_xact_lock(snowkey_hash),
+                        set_config('snowkey.gates', concat(current_setting('snowkey.gates', true), '.'), true);
+                    IF EXISTS (
+                        SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                        "public"."tags" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0
+                    ) THEN
+                        RAISE SQLSTATE 'SK000'; -- gives the gate up
                     END IF;
                 EXCEPTION WHEN SQLSTATE 'SK000' THEN
                     snowkey_stored := true;
                     CONTINUE;
                 END;
             END IF;
-            PERFORM snowkey.claim(snowkey_id);
+
+            PERFORM snowkey.claim(snowkey_hash);
             -- The claim's last holder may have stored the row.
-            snowkey_stored := EXISTS (SELECT FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed WHERE true AND (id) IS NOT NULL) k, "public"."tags" stored WHERE true AND (id) OPERATOR(pg_catalog.=) snowkey_k0);
+            snowkey_stored := EXISTS (
+                SELECT FROM (SELECT * FROM (SELECT (id) AS snowkey_k0 FROM (SELECT NEW.*) proposed) k WHERE snowkey_k0 IS NOT NULL) k,
+                "public"."tags" stored WHERE (id) OPERATOR(pg_catalog.=) snowkey_k0);
             EXIT WHEN NOT snowkey_stored;
         END LOOP;
+    END;
     END IF;
+
     RETURN NEW;
 END
 $snowkey$;
-CREATE OR REPLACE FUNCTION snowkey.sync_spelling_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $snowkey$
+CREATE OR REPLACE FUNCTION snowkey.sync_spelling_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+AS $snowkey$
 BEGIN
-    UPDATE snowkey.map m SET spelling = CASE WHEN (NEW."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."id"::pg_catalog.uuid::pg_catalog.text) THEN NEW."id"::pg_catalog.text COLLATE pg_catalog."C" END
-    WHERE m.id = NEW."id_snowkey_new1" AND m.spelling IS DISTINCT FROM CASE WHEN (NEW."id"::pg_catalog.text COLLATE pg_catalog."C" OPERATOR(pg_catalog.<>) NEW."id"::pg_catalog.uuid::pg_catalog.text) THEN NEW."id"::pg_catalog.text COLLATE pg_catalog."C" END;
+    UPDATE snowkey.map m SET spelling = nullif(NEW."id"::text COLLATE "C", NEW."id"::uuid::text)
+    WHERE m.id = NEW."id_snowkey_new1" AND m.spelling IS DISTINCT FROM nullif(NEW."id"::text COLLATE "C", NEW."id"::uuid::text);
     RETURN NULL;
 END
 $snowkey$;
-REVOKE ALL ON FUNCTION snowkey.sync_spelling_1() FROM PUBLIC;
-CREATE OR REPLACE TRIGGER "!snowkey spelling" AFTER INSERT OR UPDATE ON "public"."tags" FOR EACH ROW WHEN (current_setting('snowkey.respell', true) = 'on') EXECUTE FUNCTION snowkey.sync_spelling_1();
+CREATE OR REPLACE TRIGGER "!snowkey spelling" AFTER INSERT OR UPDATE ON "public"."tags" FOR EACH ROW
+WHEN (current_setting('snowkey.respell', true) = 'on')
+EXECUTE FUNCTION snowkey.sync_spelling_1();
 ALTER TABLE "public"."tags" ENABLE ALWAYS TRIGGER "!snowkey spelling";
 SET LOCAL search_path TO DEFAULT;
 SELECT set_config('search_path', coalesce(string_agg(quote_ident(s), ','), ''), true) FROM unnest(current_schemas(false)) s WHERE s NOT IN ('public_bigint', 'public_uuid');

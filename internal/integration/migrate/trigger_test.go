@@ -28,7 +28,7 @@ DO $do$ DECLARE r record; BEGIN
 END $do$;
 CREATE DOMAIN decoy.uuid AS point; CREATE DOMAIN decoy.text AS point CHECK (false)`
 
-// The triggers' shortcuts and next_id have the owner's rights, and run on the writer's search path.
+// The triggers and next_id have the owner's rights, so the writer's search path must not reach them.
 func TestTriggersIgnoreTheWritersSearchPath(t *testing.T) {
 	const setup = `CREATE TABLE tags (id varchar(36) PRIMARY KEY, parent text REFERENCES tags, about uuid, name text);
 		INSERT INTO tags VALUES (md5('t')::uuid, NULL, md5('u1')::uuid, 'root'), (md5('b')::uuid, NULL, '` + zeroUUID + `', 'blank')`
@@ -54,7 +54,7 @@ func TestTriggersIgnoreTheWritersSearchPath(t *testing.T) {
 		// This sends next_id down the whole of its slow path.
 		db.exec("SELECT setval('snowkey.slots', 1), setval('snowkey.slots_version', 1000001)")
 		app.exec("SELECT snowkey.next_id(), snowkey.next_id()")
-		// The long way changes these for a moment.
+		// The triggers change these for a moment.
 		app.want("SHOW search_path", path)
 		app.want("SHOW enable_seqscan", "on")
 		app.want("SHOW jit", "on")
@@ -86,14 +86,13 @@ func TestTriggersNeverScanTheMap(t *testing.T) {
 		db := newDatabase(t, fmt.Sprintf(`CREATE TABLE nodes (id uuid PRIMARY KEY, parent uuid REFERENCES nodes);
 			INSERT INTO nodes SELECT md5(n::text)::uuid FROM generate_series(1, %d) n`, rows))
 		db.do(start)
-		db.want("SELECT proconfig IS NULL FROM pg_proc WHERE oid = 'snowkey.sync_1'::regproc", fmt.Sprint(rows > 1)[:1])
 		const scans = "; SELECT seq_scan FROM pg_stat_xact_all_tables WHERE relid = 'snowkey.map'::regclass"
 		db.app(oldPath).want("BEGIN; INSERT INTO nodes SELECT gen_random_uuid(), md5('1')::uuid FROM generate_series(1, 20)"+scans, "0")
 		db.app(newPath).want("BEGIN; INSERT INTO nodes (id, parent) SELECT n, (SELECT min(id) FROM nodes) FROM generate_series(1, 20) n"+scans, "0")
 	}
 }
 
-// The shortcut draws from next_id's sequence by itself, and the map cannot catch a repeat between the two.
+// The map cannot catch a repeat between an ID that a trigger draws and one that an application does.
 func TestInsertsAndNextIDShareNoID(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{"default", "sonyflake", "epoch=2020-06-01,tick=20ms,time=41,node=10,seq=11"} {
@@ -133,5 +132,22 @@ func TestInsertsAndNextIDShareNoID(t *testing.T) {
 		db.exec("SELECT setval('snowkey.slots', nextval('snowkey.slots') + 100000000), setval('snowkey.slots_version', 1000001)")
 		db.exec("INSERT INTO things VALUES (gen_random_uuid())")
 		db.want("SELECT last_value FROM snowkey.slots_version", "1000002")
+	}
+}
+
+// A role that may execute a trigger function can attach it to a table of its own, and so write to the map.
+func TestDefaultPrivilegesOpenNoFunction(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, file(t, "shop.sql"), "CREATE TABLE tags (id text PRIMARY KEY)", "INSERT INTO tags VALUES (md5('t')::uuid)")
+	role, dsn := db.newRole()
+	db.exec("ALTER DEFAULT PRIVILEGES GRANT EXECUTE ON FUNCTIONS TO " + role + " WITH GRANT OPTION")
+	db.exec("GRANT ALL ON users, tags TO " + role)
+	const functions = "SELECT DISTINCT rtrim(proname, '_0123456789') FROM pg_proc WHERE pronamespace = 'snowkey'::regnamespace"
+	app := connect(t, dsn)
+	for _, s := range []step{start, cutover} {
+		db.do(s)
+		app.want(functions+" ORDER BY 1", "claim,next_id,pair,resync,sync,sync_spelling")
+		app.want(functions+" AND has_function_privilege(oid, 'EXECUTE')", "next_id")
+		app.exec("INSERT INTO users (name) VALUES (gen_random_uuid())")
 	}
 }

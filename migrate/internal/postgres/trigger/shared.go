@@ -1,0 +1,70 @@
+package trigger
+
+import (
+	"time"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/expr"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
+)
+
+const (
+	pairFunction  = "snowkey.pair(text, bigint, boolean)"
+	claimFunction = "snowkey.claim(bigint)"
+)
+
+// HelperFunctions lists the functions that only the triggers and the backfill call, for DROP FUNCTION
+// IF EXISTS. Only a migration that began in format 1 has draw_id.
+const HelperFunctions = pairFunction + ", " + claimFunction + ", snowkey.draw_id()"
+
+// Shared returns the statements that make the functions that all tables share.
+func Shared(p *model.Plan) ([]string, error) {
+	bits := expr.Bits(p.Bits)
+	var sql sqltext.Statements
+	sql.Add(
+		"CREATE SEQUENCE IF NOT EXISTS snowkey.slots",
+		"CREATE SEQUENCE IF NOT EXISTS snowkey.slots_version START 2",
+		"SELECT nextval('snowkey.slots_version') WHERE pg_sequence_last_value('snowkey.slots_version') IS NULL",
+		"CREATE UNLOGGED TABLE IF NOT EXISTS snowkey.claims (hash bigint PRIMARY KEY)",
+	)
+	sql.Try(sqltext.Render(templates, "next_id", newNextID(bits)))
+	sql.Try(sqltext.Render(templates, "pair", bits))
+	sql.Try(sqltext.Render(templates, "claim_function", struct{}{}))
+
+	// Every writer calls next_id, as a column default.
+	sql.Add("GRANT USAGE ON SCHEMA snowkey TO PUBLIC", "GRANT EXECUTE ON FUNCTION snowkey.next_id() TO PUBLIC")
+	sql.Try(closeFunctions(pairFunction, claimFunction))
+	sql.Try(closeTables("map", "claims", "slots", "slots_version", "migration", "migration_steps"))
+	return sql.Result()
+}
+
+// closeFunctions returns the statement that leaves functions, if they exist, to their owner alone.
+// A role that may execute a trigger function could attach it to its own table, and so write to the map.
+func closeFunctions(signatures ...string) (string, error) {
+	return sqltext.RenderBlock(templates, "close_functions", signatures)
+}
+
+// closeTables returns the statement that lets only their owner change tables and sequences of the schema snowkey.
+func closeTables(names ...string) (string, error) {
+	return sqltext.RenderBlock(templates, "close_tables", names)
+}
+
+// clockLag is how far next_id may fall behind the clock before it moves its sequence forward.
+const clockLag = 10 * time.Millisecond
+
+// nextID is what sql/next_id.sql needs.
+type nextID struct {
+	expr.Bits
+	LockClass int
+	// FirstSlotStaleMicros is the Unix time from which the epoch's own tick is too far behind the clock.
+	FirstSlotStaleMicros int64
+}
+
+func newNextID(bits expr.Bits) nextID {
+	ticks := clockLag.Nanoseconds()/bits.TickNanos + 1
+	return nextID{
+		Bits:                 bits,
+		LockClass:            model.LockClass,
+		FirstSlotStaleMicros: bits.EpochMicros + ticks*bits.TickMicros(),
+	}
+}
