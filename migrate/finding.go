@@ -4,6 +4,9 @@ import "github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 
 // Finding is a problem with one object.
 type Finding struct {
+	// Code names the kind of problem, such as "unclear_reference". It stays the same in later
+	// releases, whereas the sentences may be reworded. docs/migration-findings.md lists the codes.
+	Code    string `json:"code"`
 	Object  string `json:"object"`
 	Problem string `json:"problem"`
 	Fix     string `json:"fix"`

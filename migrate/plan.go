@@ -25,6 +25,9 @@ type Plan struct {
 	// Start refuses while there are Blockers.
 	Blockers []Finding `json:"blockers"`
 	Warnings []Finding `json:"warnings"`
+	// Flags lists command-line flags, quoted for a shell, that together settle every blocker that a
+	// flag can. Each is the likeliest of its blocker's, and is for a person to check.
+	Flags []string `json:"flags"`
 
 	sql string
 }
@@ -71,7 +74,8 @@ func (m *Migrator) Plan(ctx context.Context) (*Plan, error) {
 		Tables: []Table{}, Samples: []Sample{}, Follows: follows(found.Plan),
 		ExtraBytes: found.ExtraBytes, RowsBeforeEpoch: found.BeforeEpoch, SuggestedLayout: found.SuggestedLayout,
 		Blockers: publicFindings(found.Blockers), Warnings: publicFindings(found.Warnings),
-		sql: found.SQL,
+		Flags: append([]string{}, found.Flags...),
+		sql:   found.SQL,
 	}
 	for _, t := range found.Plan.Tables {
 		plan.Tables = append(plan.Tables, publicTable(found.Plan, t))

@@ -28,6 +28,7 @@ type Plan struct {
 // bridgeWarning is for a second migration. The map does not say which table a UUID is from, so a
 // bridge cannot tell which of them its service still holds as UUIDs.
 var bridgeWarning = model.Finding{
+	Code:   "bridge",
 	Object: "snowkey.map",
 	Problem: "gains these tables' UUIDs, " +
 		"which a running bridge would then seal for handlers that still expect the old ones",
@@ -85,11 +86,14 @@ func (s *session) survey(ctx context.Context) (*survey.Result, error) {
 		return nil, err
 	}
 	if s.HasMap && bits != s.Plan.Bits {
+		flag := "--layout " + s.Plan.Bits.Layout
+		result.Flags = append(result.Flags, flag)
 		result.Blockers = append(result.Blockers, model.Finding{
+			Code:    "layout_differs",
 			Object:  "layout " + bits.Layout,
 			Problem: "differs from that of the IDs that an earlier attempt gave out",
 			Fix:     `Use that layout, or forget those IDs with "snowkey migrate rollback --purge".`,
-			Flags:   []string{"--layout " + s.Plan.Bits.Layout},
+			Flags:   []string{flag},
 		})
 	}
 	result.Plan.OwnSchemas = s.ownSchemas(result.Plan)

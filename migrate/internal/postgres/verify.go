@@ -124,6 +124,7 @@ func (s *session) findMissingObjects(ctx context.Context, t *model.Table) ([]mod
 	var faults []model.Finding
 	for _, name := range missing {
 		faults = append(faults, model.Finding{
+			Code:    "sync_trigger_off",
 			Object:  "trigger " + name + " on " + t.String(),
 			Problem: "is off or gone, so writes reach only one shape",
 			Fix: fmt.Sprintf("Run ALTER TABLE %s ENABLE ALWAYS TRIGGER %q. "+
@@ -132,6 +133,7 @@ func (s *session) findMissingObjects(ctx context.Context, t *model.Table) ([]mod
 	}
 	if s.Phase == state.Started && !hasViews {
 		faults = append(faults, model.Finding{
+			Code:    "views_lost",
 			Object:  t.String(),
 			Problem: "has lost its views, so one application sees the wrong keys",
 			Fix:     "Roll back and start again.",
@@ -148,6 +150,7 @@ func (s *session) runCheck(ctx context.Context, check script.Check) ([]model.Fin
 	rows, _ := s.conn.Query(ctx, check.SQL) // ForEachRow reports the error.
 	_, err := pgx.ForEachRow(rows, []any{&object, &count, &example}, func() error {
 		faults = append(faults, model.Finding{
+			Code:    "rows_out_of_step",
 			Object:  check.Objects[object],
 			Problem: fmt.Sprintf("has %d rows that %s, such as %s", count, check.Problem, example),
 			Fix: "They were written with triggers off. Delete them, or set the column to another value " +

@@ -6,50 +6,50 @@ package model
 
 // Dependents are the objects that a swap drops and makes again.
 type Dependents struct {
-	ForeignKeys []*ForeignKey `json:"foreign_keys"`
-	Views       []*View       `json:"views"` // each after those that it reads
-	Policies    []*Policy     `json:"policies"`
-	Statistics  []*Statistic  `json:"statistics"`
+	ForeignKeys []*ForeignKey
+	Views       []*View // each after those that it reads
+	Policies    []*Policy
+	Statistics  []*Statistic
 }
 
 // TableDependents are the objects that belong to one migrating table.
 type TableDependents struct {
-	Indexes  []*Index   `json:"indexes"`
-	Checks   []*Check   `json:"checks"`
-	Triggers []*Trigger `json:"triggers"`
+	Indexes  []*Index
+	Checks   []*Check
+	Triggers []*Trigger
 }
 
 // Object holds what all dependents have.
 type Object struct {
-	On      Name     `json:"on"` // the table, or for a view the view itself
-	Name    string   `json:"name"`
-	Def     string   `json:"def"`
-	NewDef  string   `json:"new_def"`
-	Uses    []string `json:"uses"`
-	Comment string   `json:"comment"`
+	On      Name // the table, or for a view the view itself
+	Name    string
+	Def     string
+	NewDef  string
+	Uses    []string
+	Comment string
 }
 
 // Index is an index, with the constraint that it backs. Its definitions start after USING.
 type Index struct {
 	Object
-	Serial int `json:"serial"`
+	Serial int
 	// TwinDef fits the bigint columns under their interim names.
-	TwinDef    string   `json:"twin_def"`
-	Unique     bool     `json:"unique"`
-	Primary    bool     `json:"primary"`
-	Constraint bool     `json:"constraint"`
-	Deferral   string   `json:"deferral"`
-	Keys       []string `json:"keys"`   // columns and expressions, as SQL
-	Equals     []string `json:"equals"` // for each key, the SQL that compares it as the index does
-	Columns    []string `json:"columns"`
-	Predicate  string   `json:"predicate"`
-	NullsEqual bool     `json:"nulls_equal"`
+	TwinDef    string
+	Unique     bool
+	Primary    bool
+	Constraint bool
+	Deferral   string
+	Keys       []string // columns and expressions, as SQL
+	Equals     []string // for each key, the SQL that compares it as the index does
+	Columns    []string
+	Predicate  string
+	NullsEqual bool
 	// Claim is set if the sync trigger can queue concurrent inserts of one key.
-	Claim             bool   `json:"claim"`
-	Tablespace        string `json:"tablespace"`
-	Clustered         bool   `json:"clustered"`
-	ReplicaIdentity   bool   `json:"replica_identity"`
-	ConstraintComment string `json:"constraint_comment"`
+	Claim             bool
+	Tablespace        string
+	Clustered         bool
+	ReplicaIdentity   bool
+	ConstraintComment string
 }
 
 // HasExpressions reports whether any key is not a plain column.
@@ -58,51 +58,51 @@ func (x *Index) HasExpressions() bool { return len(x.Columns) < len(x.Keys) }
 // Check is a CHECK constraint. Its definitions leave out NOT VALID.
 type Check struct {
 	Object
-	Serial  int    `json:"serial"`
-	TwinDef string `json:"twin_def"`
-	Valid   bool   `json:"valid"`
+	Serial  int
+	TwinDef string
+	Valid   bool
 }
 
 // Trigger is a user's trigger that an UPDATE fires or that reads a migrating column.
 type Trigger struct {
 	Object
-	Enabled  string   `json:"enabled"` // as in pg_trigger
-	UpdateOf []string `json:"update_of"`
+	Enabled  string // as in pg_trigger
+	UpdateOf []string
 }
 
 // ForeignKey is a foreign key with a migrating column. Its definition leaves out NOT VALID.
 type ForeignKey struct {
 	Object
-	Columns       []string `json:"columns"`
-	Parent        Name     `json:"parent"`
-	ParentColumns []string `json:"parent_columns"`
-	Valid         bool     `json:"valid"`
+	Columns       []string
+	Parent        Name
+	ParentColumns []string
+	Valid         bool
 }
 
 // View is a view or materialised view that reads a migrating column, perhaps through others.
 type View struct {
 	Object
-	Materialized bool         `json:"materialized"`
-	Columns      []ViewColumn `json:"columns"`
+	Materialized bool
+	Columns      []ViewColumn
 	// Parts are the statements that make its indexes, triggers and defaults.
-	Parts []string `json:"parts"`
+	Parts []string
 	ViewExtras
 }
 
 // ViewExtras are the facts about a view that a swap reads afresh, since they cannot make it fail.
 type ViewExtras struct {
-	Owner     string   `json:"owner"`
-	Storage   string   `json:"storage"` // the clauses between its name and AS
-	Populated bool     `json:"populated"`
-	Grants    []Grant  `json:"grants"`
-	Notes     []string `json:"notes"` // statements that restore comments and the like
+	Owner     string
+	Storage   string // the clauses between its name and AS
+	Populated bool
+	Grants    []Grant
+	Notes     []string // statements that restore comments and the like
 }
 
 // ViewColumn is an output column with its type on UUID keys and on bigint keys.
 type ViewColumn struct {
-	Name    string `json:"name"`
-	Type    string `json:"type"`
-	NewType string `json:"new_type"`
+	Name    string
+	Type    string
+	NewType string
 }
 
 // Policy is a row-level security policy. Its definition starts after the table's name.
@@ -111,9 +111,9 @@ type Policy struct{ Object }
 // Statistic is an extended statistics object.
 type Statistic struct {
 	Object
-	Schema string `json:"schema"`
-	Owner  string `json:"owner"`
-	Target int    `json:"target"`
+	Schema string
+	Owner  string
+	Target int
 }
 
 // DefFor returns the definition that fits the shape.

@@ -4,6 +4,8 @@ import "strings"
 
 // Finding is a problem with one object.
 type Finding struct {
+	// Code names the kind of problem, and never changes. docs/migration-findings.md lists the codes.
+	Code    string
 	Object  string
 	Problem string
 	Fix     string

@@ -39,8 +39,8 @@ const (
 
 // Name is a relation's schema and name.
 type Name struct {
-	Schema string `json:"schema"`
-	Rel    string `json:"rel"`
+	Schema string
+	Rel    string
 }
 
 // SQL returns the quoted name.

@@ -11,14 +11,14 @@ import (
 
 // Plan is what a survey of the database found.
 type Plan struct {
-	Choices     Choices            `json:"choices"`
-	Bits        Bits               `json:"bits"`
-	Tables      []*Table           `json:"tables"`
-	SchemaUsers map[string][]Grant `json:"schema_users"`
+	Choices     Choices
+	Bits        Bits
+	Tables      []*Table
+	SchemaUsers map[string][]Grant
 	// Settled lists the columns that could hold keys and are known not to matter.
-	Settled []string `json:"settled"`
+	Settled []string
 	// OwnSchemas lists the view schemas that the migration makes, and so may drop.
-	OwnSchemas []string `json:"own_schemas"`
+	OwnSchemas []string
 	Dependents
 	Fingerprint Fingerprint
 	// Stamps holds a hash of each object that a swap touches, from the time when that swap began.
@@ -30,31 +30,31 @@ type Plan struct {
 
 // Choices are the user's decisions.
 type Choices struct {
-	Layout      string   `json:"layout,omitempty"` // empty for the default
-	Tables      []string `json:"tables,omitempty"`
-	Skip        []string `json:"skip,omitempty"`
-	Refs        []string `json:"refs,omitempty"`
-	Keep        []string `json:"keep,omitempty"`
-	CreatedAt   []string `json:"created_at,omitempty"`
-	Accept      []string `json:"accept,omitempty"`
-	CutoverSQL  string   `json:"cutover_sql,omitempty"`
-	RollbackSQL string   `json:"rollback_sql,omitempty"`
+	Layout      string // empty for the default
+	Tables      []string
+	Skip        []string
+	Refs        []string
+	Keep        []string
+	CreatedAt   []string
+	Accept      []string
+	CutoverSQL  string
+	RollbackSQL string
 }
 
 // Bits is a layout in the terms that SQL needs.
 type Bits struct {
-	Layout      string `json:"layout"`
-	EpochMicros int64  `json:"epoch_micros"`
-	TickNanos   int64  `json:"tick_nanos"`
-	Time        Field  `json:"time"`
-	Node        Field  `json:"node"`
-	Seq         Field  `json:"seq"`
+	Layout      string
+	EpochMicros int64
+	TickNanos   int64
+	Time        Field
+	Node        Field
+	Seq         Field
 }
 
 // Field is a run of bits in an ID.
 type Field struct {
-	Width int `json:"width"`
-	Shift int `json:"shift"`
+	Width int
+	Shift int
 }
 
 // Max returns the field's highest value.
@@ -63,47 +63,47 @@ func (f Field) Max() int64 { return 1<<f.Width - 1 }
 // Table is a table with at least one migrating column.
 type Table struct {
 	Name
-	Serial     int       `json:"serial"`
-	Owner      string    `json:"owner"`
-	AllColumns []string  `json:"all_columns"`
-	Columns    []*Column `json:"columns"`
-	Grants     []Grant   `json:"grants"`
+	Serial     int
+	Owner      string
+	AllColumns []string
+	Columns    []*Column
+	Grants     []Grant
 	// OwnerRights is set where an invoker's view would shut out roles that may read only some columns.
-	OwnerRights bool `json:"owner_rights"`
+	OwnerRights bool
 	// TimeColumn orders the old rows. It is empty if the table has no creation time.
-	TimeColumn   string `json:"time_column"`
-	TimeIsNumber bool   `json:"time_is_number"`
+	TimeColumn   string
+	TimeIsNumber bool
 	// LegacyKey names the unique constraint on legacy_uuid.
-	LegacyKey string `json:"legacy_key"`
+	LegacyKey string
 	// BeforeTriggers is set if a user's trigger can change a row after ours has paired its columns.
-	BeforeTriggers bool  `json:"before_triggers"`
-	Rows           int64 `json:"rows"`
+	BeforeTriggers bool
+	Rows           int64
 	// OtherUniques are the unique indexes with no migrating column, which the sync trigger consults.
-	OtherUniques []*Index `json:"other_uniques"`
+	OtherUniques []*Index
 	TableDependents
 }
 
 // Column is a column that turns from UUID to bigint.
 type Column struct {
-	Name string `json:"name"`
-	Num  int    `json:"num"`
-	Type string `json:"type"`
-	Kind Kind   `json:"-"`
+	Name string
+	Num  int
+	Type string
+	Kind Kind
 	// Owns marks a key whose values start here, and Legacy one that stays as legacy_uuid.
-	Owns   bool `json:"owns"`
-	Legacy bool `json:"legacy"`
+	Owns   bool
+	Legacy bool
 	// Loose marks a reference that no valid foreign key guards, so it may hold UUIDs of no row.
-	Loose bool `json:"loose"`
+	Loose bool
 	// Blank pairs the empty string and the all-zero UUID with 0, which is no ID.
-	Blank      bool `json:"blank"`
-	NotNull    bool `json:"not_null"`
-	HasDefault bool `json:"has_default"`
+	Blank      bool
+	NotNull    bool
+	HasDefault bool
 	// NotNullName is the name that PostgreSQL 18 gives the NOT NULL constraint.
-	NotNullName string  `json:"not_null_name"`
-	Comment     string  `json:"comment"`
-	Grants      []Grant `json:"grants"`
+	NotNullName string
+	Comment     string
+	Grants      []Grant
 	// Settings are clauses of ALTER COLUMN, such as a statistics target.
-	Settings []string `json:"settings"`
+	Settings []string
 }
 
 // Kind says how a column keeps its UUIDs.
@@ -131,10 +131,10 @@ var typeLength = regexp.MustCompile(`\(\d+\)$`)
 
 // Grant is one privilege of one role.
 type Grant struct {
-	Role      string `json:"role"` // quoted, or PUBLIC
-	Privilege string `json:"privilege"`
-	Column    string `json:"column,omitempty"`
-	Grantable bool   `json:"grantable"`
+	Role      string // quoted, or PUBLIC
+	Privilege string
+	Column    string
+	Grantable bool
 }
 
 // Table returns the migrating table of that name, or nil.

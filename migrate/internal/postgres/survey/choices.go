@@ -10,96 +10,138 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
 )
 
+// wildcard stands for every table of a schema, or every column of a table.
+const wildcard = "*"
+
 // choices are the user's decisions with their names looked up.
 type choices struct {
-	only, skip       []*table
-	named            []*table // the part of only that no wildcard brought in
-	refs, keep, time []*column
+	only, skip []*table
+	// named is the part of only that no wildcard brought in.
+	named                 []*table
+	refs, keep, createdAt []*column
 }
 
+// selects reports whether --tables and --skip let a table's key migrate.
 func (c choices) selects(t *table) bool {
 	return (len(c.only) == 0 || slices.Contains(c.only, t)) && !slices.Contains(c.skip, t)
 }
 
+func (c choices) keeps(col *column) bool { return slices.Contains(c.keep, col) }
+
+func (c choices) forces(col *column) bool { return slices.Contains(c.refs, col) }
+
+// resolver looks names up, and collects every mistake in them.
+type resolver struct {
+	tables   []*table
+	mistakes []error
+}
+
 func resolve(in model.Choices, tables []*table) (choices, error) {
+	r := &resolver{tables: tables}
 	var c choices
-	var errs []error
-	each := func(flag string, names []string, add func(path []string) error) {
-		for _, name := range names {
-			if err := add(sqltext.Path(name)); err != nil {
-				errs = append(errs, fmt.Errorf("%s %s: %w", flag, name, err))
-			}
-		}
-	}
-	addTables := func(to *[]*table) func([]string) error {
-		return func(path []string) error {
-			found, err := findTables(tables, path)
-			*to = append(*to, found...)
-			if to == &c.only && path[len(path)-1] != "*" {
-				c.named = append(c.named, found...)
-			}
-			return err
-		}
-	}
-	addColumns := func(to *[]*column) func([]string) error {
-		return func(path []string) error {
-			if len(path) == 1 && to != &c.time {
-				return errors.New("write it as table.column or schema.table.column")
-			}
-			found, err := findColumns(tables, path)
-			*to = append(*to, found...)
-			return err
-		}
-	}
-	each("--tables", in.Tables, addTables(&c.only))
-	each("--skip", in.Skip, addTables(&c.skip))
-	each("--ref", in.Refs, addColumns(&c.refs))
-	each("--keep", in.Keep, addColumns(&c.keep))
-	each("--created-at", in.CreatedAt, addColumns(&c.time))
+	c.only, c.named = r.tableList("--tables", in.Tables)
+	c.skip, _ = r.tableList("--skip", in.Skip)
+	c.refs, _ = r.columnList("--ref", in.Refs)
+	c.createdAt, _ = r.columnList("--created-at", in.CreatedAt)
+	kept, keptByName := r.columnList("--keep", in.Keep)
+	// A column that --ref names is an exception to a wildcard.
+	c.keep = slices.DeleteFunc(kept, c.forces)
 	for _, col := range c.refs {
-		if slices.Contains(c.keep, col) {
-			errs = append(errs, fmt.Errorf("%s is named by both --ref and --keep: choose one", col))
+		if slices.Contains(keptByName, col) {
+			r.fail("%s is named by both --ref and --keep: choose one", col)
 		} else if !col.canHoldUUID() {
-			errs = append(errs, fmt.Errorf("--ref %s: only uuid and text columns can migrate, and this is %s", col, col.Type))
+			r.fail("--ref %s: only uuid and text columns can migrate, and this is %s", col, col.Type)
 		}
 	}
-	for _, col := range c.time {
+	for _, col := range c.createdAt {
 		if !col.canHoldTime() {
-			errs = append(errs, fmt.Errorf("--created-at %s: name a timestamp, date or Unix-time column; this is %s", col, col.Type))
+			r.fail("--created-at %s: name a timestamp, date or Unix-time column; this is %s", col, col.Type)
 		}
 	}
 	if (in.CutoverSQL == "") != (in.RollbackSQL == "") {
-		errs = append(errs, errors.New("give --cutover-sql and --rollback-sql together, so that a rollback can undo the cutover"))
+		r.fail("give --cutover-sql and --rollback-sql together, so that a rollback can undo the cutover")
 	}
-	return c, errors.Join(errs...)
+	return c, errors.Join(r.mistakes...)
 }
 
-// matching prefers exact names, and falls back on any letter case.
-func matching[T any](items []T, match func(item T, same func(a, b string) bool) bool) []T {
-	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
-		if found := slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !match(item, same) }); len(found) > 0 {
-			return found
+func (r *resolver) fail(format string, args ...any) {
+	r.mistakes = append(r.mistakes, fmt.Errorf(format, args...))
+}
+
+// tableList returns the tables that a flag's values stand for, and those that no wildcard brought in.
+func (r *resolver) tableList(flag string, names []string) (all, named []*table) {
+	for _, name := range names {
+		path := sqltext.Path(name)
+		found, err := findTables(r.tables, path)
+		if err != nil {
+			r.fail("%s %s: %w", flag, name, err)
+		}
+		all = append(all, found...)
+		if path[len(path)-1] != wildcard {
+			named = append(named, found...)
 		}
 	}
-	return nil
+	return all, named
+}
+
+// columnList is tableList for columns.
+func (r *resolver) columnList(flag string, names []string) (all, named []*column) {
+	for _, name := range names {
+		path := sqltext.Path(name)
+		isWildcard := path[len(path)-1] == wildcard
+		if len(path) == 1 && flag != "--created-at" || isWildcard && flag != "--keep" {
+			r.fail("%s %s: write it as table.column or schema.table.column", flag, name)
+			continue
+		}
+		found, err := findColumns(r.tables, path)
+		if err != nil {
+			r.fail("%s %s: %w", flag, name, err)
+		}
+		all = append(all, found...)
+		if !isWildcard {
+			named = append(named, found...)
+		}
+	}
+	return all, named
+}
+
+// sameName compares two names.
+type sameName func(a, b string) bool
+
+// matching returns the items that match exactly or, if there are none, in any letter case.
+func matching[T any](items []T, match func(T, sameName) bool) []T {
+	exactly := func(a, b string) bool { return a == b }
+	var found []T
+	for _, same := range []sameName{exactly, strings.EqualFold} {
+		for _, item := range items {
+			if match(item, same) {
+				found = append(found, item)
+			}
+		}
+		if len(found) > 0 {
+			break
+		}
+	}
+	return found
 }
 
 // findTables looks up table, schema.table or schema.*.
 func findTables(tables []*table, path []string) ([]*table, error) {
 	name := path[len(path)-1]
-	found := matching(tables, func(t *table, same func(a, b string) bool) bool {
-		return (len(path) == 1 || len(path) == 2 && same(t.Schema, path[0])) && (name == "*" || same(t.Rel, name))
+	found := matching(tables, func(t *table, same sameName) bool {
+		inSchema := len(path) == 1 || len(path) == 2 && same(t.Schema, path[0])
+		return inSchema && (name == wildcard || same(t.Rel, name))
 	})
 	switch {
 	case len(found) == 0:
 		return nil, errors.New("no such table in this database: check the spelling and the DSN")
-	case len(found) > 1 && name != "*":
+	case len(found) > 1 && name != wildcard:
 		return nil, fmt.Errorf("that could be %s or %s: write the full name", found[0].Name, found[1].Name)
 	}
 	return found, nil
 }
 
-// findColumns looks up a column of one table, or of every table if the path names none.
+// findColumns looks up table.column or table.*, or a column of every table if the path names none.
 func findColumns(tables []*table, path []string) ([]*column, error) {
 	if len(path) > 1 {
 		var err error
@@ -107,23 +149,14 @@ func findColumns(tables []*table, path []string) ([]*column, error) {
 			return nil, err
 		}
 	}
+	name := path[len(path)-1]
+	isNamed := func(c *column, same sameName) bool { return name == wildcard || same(c.Name, name) }
 	var found []*column
 	for _, t := range tables {
-		found = append(found, matching(t.Columns, func(c *column, same func(a, b string) bool) bool {
-			return same(c.Name, path[len(path)-1])
-		})...)
+		found = append(found, matching(t.columns, isNamed)...)
 	}
 	if len(found) == 0 {
 		return nil, errors.New("no such column: check the spelling")
 	}
 	return found, nil
-}
-
-// flag returns a flag with its value quoted for a shell.
-func flag(name string, value fmt.Stringer) string {
-	text := value.String()
-	if strings.ContainsAny(text, `"'()*`) {
-		text = "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-	}
-	return name + " " + text
 }

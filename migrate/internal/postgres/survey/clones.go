@@ -6,70 +6,105 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
 )
 
-// scratch returns the name for a relation's clone, making its schema if need be.
-func (r *rehearsal) scratch(ctx context.Context, name model.Name) (model.Name, error) {
-	var err error
-	known := slices.Contains(r.schemas, name.Schema)
-	if !known {
-		r.schemas = append(r.schemas, name.Schema)
-	}
-	clone := model.Name{Schema: fmt.Sprint(r.prefix, "_", slices.Index(r.schemas, name.Schema)), Rel: name.Rel}
-	if !known {
-		_, err = r.tx.Exec(ctx, "CREATE SCHEMA "+sqltext.Ident(clone.Schema))
-	}
-	r.clones[name] = clone
-	return clone, err
+// stage is a few empty clones of tables, with bigint keys, that last for one savepoint. Each schema
+// gets a scratch schema, since the one temporary schema could not hold equal names from several.
+type stage struct {
+	*survey
+	schemas []string
+	// places maps the name of an object to that of its clone.
+	places map[model.Name]model.Name
 }
 
-func (r *rehearsal) onClones(sql string) string {
-	return sqltext.MoveRelations(sql, func(schema, rel string) string { return r.clones[model.Name{Schema: schema, Rel: rel}].Schema })
+// onStage runs work on a new stage, and then undoes all that it did, which frees its locks.
+func (s *survey) onStage(ctx context.Context, work func(*stage) error) error {
+	return catalog.Undoing(ctx, s.tx, "", func() error {
+		return work(&stage{survey: s, places: map[model.Name]model.Name{}})
+	})
 }
 
-func (r *rehearsal) cloneTables(ctx context.Context) error {
-	for _, t := range r.Plan.Tables {
-		clone, err := r.scratch(ctx, t.Name)
-		if err != nil {
-			return err
-		}
-		var changes []string
-		for _, c := range t.Columns {
-			changes = append(changes, fmt.Sprintf("DROP %[1]s, ADD %[1]s bigint", sqltext.Ident(c.Name)))
-		}
-		if _, err := r.tx.Exec(ctx, fmt.Sprintf("CREATE TABLE %[1]s (LIKE %[2]s); ALTER TABLE %[1]s %[3]s", clone.SQL(), t.SQL(), strings.Join(changes, ", "))); err != nil {
-			return err
-		}
-	}
-	return nil
+func (st *stage) scratchSchema(i int) string {
+	return fmt.Sprintf("snowkey_rehearsal_%d_%d_", st.session.PID, i)
 }
 
-// twins gives the clones' columns their interim names, and has PostgreSQL print the indexes and checks again.
-func (r *rehearsal) twins(ctx context.Context) error {
-	for _, t := range r.Plan.Tables {
-		clone := r.clones[t.Name]
-		for _, c := range t.Columns {
-			if _, err := r.tx.Exec(ctx, script.RenameColumn(clone, c.Name, c.BigintTwin())); err != nil {
-				return err
-			}
-		}
-		var indexes, checks map[string]string
-		err := r.tx.QueryRow(ctx, `SELECT
-			(SELECT json_object_agg(relname, pg_get_indexdef(indexrelid)) FROM pg_index JOIN pg_class ON oid = indexrelid WHERE indrelid = t),
-			(SELECT json_object_agg(conname, pg_get_constraintdef(oid)) FROM pg_constraint WHERE conrelid = t)
-			FROM to_regclass($1) t`, clone.SQL()).Scan(&indexes, &checks)
-		if err != nil {
-			return err
-		}
-		for _, x := range t.Indexes {
-			x.TwinDef = indexTail(indexes[x.Name])
-		}
-		for _, k := range t.Checks {
-			k.TwinDef = checks[k.Name]
+// scratch returns the scratch schema for a schema, which it makes if need be.
+func (st *stage) scratch(ctx context.Context, schema string) (string, error) {
+	if i := slices.Index(st.schemas, schema); i >= 0 {
+		return st.scratchSchema(i), nil
+	}
+	scratch := st.scratchSchema(len(st.schemas))
+	st.schemas = append(st.schemas, schema)
+	_, err := st.tx.Exec(ctx, "CREATE SCHEMA "+sqltext.Ident(scratch))
+	return scratch, err
+}
+
+// place returns the name for an object's clone. From then on, onClones puts that for the object's.
+func (st *stage) place(ctx context.Context, name model.Name) (model.Name, error) {
+	scratch, err := st.scratch(ctx, name.Schema)
+	st.places[name] = model.Name{Schema: scratch, Rel: name.Rel}
+	return st.places[name], err
+}
+
+// onClones turns statements on the real objects into statements on their clones.
+func (st *stage) onClones(sql string) string {
+	return sqltext.MoveRelations(sql, func(schema, rel string) string {
+		return st.places[model.Name{Schema: schema, Rel: rel}].Schema
+	})
+}
+
+// withRealNames takes the scratch schemas out of text that PostgreSQL printed.
+func (st *stage) withRealNames(text string) string {
+	for i, schema := range st.schemas {
+		text = strings.ReplaceAll(text, st.scratchSchema(i), sqltext.Display(schema))
+	}
+	return text
+}
+
+// attempt tries statements on the clones, and returns PostgreSQL's objection to them, if any.
+func (st *stage) attempt(ctx context.Context, sql ...string) (objection string, err error) {
+	objection, err = st.try(ctx, st.onClones(strings.Join(sql, "; ")))
+	return st.withRealNames(objection), err
+}
+
+// cloneTable clones a table's columns as they will be after the cutover.
+func (st *stage) cloneTable(ctx context.Context, t *table) error {
+	clone, err := st.place(ctx, t.Name)
+	if err != nil {
+		return err
+	}
+	sql := fmt.Sprintf("CREATE TABLE %s (LIKE %s)", clone.SQL(), t.SQL())
+	for _, c := range t.columns {
+		if c.migrates() {
+			sql += fmt.Sprintf("; ALTER TABLE %s DROP %[2]s, ADD %[2]s bigint", clone.SQL(), c.ident())
 		}
 	}
-	return nil
+	_, err = st.tx.Exec(ctx, sql)
+	return err
+}
+
+// cloneSource clones a table for a view or a policy, which may group by its primary key.
+func (st *stage) cloneSource(ctx context.Context, t *table) error {
+	if err := st.cloneTable(ctx, t); err != nil || len(t.PrimaryKey) == 0 {
+		return err
+	}
+	_, err := st.attempt(ctx, "ALTER TABLE "+t.SQL()+" ADD PRIMARY KEY ("+sqltext.Idents(t.PrimaryKey)+")")
+	return err
+}
+
+// cloneView clones a rehearsed view as a table, so that what it reads need not be cloned too.
+func (st *stage) cloneView(ctx context.Context, v *model.View) error {
+	clone, err := st.place(ctx, v.On)
+	if err != nil {
+		return err
+	}
+	var columns []string
+	for _, c := range v.Columns {
+		columns = append(columns, sqltext.Ident(c.Name)+" "+c.NewType)
+	}
+	_, err = st.try(ctx, "CREATE TABLE "+clone.SQL()+" ("+strings.Join(columns, ", ")+")")
+	return err
 }

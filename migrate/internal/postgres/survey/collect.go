@@ -2,85 +2,87 @@ package survey
 
 import (
 	"context"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 )
 
-// makesUUID matches a default that only calls a UUID generator, such as gen_random_uuid().
-var makesUUID = regexp.MustCompile(`(?i)^\(*([\w"]+\.)?[\w"]*(uuid_?(generate|v?[1-8])\w*|(random|gen|generate|new)_uuid\w*)"?\(\)\)*(::[a-z ]+(\(\d+\))?\)*)*$`)
+var (
+	nothingToMigrate = kind{"nothing_to_migrate", "Check the DSN, --tables and --skip."}
+	columnGrants     = kind{"column_grants", "Keep those roles on the table itself, and change them over at the cutover."}
+)
 
-// nullDefault matches what DEFAULT NULL leaves on a varchar.
-var nullDefault = regexp.MustCompile(`^NULL(::[a-z ]+)?$`)
-
-// timeNames are the usual names of a creation time, without case or underscores, likeliest first.
-var timeNames = strings.Fields(`createdat insertedat createddate createdtimestamp createdtime createdon
-	createtime createdate creationtime creationdate creationtimestamp datecreated createat createdts created`)
-
-func (c *column) holdsNumber() bool {
-	return slices.Contains([]string{"bigint", "integer", "numeric", "double precision"}, c.Base)
-}
-
-func (c *column) canHoldTime() bool {
-	return c.holdsNumber() || c.Base == "date" || strings.HasPrefix(c.Base, "timestamp with") && !strings.HasSuffix(c.Base, "]")
-}
-
-func (s *survey) creationTime(t *table) *column {
-	for _, c := range slices.Backward(s.choices.time) {
-		if c.table == t {
-			return c
-		}
-	}
-	for _, name := range timeNames {
-		for _, c := range t.Columns {
-			if strings.ReplaceAll(strings.ToLower(c.Name), "_", "") == name && c.canHoldTime() {
-				return c
-			}
-		}
-	}
-	return nil
-}
-
-// collect turns the decided columns into the plan's tables.
+// collect turns the columns that migrate into the plan's tables.
 func (s *survey) collect(context.Context) error {
 	for _, t := range s.tables {
-		planned := &model.Table{
-			Name: t.Name, Serial: len(s.Plan.Tables) + 1, Owner: t.Owner, Grants: t.Grants,
-			BeforeTriggers: len(t.BeforeTriggers) > 0, Rows: t.Rows,
+		if slices.ContainsFunc(t.columns, (*column).migrates) {
+			t.planned = s.planTable(t)
+			s.Plan.Tables = append(s.Plan.Tables, t.planned)
 		}
-		for _, c := range t.Columns {
-			planned.AllColumns = append(planned.AllColumns, c.Name)
-			if c.fate != migrates {
-				continue
-			}
-			c.Legacy = c.Owns || c.identifies() && len(t.PrimaryKey) == 1
-			c.Loose = !c.Owns && !c.guarded
-			c.HasDefault = c.Default != "" && !nullDefault.MatchString(c.Default)
-			planned.Columns = append(planned.Columns, &c.Column)
-		}
-		if len(planned.Columns) == 0 {
-			continue
-		}
-		if c := s.creationTime(t); c != nil {
-			planned.TimeColumn, planned.TimeIsNumber = c.Name, c.holdsNumber()
-		}
-		if slices.ContainsFunc(t.Grants, func(g model.Grant) bool { return g.Column != "" && g.Privilege == "SELECT" }) {
-			planned.OwnerRights = !t.RowSecurity
-			if t.RowSecurity {
-				s.warn(t.String(), "has row security and column grants: roles that may read only some columns cannot use its views",
-					"Keep those roles on the table itself, and change them over at the cutover.")
-			}
-		}
-		s.Plan.Tables = append(s.Plan.Tables, planned)
 	}
 	if len(s.Plan.Tables) == 0 && len(s.Blockers) == 0 {
-		s.block("the database", "has no table with a UUID primary key to migrate", "Check the DSN, --tables and --skip.")
+		s.block(nothingToMigrate, "the database", "has no table with a UUID primary key to migrate")
 	}
 	return nil
 }
 
-func (s *survey) migrating() []*column {
-	return s.columns(func(c *column) bool { return c.fate == migrates })
+func (s *survey) planTable(t *table) *model.Table {
+	planned := &model.Table{
+		Name: t.Name, Serial: len(s.Plan.Tables) + 1, Owner: t.Owner, Grants: t.Grants,
+		BeforeTriggers: len(t.BeforeTriggers) > 0, Rows: t.Rows,
+	}
+	for _, c := range t.columns {
+		planned.AllColumns = append(planned.AllColumns, c.Name)
+		if c.migrates() {
+			c.planned = planColumn(c)
+			planned.Columns = append(planned.Columns, c.planned)
+		}
+	}
+	if c := s.creationTime(t); c != nil {
+		planned.TimeColumn = c.Name
+		planned.TimeIsNumber = c.holdsNumber()
+	}
+	readByColumn := slices.ContainsFunc(t.Grants, func(g model.Grant) bool {
+		return g.Column != "" && g.Privilege == "SELECT"
+	})
+	// A view with its owner's rights would pass over row security.
+	planned.OwnerRights = readByColumn && !t.RowSecurity
+	if readByColumn && t.RowSecurity {
+		s.warn(columnGrants, t.String(),
+			"has row security and column grants: roles that may read only some columns cannot use its views")
+	}
+	return planned
+}
+
+func planColumn(c *column) *model.Column {
+	return &model.Column{
+		Name: c.Name, Num: c.Num, Type: c.Type, Kind: model.KindOf(c.Type),
+		Owns:       c.isKey,
+		Legacy:     c.isKey || c.identifies() && len(c.table.PrimaryKey) == 1,
+		Loose:      !c.isKey && !c.guarded,
+		HasDefault: c.Default != "" && !nullDefault.MatchString(c.Default),
+		NotNull:    c.NotNull, NotNullName: c.NotNullName,
+		Comment: c.Comment, Grants: c.Grants, Settings: c.Settings,
+	}
+}
+
+// migratingTables returns the tables of the plan.
+func (s *survey) migratingTables() []*table {
+	return slices.DeleteFunc(slices.Clone(s.tables), func(t *table) bool { return t.planned == nil })
+}
+
+func (s *survey) migratingNames() []model.Name {
+	var names []model.Name
+	for _, t := range s.Plan.Tables {
+		names = append(names, t.Name)
+	}
+	return names
+}
+
+// planned returns the plan's table of that name, or nil.
+func (s *survey) planned(name model.Name) *model.Table {
+	if t := s.byName[name]; t != nil {
+		return t.planned
+	}
+	return nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 )
 
@@ -19,13 +20,13 @@ type Snapshot struct {
 	views       []*model.View
 }
 
-// Snap reads a Snapshot. The search path must be pg_catalog alone.
+// Snap reads a Snapshot.
 func Snap(ctx context.Context, tx pgx.Tx, plan *model.Plan, ours []model.Name) (*Snapshot, error) {
-	tables, err := readTables(ctx, tx)
+	tables, err := catalog.Tables(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
-	d, err := queryDependents(ctx, tx, plan, ours)
+	d, err := catalog.ReadDependents(ctx, tx, catalog.MigratingColumns(plan.Tables), ours)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +67,7 @@ func (s *Snapshot) Refresh(plan *model.Plan, refreshDue bool) {
 }
 
 // fingerprint hashes each object. Hashes are stored, so what goes into them is part of the format.
-func fingerprint(plan *model.Plan, tables []*table, d *dependents, guarded bool) model.Fingerprint {
+func fingerprint(plan *model.Plan, tables []*catalog.Table, d *catalog.Dependents, guarded bool) model.Fingerprint {
 	prints := model.Fingerprint{}
 	add := func(object model.ObjectID, facts ...string) {
 		sum := sha256.Sum256(fmt.Appendf(nil, "%q", facts))
@@ -111,7 +112,7 @@ func fingerprint(plan *model.Plan, tables []*table, d *dependents, guarded bool)
 	for _, x := range d.Statistics {
 		add(x.IDAs(model.StatisticsObject), x.Def)
 	}
-	for _, other := range slices.Concat(d.Functions, d.Others, d.Leaning) {
+	for _, other := range slices.Concat(d.Functions, d.Others, d.KeysOnIndexes) {
 		add(model.ObjectID{Kind: model.OtherObject, Name: other})
 	}
 	return prints

@@ -9,55 +9,74 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 )
+
+var lateReference = kind{
+	"late_reference",
+	"Convert it yourself through snowkey.map, or accept that; " +
+		"before the cutover, rolling back and starting again takes it in.",
+}
 
 var ourName = regexp.MustCompile(model.OursPattern)
 
 // settle notes the staying columns whose values, or whose user, has shown that they do not matter.
+// Latecomers looks at the rest again.
 func (s *survey) settle(ctx context.Context) error {
-	for _, c := range s.columns(func(c *column) bool {
-		return c.fate != migrates && c.table.Readable && (c.canHoldUUID() || c.isArray() || c.Base == "bigint")
-	}) {
+	staying := s.columns(func(c *column) bool {
+		return !c.migrates() && c.table.Readable && (c.couldHold(model.UUID) || c.couldHold(model.Bigint))
+	})
+	for _, c := range staying {
 		if c.Base == "bigint" {
-			if err := s.tx.QueryRow(ctx, "SELECT NOT EXISTS (SELECT FROM "+c.table.SQL()+" WHERE "+c.ident()+" <> 0)").Scan(&c.empty); err != nil {
-				return fmt.Errorf("read %s: %w", c, err)
+			filled, err := s.hasRow(ctx, c.table, c.ident()+" <> 0")
+			if err != nil {
+				return err
 			}
+			c.empty = !filled
 		}
-		if !c.empty || slices.Contains(s.choices.keep, c) {
+		if !c.empty || s.choices.keeps(c) {
 			s.Plan.Settled = append(s.Plan.Settled, c.String())
 		}
 	}
 	return nil
 }
 
+// couldHold reports whether the column's type has room for keys of a shape.
+func (c *column) couldHold(shape model.Shape) bool {
+	if shape == model.UUID {
+		return c.canHoldUUID() || c.isArray()
+	}
+	return c.Base == "bigint" || c.canHoldUUID() && !c.isUUID()
+}
+
 // Latecomers finds what has come to rely on a shape since the plan was made, with nothing in the
 // catalogs to show it: columns that hold its keys and, for the cutover, functions and leases. It adds
-// the user's new decisions to the plan. The search path must be pg_catalog alone.
-func Latecomers(ctx context.Context, tx pgx.Tx, plan *model.Plan, shape model.Shape, cutover bool, decided model.Choices) ([]model.Finding, error) {
-	s := &survey{tx: tx, later: true}
-	s.Plan = plan
-	var err error
-	if s.tables, err = readTables(ctx, tx); err != nil {
+// the user's new decisions to the plan. The caller must roll tx back.
+func Latecomers(
+	ctx context.Context, tx pgx.Tx, plan *model.Plan, shape model.Shape, cutover bool, decided model.Choices,
+) ([]model.Finding, error) {
+	db, err := open(ctx, tx, nil)
+	if err != nil {
 		return nil, err
 	}
+	s := &survey{database: db, dependents: &catalog.Dependents{}, underWay: true}
+	s.Plan = plan
 	if s.choices, err = resolve(model.Choices{Keep: decided.Keep}, s.tables); err != nil {
 		return nil, err
 	}
 	for _, c := range s.choices.keep {
 		plan.Settled = append(plan.Settled, c.String())
 	}
-	settled := map[string]bool{}
-	for _, name := range plan.Settled {
-		settled[name] = true
-	}
-	for _, c := range s.columns(func(c *column) bool {
-		fits := shape == model.UUID && (c.canHoldUUID() || c.isArray()) || shape == model.Bigint && (c.Base == "bigint" || c.canHoldUUID() && c.Base != "uuid")
-		return fits && len(c.parents) == 0 && c.table.Readable && !settled[c.String()] && plan.Table(c.table.Name).Column(c.Name) == nil &&
-			c.Name != model.LegacyColumn && !ourName.MatchString(c.Name)
-	}) {
-		if err := s.checkLatecomer(ctx, c, shape); err != nil {
-			return nil, fmt.Errorf("sample %s: %w", c, err)
+	for _, c := range s.unsettled(shape) {
+		holdsKeys, err := s.holdsKeys(ctx, c, shape)
+		if err != nil {
+			return nil, fmt.Errorf("look for keys in %s: %w", c, err)
+		}
+		if holdsKeys {
+			problem := fmt.Sprintf("has come to hold %s keys since the plan was made, and would be left pointing at nothing",
+				shape)
+			s.block(lateReference, c.String(), problem, keepFlag(c))
 		}
 	}
 	if cutover {
@@ -69,23 +88,42 @@ func Latecomers(ctx context.Context, tx pgx.Tx, plan *model.Plan, shape model.Sh
 	return s.Blockers, err
 }
 
-func (s *survey) checkLatecomer(ctx context.Context, c *column, shape model.Shape) error {
-	var holdsKeys bool
-	var err error
+// unsettled returns the columns that could hold keys of a shape, and that nothing speaks for.
+func (s *survey) unsettled(shape model.Shape) []*column {
+	settled := map[string]bool{}
+	for _, name := range s.Plan.Settled {
+		settled[name] = true
+	}
+	for _, c := range catalog.MigratingColumns(s.Plan.Tables) {
+		settled[c.Table.Dot(c.Column)] = true
+	}
+	return s.columns(func(c *column) bool {
+		isOurs := c.Name == model.LegacyColumn || ourName.MatchString(c.Name)
+		return c.couldHold(shape) && len(c.parents) == 0 && c.table.Readable && !settled[c.String()] && !isOurs
+	})
+}
+
+// mappedIDSQL finds an ID of the map among %[3]d values of the text %[1]s, in the table %[2]s. The
+// tests are nested because only CASE fixes their order.
+const mappedIDSQL = `SELECT id FROM snowkey.map WHERE id IN (
+		SELECT CASE WHEN value ~ '^[0-9]{1,19}$' THEN
+			CASE WHEN value::numeric <= 9223372036854775807 THEN value::bigint END
+		END
+		FROM (SELECT %[1]s AS value FROM %[2]s WHERE %[1]s NOT IN ('', '0') LIMIT %[3]d) sample
+	) LIMIT 1`
+
+// holdsKeys reports whether a sample of the column has a key of the shape that is in the map.
+func (s *survey) holdsKeys(ctx context.Context, c *column, shape model.Shape) (bool, error) {
 	if shape == model.Bigint {
-		err = s.tx.QueryRow(ctx, fmt.Sprintf(`SELECT EXISTS (SELECT FROM snowkey.map WHERE id IN (
-			SELECT CASE WHEN v ~ '^[0-9]{1,19}$' THEN CASE WHEN v::numeric <= 9223372036854775807 THEN v::bigint END END
-			FROM (SELECT %[1]s::text COLLATE "C" AS v FROM %[2]s WHERE %[1]s::text COLLATE "C" NOT IN ('', '0') LIMIT %[3]d) sample))`,
-			c.ident(), c.table.SQL(), sampleRows)).Scan(&holdsKeys)
-	} else {
-		var found *sample
-		if found, err = s.sample(ctx, c); err == nil && len(found.uuids) > 0 {
-			err = s.tx.QueryRow(ctx, "SELECT EXISTS (SELECT FROM snowkey.map WHERE uuid = ANY ($1::text[]::uuid[]))", found.uuids).Scan(&holdsKeys)
-		}
+		found, err := s.read(ctx, fmt.Sprintf(mappedIDSQL, c.asText(), c.table.SQL(), sampleRows))
+		return len(found) > 0, err
 	}
-	if holdsKeys {
-		s.block(c.String(), "has come to hold "+string(shape)+" keys since the plan was made, and would be left pointing at nothing",
-			"Convert it yourself through snowkey.map, or accept that; before the cutover, rolling back and starting again takes it in.", flag("--keep", c))
+	sample, err := s.sample(ctx, c)
+	if err != nil || len(sample.uuids) == 0 {
+		return false, err
 	}
-	return err
+	const mapped = "SELECT EXISTS (SELECT FROM snowkey.map WHERE uuid = ANY ($1::text[]::uuid[]))"
+	var found bool
+	err = s.tx.QueryRow(ctx, mapped, sample.uuids).Scan(&found)
+	return found, err
 }

@@ -5,48 +5,64 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
 )
 
-// Bytes a row, on the high side.
+// The bytes that a row gains, on the high side.
 const (
-	mapBytes   = 130 // a row of the map with its two index entries
-	indexBytes = 30  // an entry in a bigint index, or in the spare UUID one
+	twinBytes  = 8
+	pairBytes  = 130 // A row of the map, with its two index entries.
+	indexBytes = 30  // An entry in a bigint index, or in the spare UUID one.
 )
+
+// agesSQL counts the rows of the table %[1]s, and those whose time %[2]s is before the epoch %[3]d,
+// and finds the earliest of those. Times in the first days of 1970 or before are taken for zero values.
+const agesSQL = `SELECT count(*), count(*) FILTER (WHERE micros < %[3]d),
+		min(micros) FILTER (WHERE micros > 1e12 AND micros < %[3]d)
+	FROM (SELECT %[2]s AS micros FROM %[1]s OFFSET 0) times`
 
 // measure counts the rows, finds those older than the epoch, and estimates the extra disk.
 func (s *survey) measure(ctx context.Context) error {
-	for _, planned := range s.Plan.Tables {
-		t, key := s.table(planned.Name), planned.Key()
-		owns := key != nil && key.Owns
+	for _, t := range s.migratingTables() {
+		key := t.planned.Key()
+		ownsKey := key != nil && key.Owns
 		var err error
 		switch {
 		case !t.Readable:
-		case owns:
-			var old int64
-			var earliest *float64
-			// Times in the first days of 1970 or before are taken for zero values.
-			err = s.tx.QueryRow(ctx, fmt.Sprintf(`SELECT count(*), count(*) FILTER (WHERE t < %d), min(t) FILTER (WHERE t > 1e12 AND t < %[1]d)
-				FROM (SELECT %s AS t FROM %s OFFSET 0) times`, s.Plan.Bits.EpochMicros, script.CreationMicros(planned, key), t.SQL())).Scan(&planned.Rows, &old, &earliest)
-			s.BeforeEpoch += old
-			if earliest != nil {
-				if at := time.UnixMicro(int64(*earliest)).UTC(); s.Earliest.IsZero() || at.Before(s.Earliest) {
-					s.Earliest = at
-				}
-			}
+		case ownsKey:
+			err = catalog.Undoing(ctx, s.tx, "", func() error { return s.measureAges(ctx, t) })
 		case t.Rows <= 0:
-			planned.Rows, err = s.count(ctx, t, "true")
+			t.planned.Rows, err = s.count(ctx, t, "true")
 		}
 		if err != nil {
 			return fmt.Errorf("count the rows of %s: %w", t.Name, err)
 		}
-		planned.Rows = max(planned.Rows, 0)
-		perRow := int64(8*len(planned.Columns) + indexBytes*len(planned.Indexes))
-		if owns {
-			perRow += mapBytes + indexBytes
+		t.planned.Rows = max(t.planned.Rows, 0)
+		perRow := int64(twinBytes*len(t.planned.Columns) + indexBytes*len(t.planned.Indexes))
+		if ownsKey {
+			perRow += pairBytes + indexBytes
 		}
 		// The backfill moves some rows to new pages.
-		s.ExtraBytes += planned.Rows*perRow + t.Bytes/4
+		s.ExtraBytes += t.planned.Rows*perRow + t.Bytes/4
+	}
+	return nil
+}
+
+func (s *survey) measureAges(ctx context.Context, t *table) error {
+	var beforeEpoch int64
+	var earliestMicros *float64
+	query := fmt.Sprintf(agesSQL, t.SQL(), script.CreationMicros(t.planned, t.planned.Key()), s.Plan.Bits.EpochMicros)
+	if err := s.tx.QueryRow(ctx, query).Scan(&t.planned.Rows, &beforeEpoch, &earliestMicros); err != nil {
+		return err
+	}
+	s.BeforeEpoch += beforeEpoch
+	if earliestMicros == nil {
+		return nil
+	}
+	earliest := time.UnixMicro(int64(*earliestMicros)).UTC()
+	if s.Earliest.IsZero() || earliest.Before(s.Earliest) {
+		s.Earliest = earliest
 	}
 	return nil
 }

@@ -3,175 +3,226 @@ package survey
 import (
 	"context"
 	"fmt"
-	"strings"
 
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/trigger"
 )
 
-// rehearsal makes every dependent on empty clones with bigint keys, so that PostgreSQL says which
-// survive and prints their new definitions. The clones get scratch schemas, since one temporary
-// schema could not hold equal names from several.
-type rehearsal struct {
-	*survey
-	prefix  string
-	schemas []string
-	clones  map[model.Name]model.Name
-	failed  map[*model.Object]bool
-}
+const rewrite = "Rewrite it to work with both kinds of key; or drop it, and make a bigint version after the cutover."
 
+var (
+	failsOnBigint = kind{"fails_on_bigint", rewrite}
+	keyOrder      = kind{"key_order", rewrite}
+	keyConverted  = kind{"key_converted", rewrite}
+	indexChanges  = kind{"index_changes", "Check what reads that text."}
+	upsertRace    = kind{"upsert_race", "Have the application retry such upserts."}
+)
+
+// rehearse makes every dependent on empty clones with bigint keys, so that PostgreSQL says which
+// survive and prints their new definitions. Each table, view and policy has a stage of its own.
 func (s *survey) rehearse(ctx context.Context) error {
-	var allowed bool
-	r := &rehearsal{survey: s, clones: map[model.Name]model.Name{}, failed: map[*model.Object]bool{}}
-	err := s.tx.QueryRow(ctx, `SELECT has_database_privilege(current_database(), 'CREATE'), 'snowkey_rehearsal_' || pg_backend_pid()`).Scan(&allowed, &r.prefix)
-	if err != nil || !allowed || !s.usable() {
-		return err // if nil, already refused
+	if !s.session.MayCreateSchemas {
+		return nil // checkRights has refused.
 	}
-	for _, part := range []func(context.Context) error{r.cloneTables, r.tableDependents, r.views, r.policies, r.twins} {
-		if err := part(ctx); err != nil {
-			return fmt.Errorf("rehearse on clones: %w", err)
+	for _, t := range s.migratingTables() {
+		if !t.Readable {
+			continue // checkTables has refused.
+		}
+		if err := s.onStage(ctx, func(st *stage) error { return st.rehearseTable(ctx, t) }); err != nil {
+			return fmt.Errorf("rehearse %s on a clone: %w", t.Name, err)
+		}
+	}
+	for _, v := range s.Plan.Views {
+		if err := s.onStage(ctx, func(st *stage) error { return st.rehearseView(ctx, v) }); err != nil {
+			return fmt.Errorf("rehearse the view %s on clones: %w", v.On, err)
+		}
+	}
+	for _, p := range s.Plan.Policies {
+		if err := s.onStage(ctx, func(st *stage) error { return st.rehearsePolicy(ctx, p) }); err != nil {
+			return fmt.Errorf("rehearse the %s on clones: %w", p.IDAs(model.PolicyObject), err)
 		}
 	}
 	return nil
 }
 
-// attempt sets o.NewDef, and tries the statements that create returns, on the clones.
-func (r *rehearsal) attempt(ctx context.Context, kind string, o *model.Object, create func() string) error {
+// make sets o.NewDef, and tries the statements that create then returns. It reports whether they worked.
+func (st *stage) make(ctx context.Context, k model.ObjectKind, o *model.Object, create func() []string) (bool, error) {
 	o.NewDef = sqltext.Uncast(o.Def, o.Uses)
-	objection, err := r.try(ctx, r.onClones(create()))
-	if err != nil {
-		return err
-	}
-	const fix = "Rewrite it to work with both kinds of key; or drop it, and make a bigint version after the cutover."
-	switch object := describe(kind, o); {
+	objection, err := st.attempt(ctx, create()...)
+	object := o.IDAs(k).String()
+	casts := sqltext.Casts(o.NewDef, o.Uses)
+	switch {
 	case objection != "":
-		r.failed[o] = true
-		r.block(object, "cannot be made on bigint keys: "+objection, fix)
-	case kind != "view" && sqltext.Orders(o.NewDef, o.Uses):
-		r.block(object, "compares keys by order, and the IDs will not be in the order of the UUIDs", fix)
-	case sqltext.Casts(o.NewDef, o.Uses) && (kind == "check" || kind == "policy" || anyUUID.MatchString(o.Def)):
-		r.block(object, "tests a key as text, and would see a number in place of a UUID", fix)
-	case sqltext.Casts(o.NewDef, o.Uses):
-		r.warn(object, "turns a key into text, which will be a number from the cutover on", "Check what reads that text.")
+		st.block(failsOnBigint, object, "cannot be made on bigint keys: "+objection)
+	case k != model.ViewObject && sqltext.Orders(o.NewDef, o.Uses):
+		st.block(keyOrder, object, "compares keys by order, and the IDs will not be in the order of the UUIDs")
+	case casts && (k == model.CheckObject || k == model.PolicyObject || anyUUID.MatchString(o.Def)):
+		st.block(keyConverted, object, "tests a key as text, and would see a number in place of a UUID")
+	case casts:
+		st.warn(indexChanges, object, "turns a key into text, which will be a number from the cutover on")
 	}
-	return nil
+	return objection == "" && err == nil, err
 }
 
-func (r *rehearsal) tableDependents(ctx context.Context) error {
-	for _, t := range r.Plan.Tables {
-		for _, x := range t.Indexes {
-			if err := r.index(ctx, t, x); err != nil {
-				return err
-			}
-		}
-		for _, x := range t.OtherUniques {
-			if err := r.probeClaim(ctx, t, x); err != nil {
-				return err
-			}
-		}
-		for _, k := range t.Checks {
-			if err := r.attempt(ctx, "check", &k.Object, func() string { return script.AddConstraint(t.Name, k.Name, k.NewDef) }); err != nil {
-				return err
-			}
-		}
-		for _, g := range t.Triggers {
-			if err := r.attempt(ctx, "trigger", &g.Object, func() string { return g.NewDef }); err != nil {
-				return err
-			}
+func (st *stage) rehearseTable(ctx context.Context, t *table) error {
+	if err := st.cloneTable(ctx, t); err != nil {
+		return err
+	}
+	for _, x := range t.planned.Indexes {
+		if err := st.rehearseIndex(ctx, t.planned, x); err != nil {
+			return err
 		}
 	}
-	return nil
+	for _, x := range t.planned.OtherUniques {
+		if err := st.probeClaim(ctx, t.planned, x); err != nil {
+			return err
+		}
+	}
+	for _, k := range t.planned.Checks {
+		create := func() []string { return []string{script.AddConstraint(t.Name, k.Name, k.NewDef)} }
+		if _, err := st.make(ctx, model.CheckObject, &k.Object, create); err != nil {
+			return err
+		}
+	}
+	for _, g := range t.planned.Triggers {
+		if _, err := st.make(ctx, model.TriggerObject, &g.Object, func() []string { return []string{g.NewDef} }); err != nil {
+			return err
+		}
+	}
+	if err := st.rehearseStatistics(ctx, t); err != nil {
+		return err
+	}
+	return st.printTwins(ctx, t.planned)
 }
 
-func (r *rehearsal) index(ctx context.Context, t *model.Table, x *model.Index) error {
-	err := r.attempt(ctx, "index", &x.Object, func() string {
-		sql := script.CreateIndex(t.Name, x.Name, x.Unique, "", x.NewDef)
-		if x.Primary { // a view may group by it
-			sql += "; " + script.AddConstraint(t.Name, x.Name, "PRIMARY KEY USING INDEX "+sqltext.Ident(x.Name))
-		}
-		return sql
-	})
-	if err != nil || r.failed[&x.Object] || !x.Unique || x.Deferral != "" {
+func (st *stage) rehearseIndex(ctx context.Context, t *model.Table, x *model.Index) error {
+	create := func() []string { return []string{script.CreateIndex(t.Name, x.Name, x.Unique, "", x.NewDef)} }
+	made, err := st.make(ctx, model.IndexObject, &x.Object, create)
+	if !made || !x.Unique || x.Deferral != "" {
 		return err
 	}
-	if err := r.probeClaim(ctx, t, x); err != nil {
-		return err
-	}
+	err = st.probeClaim(ctx, t, x)
 	if !x.Claim {
-		r.warn(describe("index", &x.Object), "uses a generated column, or a custom function or type, so two upserts of one new key at the same moment may fail with a unique violation until finalize",
-			"Have the application retry such upserts.")
+		st.warn(upsertRace, x.IDAs(model.IndexObject).String(), "uses a generated column, or a custom function or type, "+
+			"so two upserts of one new key at the same moment may fail with a unique violation until finalize")
 	}
-	return nil
+	return err
 }
 
-func (r *rehearsal) probeClaim(ctx context.Context, t *model.Table, x *model.Index) error {
+// probeClaim finds out whether the sync trigger can hash and compare a unique index's keys.
+func (st *stage) probeClaim(ctx context.Context, t *model.Table, x *model.Index) error {
 	probe, err := trigger.ClaimProbe(t, x)
 	if err != nil {
 		return err
 	}
-	objection, err := r.try(ctx, r.onClones(probe))
+	objection, err := st.attempt(ctx, probe)
 	x.Claim = x.Claim && objection == ""
 	return err
 }
 
-func (r *rehearsal) views(ctx context.Context) error {
-	for i, v := range r.Plan.Views {
-		for _, source := range r.Plan.Views[:i] {
-			for _, c := range source.Columns {
-				if c.NewType == "bigint" && c.Type != "bigint" && sqltext.Mentions(v.Def, source.Name) {
-					v.Uses = append(v.Uses, c.Name)
-				}
-			}
-		}
-		clone, err := r.scratch(ctx, v.On)
-		if err != nil {
-			return err
-		}
-		err = r.attempt(ctx, "view", &v.Object, func() string { return strings.Join(script.DefineView(v, model.Bigint), "; ") })
-		if err != nil {
-			return err
-		}
-		if r.failed[&v.Object] {
-			delete(r.clones, v.On)
+func (st *stage) rehearseStatistics(ctx context.Context, t *table) error {
+	for _, x := range st.Plan.Statistics {
+		if x.On != t.Name {
 			continue
 		}
-		types, err := r.texts(ctx, `SELECT format_type(atttypid, atttypmod) FROM pg_attribute
-			WHERE attrelid = $1::text::regclass AND attnum > 0 ORDER BY attnum`, clone.SQL())
-		if err != nil {
+		if _, err := st.place(ctx, model.Name{Schema: x.Schema, Rel: x.Name}); err != nil {
 			return err
 		}
-		for i := range v.Columns {
-			v.Columns[i].NewType = types[i]
+		create := func() []string { return []string{x.NewDef} }
+		if _, err := st.make(ctx, model.StatisticsObject, &x.Object, create); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (r *rehearsal) policies(ctx context.Context) error {
-	for _, p := range r.Plan.Policies {
-		if _, cloned := r.clones[p.On]; !cloned {
-			clone, err := r.scratch(ctx, p.On)
-			if err != nil {
-				return err
-			}
-			if _, err := r.try(ctx, fmt.Sprintf("CREATE TABLE %s (LIKE %s)", clone.SQL(), p.On.SQL())); err != nil {
-				return err
-			}
-		}
-		if err := r.attempt(ctx, "policy", &p.Object, func() string { return script.CreatePolicy(p, model.Bigint) }); err != nil {
+// printTwins gives the clone's columns their twins' names, and has PostgreSQL print the indexes and
+// checks again.
+func (st *stage) printTwins(ctx context.Context, t *model.Table) error {
+	clone := st.places[t.Name]
+	for _, c := range t.Columns {
+		if _, err := st.tx.Exec(ctx, script.RenameColumn(clone, c.Name, c.BigintTwin())); err != nil {
 			return err
 		}
 	}
-	for _, x := range r.Plan.Statistics {
-		clone, err := r.scratch(ctx, model.Name{Schema: x.Schema, Rel: x.Name})
+	indexes, checks, err := catalog.Definitions(ctx, st.tx, clone)
+	for _, x := range t.Indexes {
+		x.TwinDef = indexes[x.Name]
+	}
+	for _, k := range t.Checks {
+		k.TwinDef = checks[k.Name]
+	}
+	return err
+}
+
+func (st *stage) rehearseView(ctx context.Context, v *model.View) error {
+	if ready, err := st.cloneSources(ctx, model.ViewObject, &v.Object); !ready {
+		return err
+	}
+	clone, err := st.place(ctx, v.On)
+	if err != nil {
+		return err
+	}
+	create := func() []string { return script.DefineView(v, model.Bigint) }
+	if made, err := st.make(ctx, model.ViewObject, &v.Object, create); !made {
+		return err
+	}
+	types, err := catalog.ColumnTypes(ctx, st.tx, clone)
+	for i, name := range types {
+		v.Columns[i].NewType = st.withRealNames(name)
+	}
+	st.rehearsed[v.On] = v
+	return err
+}
+
+func (st *stage) rehearsePolicy(ctx context.Context, p *model.Policy) error {
+	if ready, err := st.cloneSources(ctx, model.PolicyObject, &p.Object); !ready {
+		return err
+	}
+	create := func() []string { return []string{script.CreatePolicy(p, model.Bigint)} }
+	_, err := st.make(ctx, model.PolicyObject, &p.Object, create)
+	return err
+}
+
+// cloneSources clones what a view or a policy reads, and adds the keys of the views among that to
+// o.Uses. It reports false if a source cannot be cloned, which another blocker then explains.
+func (st *stage) cloneSources(ctx context.Context, k model.ObjectKind, o *model.Object) (ready bool, err error) {
+	for _, source := range st.dependents.Sources[o.IDAs(k)] {
+		t := st.byName[source]
+		_, followsKeys := st.dependents.Sources[model.ObjectID{Kind: model.ViewObject, On: source}]
+		switch {
+		case st.rehearsed[source] != nil:
+			o.Uses = append(o.Uses, keyColumns(st.rehearsed[source])...)
+			err = st.cloneView(ctx, st.rehearsed[source])
+		case followsKeys:
+			return false, nil
+		case t == nil && source == o.On:
+			st.block(otherDependent, o.IDAs(k).String(), "is on a table that is not the application's")
+			return false, nil
+		case t == nil || t.planned == nil && source != o.On:
+			// The real one serves, since it does not change.
+		case !t.Owned || t.planned != nil && !t.Readable:
+			return false, nil
+		default:
+			err = st.cloneSource(ctx, t)
+		}
 		if err != nil {
-			return err
-		}
-		if err := r.attempt(ctx, "statistics", &x.Object, func() string { return x.NewDef }); err != nil {
-			return fmt.Errorf("%s: %w", clone.Rel, err)
+			return false, err
 		}
 	}
-	return nil
+	return true, nil
+}
+
+// keyColumns returns the names of the columns of a rehearsed view that turn into bigints.
+func keyColumns(v *model.View) []string {
+	var names []string
+	for _, c := range v.Columns {
+		if c.NewType == "bigint" && c.Type != "bigint" {
+			names = append(names, c.Name)
+		}
+	}
+	return names
 }

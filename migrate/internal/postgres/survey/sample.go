@@ -10,12 +10,21 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/expr"
 )
 
 const (
-	sampleRows  = 1000
-	sampleBytes = 4 << 20 // how much of a large table a sample reads
+	sampleRows = 1000
+	// sampleBytes is how much of a large table a sample reads.
+	sampleBytes = 4 << 20
+	// Of each value a sample reads this many characters: enough to tell a UUID from longer text, or
+	// to find some in an array or in JSON.
+	scalarWidth    = uuidLength + 4
+	containerWidth = 4000
+	uuidsPerValue  = 5
+	// keysAtOnce bounds how many tables one lookup locks, with their indexes.
+	keysAtOnce = 25
 )
 
 var (
@@ -23,94 +32,126 @@ var (
 	wholeUUID = regexp.MustCompile("^" + uuidPattern + "$")
 )
 
+// sample is some of a column's values, blanks aside.
 type sample struct {
 	column *column
 	size   int
-	uuids  []string // in lower case
+	uuids  []string // In lower case.
 }
 
-// sample reads values from all over the table: a polymorphic column's first rows are often of one kind.
-func (s *survey) sample(ctx context.Context, c *column) (*sample, error) {
-	width := 40
-	if c.isArray() || c.isJSON() {
-		width = 4000
+func (db *database) sample(ctx context.Context, c *column) (*sample, error) {
+	isContainer := c.isArray() || c.isJSON()
+	width := scalarWidth
+	if isContainer {
+		width = containerWidth
 	}
-	read := func(source, rest string) ([]string, error) {
-		return s.texts(ctx, fmt.Sprintf(`SELECT left(%[1]s::text, %[2]d) FROM %[3]s %[4]s
-			WHERE %[1]s::text COLLATE "C" NOT IN ('', '%[5]s') %[6]s LIMIT %[7]d`,
-			c.ident(), width, c.table.SQL(), source, expr.ZeroUUID, rest, sampleRows))
+	values, err := db.sampleValues(ctx, c, width)
+	if err != nil {
+		return nil, fmt.Errorf("sample %s: %w", c, err)
 	}
-	percent := min(100, 100*sampleBytes/float64(max(c.table.Bytes, 1)))
-	if c.table.Partitioned {
-		percent = 1 // its size is in its partitions
-	}
-	values, err := read(fmt.Sprintf("TABLESAMPLE SYSTEM (%f) REPEATABLE (0)", percent), "ORDER BY hashtid(ctid)")
-	if err == nil && percent < 100 && len(values) < sampleRows/10 {
-		values, err = read("", "") // a sparse column
-	}
-	result := &sample{column: c}
+	result := &sample{column: c, size: len(values)}
 	for _, value := range values {
 		value = strings.ToLower(value)
-		if width > 40 {
-			result.uuids = append(result.uuids, anyUUID.FindAllString(value, 5)...)
-			result.size = len(result.uuids)
-			continue
-		}
-		result.size++
-		if wholeUUID.MatchString(value) {
+		if isContainer {
+			result.uuids = append(result.uuids, anyUUID.FindAllString(value, uuidsPerValue)...)
+		} else if wholeUUID.MatchString(value) {
 			result.uuids = append(result.uuids, value)
 		}
 	}
-	return result, err
+	if isContainer {
+		result.size = len(result.uuids)
+	}
+	return result, nil
 }
 
-// lookUp returns, for each sampled UUID, the keys that hold it.
-func (s *survey) lookUp(ctx context.Context, samples []*sample) (map[string][]*column, error) {
-	holders := map[string][]*column{}
+// sampleValues reads from all over the table, because a polymorphic column's first rows are often of
+// one kind.
+func (db *database) sampleValues(ctx context.Context, c *column, width int) ([]string, error) {
+	percent := min(100, 100*sampleBytes/float64(max(c.table.Bytes, 1)))
+	if c.table.Partitioned {
+		percent = 1 // Its size is in its partitions.
+	}
+	selection := fmt.Sprintf("SELECT left(%s::text, %d) FROM %s", c.ident(), width, c.table.SQL())
+	notBlank := fmt.Sprintf("%s NOT IN ('', '%s')", c.asText(), expr.ZeroUUID)
+	values, err := db.read(ctx, fmt.Sprintf(
+		"%s TABLESAMPLE SYSTEM (%f) REPEATABLE (0) WHERE %s ORDER BY hashtid(ctid) LIMIT %d",
+		selection, percent, notBlank, sampleRows))
+	if isSparse := percent < 100 && len(values) < sampleRows/10; err == nil && isSparse {
+		return db.read(ctx, fmt.Sprintf("%s WHERE %s LIMIT %d", selection, notBlank, sampleRows))
+	}
+	return values, err
+}
+
+// lookUp finds the holders of the sampled UUIDs.
+func (db *database) lookUp(ctx context.Context, samples []*sample) error {
+	var uuids []string
 	for _, sample := range samples {
 		for _, uuid := range sample.uuids {
-			holders[uuid] = nil
+			if _, known := db.holders[uuid]; !known {
+				db.holders[uuid] = nil
+				uuids = append(uuids, uuid)
+			}
 		}
 	}
-	keys := s.columns(func(c *column) bool { return c.Owns && c.table.Readable })
-	if len(holders) == 0 || len(keys) == 0 {
-		return holders, nil
-	}
-	arms := make([]string, len(keys))
-	for i, key := range keys {
-		source, value := "uuids", "v"
-		if key.Base != "uuid" {
-			source = "spellings"
-			value = map[bool]string{true: "spelt::bpchar", false: "spelt"}[key.Base == "character"]
-		}
-		arms[i] = fmt.Sprintf("SELECT %d, v::text FROM %s WHERE %s IN (SELECT k.%s FROM %s k)", i, source, value, key.ident(), key.table.SQL())
-	}
-	rows, _ := s.tx.Query(ctx, `WITH uuids AS MATERIALIZED (SELECT unnest($1::text[]::uuid[]) AS v),
-		spellings AS MATERIALIZED (SELECT v, unnest(ARRAY[v::text, upper(v::text)]) AS spelt FROM uuids) `+
-		strings.Join(arms, " UNION ALL "), slices.Collect(maps.Keys(holders)))
-	var i int
-	var uuid string
-	_, err := pgx.ForEachRow(rows, []any{&i, &uuid}, func() error {
-		holders[uuid] = append(holders[uuid], keys[i])
+	if len(uuids) == 0 {
 		return nil
-	})
-	return holders, err
+	}
+	keys := db.columns(func(c *column) bool { return c.isKey && c.table.Readable })
+	for some := range slices.Chunk(keys, keysAtOnce) {
+		if err := catalog.Undoing(ctx, db.tx, "", func() error { return db.lookUpIn(ctx, some, uuids) }); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
+// lookupSources gives the UUIDs in $1, and their spellings for the keys that are text.
+const lookupSources = `WITH uuids AS MATERIALIZED (SELECT unnest($1::text[]::uuid[]) AS uuid),
+	spellings AS MATERIALIZED (SELECT uuid, unnest(ARRAY[uuid::text, upper(uuid::text)]) AS spelling FROM uuids) `
+
+func (db *database) lookUpIn(ctx context.Context, keys []*column, uuids []string) error {
+	queries := make([]string, len(keys))
+	for i, key := range keys {
+		// The value takes the key's type, so that the key's index serves.
+		source, value := "spellings", "spelling"
+		switch key.Base {
+		case "uuid":
+			source, value = "uuids", "uuid"
+		case "character":
+			value = "spelling::bpchar"
+		}
+		queries[i] = fmt.Sprintf("SELECT %d, uuid::text FROM %s WHERE %s IN (SELECT k.%s FROM %s k)",
+			i, source, value, key.ident(), key.table.SQL())
+	}
+	var i int
+	var uuid string
+	// ForEachRow reports the query's error.
+	rows, _ := db.tx.Query(ctx, lookupSources+strings.Join(queries, " UNION ALL "), uuids)
+	_, err := pgx.ForEachRow(rows, []any{&i, &uuid}, func() error {
+		db.holders[uuid] = append(db.holders[uuid], keys[i])
+		return nil
+	})
+	return err
+}
+
+// tally counts the sampled values that are keys.
 func (s *sample) tally(holders map[string][]*column) Evidence {
 	e := Evidence{Column: s.column.String(), Sampled: s.size}
 	tables := map[string]bool{}
 	for _, uuid := range s.uuids {
-		var moving, staying int
+		moving := 0
 		for _, key := range holders[uuid] {
-			if key.fate == migrates {
-				moving, tables[key.table.String()] = 1, true
-			} else {
-				staying = 1
+			if key.migrates() {
+				moving++
+				tables[key.table.String()] = true
 			}
 		}
-		e.Migrating += moving
-		e.Staying += staying
+		if moving > 0 {
+			e.Migrating++
+		}
+		if moving < len(holders[uuid]) {
+			e.Staying++
+		}
 	}
 	e.Tables = slices.Sorted(maps.Keys(tables))
 	return e

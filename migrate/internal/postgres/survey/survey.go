@@ -1,23 +1,25 @@
-// Package survey reads a database and decides what a migration must do to it, or why it cannot.
+// Package survey decides what a migration must do to a database, or why it cannot. Package catalog
+// reads the schema for it. Each check has a file of its own, which begins with the kinds of finding
+// that it reports; docs/migration-findings.md describes them.
 package survey
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 )
 
 // Result is a plan with what the user should know about it.
 type Result struct {
-	Plan       *model.Plan
-	Blockers   []model.Finding
-	Warnings   []model.Finding
+	Plan     *model.Plan
+	Blockers []model.Finding
+	Warnings []model.Finding
+	// Flags, added to the user's, settle every blocker that a flag can.
+	Flags      []string
 	Evidence   []Evidence
 	ExtraBytes int64
 	// BeforeEpoch counts the rows older than the epoch, and Earliest is the oldest believable time.
@@ -25,97 +27,75 @@ type Result struct {
 	Earliest    time.Time
 }
 
-// Evidence is what a sample of a column with no foreign key showed.
-type Evidence struct {
-	Column    string
-	Sampled   int
-	Migrating int
-	Staying   int
-	Tables    []string
-	Outcome   string
-}
-
+// survey is one round of decisions and checks, under one set of the user's choices.
 type survey struct {
 	Result
-	tx      pgx.Tx
-	tables  []*table
+	*database
 	choices choices
-	ours    []model.Name
-	later   bool // the plan was made by an earlier command
-	// functions holds the signatures of functions that PostgreSQL knows to depend on a migrating column.
-	functions []string
+	// suggested holds, for each blocker that flags can settle, the likeliest of them.
+	suggested []flag
+	// dependents is empty until addDependents has run.
+	dependents *catalog.Dependents
+	// rehearsed holds the views that could be made on bigint keys.
+	rehearsed map[model.Name]*model.View
+	// underWay is set if an earlier command made the plan.
+	underWay bool
 }
 
-// Run surveys the database inside tx, which the caller must roll back and whose search path must
-// be pg_catalog alone. Ours lists the views that an earlier step published.
-func Run(ctx context.Context, tx pgx.Tx, c model.Choices, bits model.Bits, ours []model.Name) (*Result, error) {
-	s := &survey{tx: tx, ours: ours}
+// Run surveys the database inside tx, which the caller must roll back. The views that an earlier
+// command published are in ourViews.
+func Run(ctx context.Context, tx pgx.Tx, c model.Choices, bits model.Bits, ourViews []model.Name) (*Result, error) {
+	db, err := open(ctx, tx, ourViews)
+	if err != nil {
+		return nil, err
+	}
+	s, err := db.survey(ctx, c, bits)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.measure(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.lookAhead(ctx); err != nil {
+		return nil, err
+	}
+	return &s.Result, nil
+}
+
+func (db *database) survey(ctx context.Context, c model.Choices, bits model.Bits) (*survey, error) {
+	choices, err := resolve(c, db.tables)
+	if err != nil {
+		return nil, err
+	}
+	db.forgetDecisions()
+	s := &survey{database: db, choices: choices, dependents: &catalog.Dependents{}}
+	s.rehearsed = map[model.Name]*model.View{}
 	s.Plan = &model.Plan{Choices: c, Bits: bits}
-	var err error
-	if s.tables, err = readTables(ctx, tx); err != nil {
-		return nil, err
-	}
-	if s.choices, err = resolve(c, s.tables); err != nil {
-		return nil, err
-	}
 	for _, pass := range []func(context.Context) error{
-		s.findKeys, s.findReferences, s.followForeignKeys, s.collect, s.settle,
-		s.checkValues, s.checkTables, s.checkReplication, s.readDependents, s.warnOfRowLocks,
-		s.checkFunctions, s.checkNames, s.checkLayout, s.rehearse, s.measure,
+		// These decide which columns migrate.
+		s.findKeys,
+		s.findReferences,
+		s.followForeignKeys,
+		s.collect,
+		s.settle,
+		s.addDependents,
+		// These look for what stands in the way.
+		s.checkValues,
+		s.checkTables,
+		s.checkColumns,
+		s.checkUnvalidated,
+		s.checkReplication,
+		s.checkRights,
+		s.checkNames,
+		s.checkLayout,
+		s.checkViews,
+		s.checkRowLocks,
+		s.checkFunctions,
+		s.rehearse,
 	} {
 		if err := pass(ctx); err != nil {
 			return nil, err
 		}
 	}
-	return &s.Result, nil
-}
-
-func (s *survey) block(object, problem, fix string, flags ...string) {
-	s.Blockers = append(s.Blockers, model.Finding{Object: object, Problem: problem, Fix: fix, Flags: flags})
-}
-
-func (s *survey) warn(object, problem, fix string, flags ...string) {
-	s.Warnings = append(s.Warnings, model.Finding{Object: object, Problem: problem, Fix: fix, Flags: flags})
-}
-
-// columns returns the columns that match, in every table but partitions, whose parents stand for them.
-func (s *survey) columns(match func(*column) bool) []*column {
-	var found []*column
-	for _, t := range s.tables {
-		for _, c := range t.Columns {
-			if (!t.Partition || len(c.parents) > 0) && match(c) {
-				found = append(found, c)
-			}
-		}
-	}
-	return found
-}
-
-func (s *survey) table(name model.Name) *table {
-	for _, t := range s.tables {
-		if t.Name == name {
-			return t
-		}
-	}
-	return nil
-}
-
-// texts runs a query that gives one column of text.
-func (s *survey) texts(ctx context.Context, sql string, args ...any) ([]string, error) {
-	rows, _ := s.tx.Query(ctx, sql, args...) // CollectRows reports the error
-	return pgx.CollectRows(rows, pgx.RowTo[string])
-}
-
-// try runs sql and returns PostgreSQL's objection to it, if any, leaving the transaction usable.
-func (s *survey) try(ctx context.Context, sql string) (objection string, err error) {
-	_, err = s.tx.Exec(ctx, "SAVEPOINT try; "+sql+"; RELEASE try")
-	pgErr, ok := errors.AsType[*pgconn.PgError](err)
-	// Only these classes judge the statement: not supported, bad data, and bad syntax, types or rights.
-	if !ok || pgErr.Code[:2] != "0A" && pgErr.Code[:2] != "22" && pgErr.Code[:2] != "42" {
-		return "", err
-	}
-	if _, err := s.tx.Exec(ctx, "ROLLBACK TO try; RELEASE try"); err != nil {
-		return "", fmt.Errorf("undo a rehearsal: %w", err)
-	}
-	return pgErr.Message, nil
+	return s, nil
 }

@@ -9,52 +9,67 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/expr"
 )
 
+var (
+	notUUIDs       = kind{"not_uuids", "Give those rows UUIDs, or leave the column as it is."}
+	keysInTwoCases = kind{"keys_in_two_cases", "Merge those rows or give one a new UUID, or leave the column as it is."}
+	blankValues    = kind{"blank_references", "If they should be NULL, first set them so."}
+	textReference  = kind{
+		"text_reference", "If the application may write other values there, leave the column as it is.",
+	}
+	looseWaits = kind{
+		"loose_reference_waits",
+		"Make sure that no transaction waits for such a write on a second connection, as an audit logger might.",
+	}
+)
+
 // checkValues reads the migrating columns in full, for values that cannot become IDs.
 func (s *survey) checkValues(ctx context.Context) error {
-	columns := slices.DeleteFunc(s.migrating(), func(c *column) bool { return !c.table.Readable })
-	var zeroKey *column
-	for _, c := range columns {
-		if !c.Owns {
-			continue
-		}
-		n, err := s.count(ctx, c.table, fmt.Sprintf("%s = '%s'", c.ident(), expr.ZeroUUID))
-		if err != nil {
-			return err
-		}
-		if n > 0 {
-			zeroKey = c
-		}
+	columns := s.columns(func(c *column) bool { return c.migrates() && c.table.Readable })
+	zeroKey, err := s.findZeroKey(ctx, columns)
+	if err != nil {
+		return err
 	}
-	if slices.ContainsFunc(columns, func(c *column) bool { return c.Loose }) {
-		s.warn("each reference with no foreign key", "makes a write wait, until finalize, if the row that it names was inserted by another transaction that is still open",
-			"Make sure that no transaction waits for such a write on a second connection, as an audit logger might.")
+	if slices.ContainsFunc(columns, (*column).isLoose) {
+		s.warn(looseWaits, "each reference with no foreign key", "makes a write wait, until finalize, "+
+			"if the row that it names was inserted by another transaction that is still open")
 	}
 	for _, c := range columns {
 		// A column must agree with those that it refers to on what a blank becomes.
-		c.Blank = zeroKey == nil && !c.Legacy && slices.ContainsFunc(append(c.ancestors(), c), func(a *column) bool { return a.Loose })
-		if c.Loose {
-			if err := s.checkBlanks(ctx, c, zeroKey); err != nil {
-				return err
-			}
+		c.planned.Blank = zeroKey == nil && !c.planned.Legacy && slices.ContainsFunc(c.lineage(), (*column).isLoose)
+		if err := s.checkBlanks(ctx, c, zeroKey); err != nil {
+			return err
 		}
-		if c.Base != "uuid" && (c.Owns || c.Loose) { // any other holds only its parent's values
-			if err := s.checkText(ctx, c); err != nil {
-				return fmt.Errorf("read %s: %w", c, err)
-			}
+		if err := s.checkText(ctx, c); err != nil {
+			return fmt.Errorf("read %s: %w", c, err)
+		}
+		if err := s.checkLetterCase(ctx, c); err != nil {
+			return fmt.Errorf("read %s: %w", c, err)
 		}
 	}
 	return nil
 }
 
-func (s *survey) count(ctx context.Context, t *table, where string) (n int64, err error) {
-	if err := s.tx.QueryRow(ctx, "SELECT count(*) FROM "+t.SQL()+" WHERE "+where).Scan(&n); err != nil {
-		return 0, fmt.Errorf("read %s: %w", t.Name, err)
+func (c *column) isLoose() bool { return c.planned != nil && c.planned.Loose }
+
+// findZeroKey returns a key that holds the all-zero UUID, or nil.
+func (s *survey) findZeroKey(ctx context.Context, columns []*column) (*column, error) {
+	for _, c := range columns {
+		if !c.isKey {
+			continue
+		}
+		found, err := s.hasRow(ctx, c.table, fmt.Sprintf("%s = '%s'", c.ident(), expr.ZeroUUID))
+		if err != nil || found {
+			return c, err
+		}
 	}
-	return n, nil
+	return nil, nil
 }
 
 func (s *survey) checkBlanks(ctx context.Context, c, zeroKey *column) error {
-	n, err := s.count(ctx, c.table, expr.IsBlank(&c.Column, c.ident()))
+	if !c.isLoose() {
+		return nil
+	}
+	n, err := s.count(ctx, c.table, expr.IsBlank(c.planned, c.ident()))
 	if err != nil || n == 0 {
 		return err
 	}
@@ -62,38 +77,44 @@ func (s *survey) checkBlanks(ctx context.Context, c, zeroKey *column) error {
 	if zeroKey != nil {
 		outcome = fmt.Sprintf("the all-zero UUID is a key of %s, so it becomes that row's ID", zeroKey.table.Name)
 	}
-	s.warn(c.String(), fmt.Sprintf("holds an empty string or the all-zero UUID in %d rows: %s", n, outcome),
-		fmt.Sprintf("If they should be NULL, first run: UPDATE %s SET %s = NULL WHERE %s", c.table.SQL(), c.ident(), expr.IsBlank(&c.Column, c.ident())))
+	s.warn(blankValues, c.String(), fmt.Sprintf("holds an empty string or the all-zero UUID in %d rows: %s", n, outcome))
 	return nil
 }
 
+// checkText looks for text that is no UUID. A column that a foreign key guards holds only its parent's values.
 func (s *survey) checkText(ctx context.Context, c *column) error {
-	where := "NOT " + c.looksLikeUUID()
-	if c.Blank {
-		where += " AND " + c.ident() + " <> ''"
-	}
-	odd, err := s.texts(ctx, fmt.Sprintf("SELECT DISTINCT quote_literal(left(v, 40)) FROM (SELECT %s::text AS v FROM %s WHERE %s LIMIT 3) odd",
-		c.ident(), c.table.SQL(), where))
-	if err != nil {
-		return err
-	}
-	if len(odd) > 0 {
-		s.block(c.String(), "holds values that are not UUIDs, such as "+strings.Join(odd, ", "),
-			"Give those rows UUIDs, or leave the column as it is.", flag("--keep", c))
-	}
-	if len(odd) == 0 && c.Loose {
-		s.warn(c.String(), "is text, and from start on refuses any value but a UUID or an empty string",
-			"If the application may write other values there, leave the column as it is.", flag("--keep", c))
-	}
-	if !c.Owns {
+	if c.isUUID() || !c.isKey && !c.isLoose() {
 		return nil
 	}
-	twins, err := s.texts(ctx, fmt.Sprintf(`SELECT min(v) || ' and ' || max(v) FROM (SELECT %[1]s::text COLLATE "C" AS v FROM %[2]s) k
-		WHERE lower(v) IN (SELECT lower(%[1]s::text COLLATE "C") FROM %[2]s WHERE %[1]s::text COLLATE "C" ~ '[A-F]')
-		GROUP BY lower(v) HAVING min(v) <> max(v) LIMIT 1`, c.ident(), c.table.SQL()))
-	if len(twins) > 0 {
-		s.block(c.String(), "has keys that differ only in letter case, such as "+twins[0],
-			"Merge those rows or give one a new UUID, or leave the column as it is.", flag("--keep", c))
+	isOdd := "NOT " + c.looksLikeUUID()
+	if c.planned.Blank {
+		isOdd += " AND " + c.ident() + " <> ''"
+	}
+	examples, err := s.read(ctx, fmt.Sprintf(
+		"SELECT DISTINCT quote_literal(left(value, %d)) FROM (SELECT %s::text AS value FROM %s WHERE %s LIMIT 3) odd",
+		scalarWidth, c.ident(), c.table.SQL(), isOdd))
+	if len(examples) > 0 {
+		s.block(notUUIDs, c.String(), "holds values that are not UUIDs, such as "+strings.Join(examples, ", "), keepFlag(c))
+	} else if c.isLoose() {
+		s.warn(textReference, c.String(),
+			"is text, and from start on refuses any value but a UUID or an empty string", keepFlag(c))
+	}
+	return err
+}
+
+// twoCasesSQL finds two values of the text %[1]s, in the table %[2]s, that differ only in letter case.
+const twoCasesSQL = `SELECT min(key) || ' and ' || max(key) FROM (SELECT %[1]s AS key FROM %[2]s) keys
+	WHERE lower(key) IN (SELECT lower(%[1]s) FROM %[2]s WHERE %[1]s ~ '[A-F]')
+	GROUP BY lower(key) HAVING min(key) <> max(key) LIMIT 1`
+
+// checkLetterCase looks for two text keys that are one UUID, and so would get one ID.
+func (s *survey) checkLetterCase(ctx context.Context, c *column) error {
+	if c.isUUID() || !c.isKey {
+		return nil
+	}
+	example, err := s.read(ctx, fmt.Sprintf(twoCasesSQL, c.asText(), c.table.SQL()))
+	if len(example) > 0 {
+		s.block(keysInTwoCases, c.String(), "has keys that differ only in letter case, such as "+example[0], keepFlag(c))
 	}
 	return err
 }

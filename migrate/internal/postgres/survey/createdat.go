@@ -1,0 +1,37 @@
+package survey
+
+import (
+	"slices"
+	"strings"
+)
+
+// timeNames are the usual names of a creation time, without case or underscores, likeliest first.
+var timeNames = strings.Fields(`createdat insertedat createddate createdtimestamp createdtime createdon
+	createtime createdate creationtime creationdate creationtimestamp datecreated createat createdts created`)
+
+func (c *column) holdsNumber() bool {
+	return slices.Contains([]string{"bigint", "integer", "numeric", "double precision"}, c.Base)
+}
+
+func (c *column) canHoldTime() bool {
+	times := []string{"date", "timestamp with time zone", "timestamp without time zone"}
+	return c.holdsNumber() || slices.Contains(times, c.Base)
+}
+
+// creationTime returns the column that orders a table's old rows, or nil.
+func (s *survey) creationTime(t *table) *column {
+	// A later --created-at overrides an earlier one.
+	for _, c := range slices.Backward(s.choices.createdAt) {
+		if c.table == t {
+			return c
+		}
+	}
+	for _, name := range timeNames {
+		for _, c := range t.columns {
+			if strings.ReplaceAll(strings.ToLower(c.Name), "_", "") == name && c.canHoldTime() {
+				return c
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,56 @@
+package survey
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
+)
+
+var (
+	refreshPause = kind{"refresh_pause", "Cut over when that pause does no harm."}
+	readOnlyView = kind{"read_only_views", "Have applications write to the tables meanwhile."}
+	insteadOf    = kind{
+		"instead_of_trigger",
+		"Have applications write to the tables meanwhile, or let only the one whose shape the tables have write.",
+	}
+	viewOfRows = kind{"view_changes", "Name the columns that it needs."}
+)
+
+var countsRows = regexp.MustCompile(`count\([^()]+\.\*\)`)
+
+// checkViews tells what the user's views cannot do while both shapes exist.
+func (s *survey) checkViews(context.Context) error {
+	const who = "the new application before the cutover, and for the old one after it"
+	for _, v := range s.Plan.Views {
+		object := v.IDAs(model.ViewObject).String()
+		if v.Materialized && v.Populated {
+			s.warn(refreshPause, "materialised "+object,
+				"cannot be read from the cutover until its refresh, which follows at once")
+		}
+		if triggers := insteadOfTriggers(v); len(triggers) > 0 {
+			s.warn(insteadOf, object,
+				"is written through the INSTEAD OF trigger "+strings.Join(triggers, ", ")+", but is read-only for "+who)
+		}
+		if strings.Count(v.Def, ".*") > len(countsRows.FindAllString(v.Def, -1)) {
+			s.warn(viewOfRows, object, "uses whole rows, which hold the twins too until finalize")
+		}
+	}
+	if len(s.Plan.Views) > 0 {
+		s.warn(readOnlyView, "each view that follows the keys", "is read-only for "+who)
+	}
+	return nil
+}
+
+func insteadOfTriggers(v *model.View) []string {
+	var names []string
+	for _, part := range v.Parts {
+		head, _, isInstead := sqltext.Cut(part, "INSTEAD")
+		if name, isTrigger := strings.CutPrefix(head, "CREATE TRIGGER "); isTrigger && isInstead {
+			names = append(names, strings.TrimSpace(name))
+		}
+	}
+	return names
+}
