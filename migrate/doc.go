@@ -9,7 +9,8 @@
 // it there, in the writer's own transaction. Parent and child ask the same map, so they agree
 // whichever is written first, and neither shape of application can write a row that the other
 // cannot read. Rows are never copied: the cutover and its rollback only exchange the columns' names
-// and what is bound to them, in one transaction. No UUID column is dropped before Finalize, which
+// and what is bound to them. Where that goes in pieces, each foreign key and each policy is replaced
+// within one transaction, so none is ever missing. No UUID column is dropped before Finalize, which
 // verifies every row first.
 //
 // # Why no ID repeats

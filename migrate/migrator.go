@@ -41,10 +41,12 @@ func (m *Migrator) Prepare(ctx context.Context) error { return publicError(m.pos
 // can read and write. It fails with a *BlockedError if the plan has blockers.
 //
 // After Finalize it does nothing, unless its options make other decisions than the last migration's.
+// Only Tables or Skip can bring in the tables that that one left out.
 func (m *Migrator) Start(ctx context.Context) error { return publicError(m.postgres.Start(ctx)) }
 
-// Cutover verifies every row, and then puts the bigint columns under the original names in one
-// short transaction. From then on an old application works only through the <schema>_uuid views.
+// Cutover verifies every row, and then puts the bigint columns under the original names: in one short
+// transaction if it can get all the locks at once, and otherwise a table or two at a time.
+// From then on an old application works only through the <schema>_uuid views.
 // Materialised views are refreshed and foreign keys validated once the locks are free.
 func (m *Migrator) Cutover(ctx context.Context) error { return publicError(m.postgres.Cutover(ctx)) }
 

@@ -14,7 +14,8 @@ import (
 
 // Options are a migration's settings. The zero value migrates every table with a UUID primary key.
 //
-// The fields down to RollbackSQL are decisions, which Prepare and Start store for the later steps.
+// The fields down to RollbackSQL are decisions, which Prepare and Start store for the later steps. Those
+// given after Prepare add to the stored ones: Tables replaces its list, and Skip must repeat its own.
 // A table is written table, schema.table or schema.*, and a column table.column or
 // schema.table.column. Double quotes keep a dot inside a name.
 type Options struct {
@@ -37,6 +38,9 @@ type Options struct {
 
 	// Force lets Rollback and Finalize go on although verification fails or a definition has changed.
 	Force bool
+	// SingleTransaction makes Cutover and Rollback swap every table at once, or fail. Without it they
+	// go in pieces if they must, and a client that bypasses the views meets both shapes for a moment.
+	SingleTransaction bool
 	// LockTimeout is the longest that one attempt to take locks may hold up the application.
 	// The default is 100 ms.
 	LockTimeout time.Duration
@@ -44,6 +48,9 @@ type Options struct {
 	LockWait time.Duration
 	// RowsPerSecond throttles the backfill. Zero means no limit.
 	RowsPerSecond int
+	// MaxReplicaLag, if set, pauses the backfill while a connected replica is that far behind, for at
+	// most LockWait. The role needs pg_read_all_stats.
+	MaxReplicaLag time.Duration
 	// Progress, if set, is called on the caller's goroutine as work goes on.
 	Progress func(Progress)
 }
@@ -58,8 +65,10 @@ type Progress struct {
 	// Fraction estimates how much is done, from 0 to 1, of the seeding, an index build or a
 	// verification. It is zero where there is no estimate.
 	Fraction float64
-	// Waiting, if set, describes the session that holds the step up.
+	// Waiting, if set, describes the session or replica that holds the step up.
 	Waiting string
+	// Warning, if set, says what is wrong with an option. It comes before the first step.
+	Warning string
 }
 
 // resolve checks the options, and fills in their defaults.
@@ -69,14 +78,19 @@ func (o Options) resolve() (postgres.Options, error) {
 			"migrate: the lock timeout (%v), lock wait (%v) and rows per second (%d) cannot be negative",
 			o.LockTimeout, o.LockWait, o.RowsPerSecond)
 	}
+	if o.MaxReplicaLag < 0 {
+		return postgres.Options{}, fmt.Errorf("migrate: the replica lag (%v) cannot be negative", o.MaxReplicaLag)
+	}
 	return postgres.Options{
 		Choices: o.choices(),
 		Limits: conn.Limits{
 			LockTimeout: cmp.Or(o.LockTimeout, 100*time.Millisecond),
 			LockWait:    cmp.Or(o.LockWait, time.Minute),
 		},
-		Force:         o.Force,
-		RowsPerSecond: o.RowsPerSecond,
+		Force:             o.Force,
+		SingleTransaction: o.SingleTransaction,
+		RowsPerSecond:     o.RowsPerSecond,
+		MaxReplicaLag:     o.MaxReplicaLag,
 		Progress: func(p postgres.Progress) {
 			if o.Progress != nil {
 				o.Progress(Progress(p))

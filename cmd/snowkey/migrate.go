@@ -22,7 +22,8 @@ Connect as the tables' owner, and not through a pooler in transaction mode.`,
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(newMigratePlanCommand(), newMigrateStatusCommand(), newMigrateVerifyCommand(), newMigrateMapCommand())
+	cmd.AddCommand(newMigratePlanCommand(), newMigrateStatusCommand())
+	cmd.AddCommand(newMigrateVerifyCommand(), newMigrateMapCommand())
 	for _, step := range migrateSteps {
 		cmd.AddCommand(step.command())
 	}
@@ -41,34 +42,41 @@ var migrateSteps = []migrateStep{
 		name: "prepare", short: "Publish views of today's tables, for the old application",
 		long: `An application with search_path=public_uuid,public notices neither the new columns nor
 the cutover. The decisions given here are stored, so start needs only the DSN.`,
-		example: "--skip sessions", run: (*migrate.Migrator).Prepare, flags: decisionFlags | lockFlags,
+		example: "--skip sessions", run: (*migrate.Migrator).Prepare,
+		flags: decisionFlags | lockFlags,
 	},
 	{
 		name: "start", short: "Add and fill the bigint columns, and publish views for the new application",
 		long: `This is the long step. When it ends, the old application and the new one, with
 search_path=public_bigint,public, can both read and write the same rows.`,
-		example: "--rows-per-second 20000", run: (*migrate.Migrator).Start, flags: decisionFlags | lockFlags | throttleFlag,
+		example: "--rows-per-second 20000", run: (*migrate.Migrator).Start,
+		flags: decisionFlags | lockFlags | throttleFlag,
 	},
 	{
-		name: "cutover", short: "Verify, then swap the columns in one short transaction",
-		long:    "From then on an old application works only with search_path=public_uuid,public.",
-		example: "--lock-wait 5m", run: (*migrate.Migrator).Cutover, flags: lockFlags | sqlFlags | keepFlag | acceptFlag,
+		name: "cutover", short: "Verify, then put the bigint columns under the original names",
+		long: `It swaps all tables in one short transaction or, on a busy database, a few at a time.
+From then on an old application works only with search_path=public_uuid,public.`,
+		example: "--lock-wait 5m", run: (*migrate.Migrator).Cutover,
+		flags: lockFlags | singleFlag | sqlFlags | keepFlag | acceptFlag,
 	},
 	{
 		name: "rollback", short: "Give back the original schema, with every row",
 		long: `Stop the new application first. The map stays unless you purge it, so that a second
 attempt gives each row the ID that it had.`,
-		example: "--purge", run: (*migrate.Migrator).Rollback, flags: lockFlags | sqlFlags | keepFlag | forceFlag | purgeFlag,
+		example: "--purge", run: (*migrate.Migrator).Rollback,
+		flags: lockFlags | singleFlag | sqlFlags | keepFlag | forceFlag | purgeFlag,
 	},
 	{
 		name: "finalize", short: "Drop the UUID references and the scaffolding; this cannot be undone",
 		long:    "Each old key stays as legacy_uuid, and the map stays in snowkey.map.",
-		example: "--yes", run: (*migrate.Migrator).Finalize, flags: lockFlags | keepFlag | forceFlag | yesFlag,
+		example: "--yes", run: (*migrate.Migrator).Finalize,
+		flags: lockFlags | keepFlag | forceFlag | yesFlag,
 	},
 	{
 		name: "run", short: "Start, cut over and finalize in one go; this cannot be undone",
 		long:    "For a maintenance window: stop the old application first, and start the new one afterwards.",
-		example: "--yes", run: (*migrate.Migrator).Run, flags: decisionFlags | lockFlags | throttleFlag | yesFlag,
+		example: "--yes", run: (*migrate.Migrator).Run,
+		flags: decisionFlags | lockFlags | singleFlag | throttleFlag | yesFlag,
 	},
 }
 
@@ -89,7 +97,7 @@ func (step migrateStep) command() *cobra.Command {
 		}
 		if err := run(m, cmd.Context()); err != nil {
 			if cmd.Context().Err() != nil {
-				return fmt.Errorf(`interrupted; run "snowkey migrate %s" again to carry on`, step.name)
+				return fmt.Errorf("interrupted; %s to carry on", again(cmd))
 			}
 			return err
 		}

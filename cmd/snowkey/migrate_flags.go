@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/snowkey-go/snowkey/internal/dsn"
+	"github.com/snowkey-go/snowkey/internal/shell"
 	"github.com/snowkey-go/snowkey/migrate"
 )
 
@@ -30,6 +31,7 @@ const (
 	forceFlag
 	keepFlag
 	acceptFlag
+	singleFlag
 )
 
 type migrateFlags struct {
@@ -38,8 +40,10 @@ type migrateFlags struct {
 	progress         *progressPrinter
 }
 
+type migrateFunc func(*migrate.Migrator, *migrateFlags) error
+
 // withMigrator gives cmd its flags, and has it call run.
-func withMigrator(cmd *cobra.Command, set migrateFlagSet, run func(*migrate.Migrator, *migrateFlags) error) *cobra.Command {
+func withMigrator(cmd *cobra.Command, set migrateFlagSet, run migrateFunc) *cobra.Command {
 	f, flags := &migrateFlags{}, cmd.Flags()
 	getDSN, asJSON := addDSNFlag(flags), addJSONFlag(flags)
 	layout := &f.opts.Layout
@@ -70,29 +74,22 @@ func withMigrator(cmd *cobra.Command, set migrateFlagSet, run func(*migrate.Migr
 }
 
 func (f *migrateFlags) add(flags *pflag.FlagSet, set migrateFlagSet) {
+	f.addDecisions(flags, set)
 	o := &f.opts
-	if set&decisionFlags != 0 {
-		flags.Var((*nameList)(&o.Tables), "tables", "migrate only these tables' keys: table, schema.table or schema.*")
-		flags.Var((*nameList)(&o.Skip), "skip", "leave these tables' keys as UUIDs")
-		flags.Var((*nameList)(&o.Refs), "ref", "migrate these columns, whatever their data suggests: table.column")
-		flags.Var((*nameList)(&o.CreatedAt), "created-at", "order old rows by these columns: table.column, or column for every table")
-	}
-	if set&(decisionFlags|keepFlag) != 0 {
-		flags.Var((*nameList)(&o.Keep), "keep", "leave these columns as they are: table.column")
-	}
-	if set&(decisionFlags|acceptFlag) != 0 {
-		flags.Var((*nameList)(&o.AcceptFunctions), "accept-function", "these functions use a key and need no change")
-	}
-	if set&(decisionFlags|sqlFlags) != 0 {
-		flags.Var((*sqlFile)(&o.CutoverSQL), "cutover-sql", "SQL to run inside the cutover")
-		flags.Var((*sqlFile)(&o.RollbackSQL), "rollback-sql", "SQL that undoes --cutover-sql, to run inside a rollback")
-	}
 	if set&lockFlags != 0 {
-		flags.DurationVar(&o.LockTimeout, "lock-timeout", 100*time.Millisecond, "how long one attempt to take locks may hold up the application")
-		flags.DurationVar(&o.LockWait, "lock-wait", time.Minute, "how long to keep trying before naming the blocker and giving up")
+		flags.DurationVar(&o.LockTimeout, "lock-timeout", 100*time.Millisecond,
+			"how long one attempt to take locks may hold up the application")
+		flags.DurationVar(&o.LockWait, "lock-wait", time.Minute,
+			"how long to keep trying before naming the blocker and giving up")
+	}
+	if set&singleFlag != 0 {
+		flags.BoolVar(&o.SingleTransaction, "single-transaction", false,
+			"swap every table at once or not at all, never in pieces")
 	}
 	if set&throttleFlag != 0 {
 		flags.Var((*intValue)(&o.RowsPerSecond), "rows-per-second", "throttle the backfill (default no limit)")
+		flags.DurationVar(&o.MaxReplicaLag, "max-replica-lag", 0,
+			"pause the backfill while a replica is this far behind (default no limit)")
 	}
 	if set&yesFlag != 0 {
 		flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask first")
@@ -103,6 +100,47 @@ func (f *migrateFlags) add(flags *pflag.FlagSet, set migrateFlagSet) {
 	if set&purgeFlag != 0 {
 		flags.BoolVar(&f.purge, "purge", false, "also drop the map, so that a second attempt may give other IDs")
 	}
+}
+
+func (f *migrateFlags) addDecisions(flags *pflag.FlagSet, set migrateFlagSet) {
+	o := &f.opts
+	if set&decisionFlags != 0 {
+		flags.Var((*nameList)(&o.Tables), "tables", "migrate only these tables' keys: table, schema.table or schema.*")
+		flags.Var((*nameList)(&o.Skip), "skip", "leave these tables' keys as UUIDs")
+		flags.Var((*nameList)(&o.Refs), "ref", "migrate these columns, whatever their data suggests: table.column")
+		flags.Var((*nameList)(&o.CreatedAt), "created-at",
+			"order old rows by these columns: table.column, or column for every table")
+	}
+	if set&(decisionFlags|keepFlag) != 0 {
+		flags.Var((*nameList)(&o.Keep), "keep", "leave these columns as they are: table.column")
+	}
+	if set&(decisionFlags|acceptFlag) != 0 {
+		flags.Var((*nameList)(&o.AcceptFunctions), "accept-function", "these functions use a key and need no change")
+	}
+	if set&(decisionFlags|sqlFlags) != 0 {
+		flags.Var(&sqlFile{text: &o.CutoverSQL}, "cutover-sql", "SQL to run inside the cutover")
+		flags.Var(&sqlFile{text: &o.RollbackSQL}, "rollback-sql",
+			"SQL that undoes --cutover-sql, to run inside a rollback")
+	}
+}
+
+// again says how to repeat a command with its flags. It leaves the DSN out, which may hold a password.
+func again(cmd *cobra.Command) string {
+	words := []string{cmd.CommandPath()}
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		switch value := flag.Value.String(); {
+		case flag.Name == "dsn" || value == "":
+		case flag.Value.Type() != "bool":
+			words = append(words, "--"+flag.Name, shell.Word(value))
+		case value == "true":
+			words = append(words, "--"+flag.Name)
+		}
+	})
+	advice := `run "` + strings.Join(words, " ") + `" again`
+	if cmd.Flags().Changed("dsn") {
+		advice += ", with the same --dsn,"
+	}
+	return advice
 }
 
 // nameList is a flag that can be repeated, or split by commas outside quotes and parentheses.
@@ -127,8 +165,11 @@ func (l *nameList) Set(text string) error {
 func (l *nameList) String() string { return strings.Join(*l, ",") }
 func (*nameList) Type() string     { return "names" }
 
-// sqlFile is a flag that holds the contents of the file that it names.
-type sqlFile string
+// sqlFile is a flag that reads the file that it names.
+type sqlFile struct {
+	path string
+	text *string
+}
 
 func (f *sqlFile) Set(path string) error {
 	data, err := os.ReadFile(path)
@@ -141,12 +182,12 @@ func (f *sqlFile) Set(path string) error {
 	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
 		return errors.New("the file is not UTF-8; save it as that")
 	}
-	*f = sqlFile(text)
+	f.path, *f.text = path, text
 	return nil
 }
 
-func (*sqlFile) String() string { return "" }
-func (*sqlFile) Type() string   { return "file" }
+func (f *sqlFile) String() string { return f.path }
+func (*sqlFile) Type() string     { return "file" }
 
 // confirm asks before a step that cannot be undone.
 func confirm(cmd *cobra.Command, m *migrate.Migrator, name string) error {
@@ -157,7 +198,8 @@ func confirm(cmd *cobra.Command, m *migrate.Migrator, name string) error {
 	if name == "finalize" && status.Phase == migrate.Finalized {
 		return nil
 	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "After %s there is no rollback, and applications that use UUID keys stop working.\nType yes to go on: ", name)
+	const warning = "After %s there is no rollback, and applications that use UUID keys stop working.\n"
+	fmt.Fprintf(cmd.ErrOrStderr(), warning+"Type yes to go on: ", name)
 	answer := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // no answer is a no

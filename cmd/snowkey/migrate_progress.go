@@ -39,6 +39,9 @@ func (p *progressPrinter) report(e migrate.Progress) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch {
+	case e.Warning != "":
+		p.clear()
+		fmt.Fprintf(p.w, "warning: %s\n", e.Warning)
 	case e.Waiting != "":
 		p.clear()
 		fmt.Fprintf(p.w, "  waiting for %s\n", e.Waiting)
@@ -81,7 +84,8 @@ func (p *progressPrinter) show() {
 	case e.Done > 0:
 		e.Fraction = float64(e.Done) / float64(e.Total)
 		left := time.Duration(float64(passed) * (1 - e.Fraction) / e.Fraction).Round(time.Second)
-		text = fmt.Sprintf("%d of about %d rows, %.0f rows/s, %v left", e.Done, e.Total, float64(e.Done)/passed.Seconds(), left)
+		rate := float64(e.Done) / passed.Seconds()
+		text = fmt.Sprintf("%d of about %d rows, %.0f rows/s, %v left", e.Done, e.Total, rate, left)
 	case e.Fraction > 0:
 		// These reports can be far apart, so the estimate runs on between them, until it is overdue.
 		if whole := time.Duration(float64(p.lastAt) / e.Fraction); passed < whole {
@@ -97,8 +101,8 @@ func (p *progressPrinter) show() {
 	if p.bar == nil {
 		// One step is spare, since a full bar could not be drawn again.
 		p.bar = progressbar.NewOptions(steps+1, progressbar.OptionSetWriter(p.w), progressbar.OptionSetWidth(16),
-			progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false),
-			progressbar.OptionClearOnFinish())
+			progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionSetPredictTime(false),
+			progressbar.OptionSetElapsedTime(false), progressbar.OptionClearOnFinish())
 	}
 	p.bar.Describe(text)
 	_ = p.bar.Set(int(e.Fraction * steps)) // a bar that cannot be drawn must not stop a migration

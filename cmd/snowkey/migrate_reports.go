@@ -13,7 +13,11 @@ import (
 )
 
 func newMigrateStatusCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "status", Short: "Show how far the migration has come, and what to do next", Example: "  snowkey migrate status --json"}
+	cmd := &cobra.Command{
+		Use:     "status",
+		Short:   "Show how far the migration has come, and what to do next",
+		Example: "  snowkey migrate status --json",
+	}
 	return withMigrator(cmd, 0, func(m *migrate.Migrator, f *migrateFlags) error { return printStatus(cmd, m, f) })
 }
 
@@ -31,7 +35,8 @@ func printStatus(cmd *cobra.Command, m *migrate.Migrator, f *migrateFlags) error
 		fmt.Fprintf(&b, "Tables: %d\nLayout: %s\n", len(status.Tables), status.Layout)
 	}
 	if status.Step != "" {
-		fmt.Fprintf(&b, "Step %d of %d: %s (%d%%)\n", status.StepsDone+1, status.Steps, status.Step, status.StepPercent)
+		fmt.Fprintf(&b, "Step %d of %d: %s (%d%%)\n",
+			status.StepsDone+1, status.Steps, status.Step, status.StepPercent)
 	}
 	if status.RunningPID != 0 {
 		fmt.Fprintf(&b, "Running: backend %d\n", status.RunningPID)
@@ -41,7 +46,11 @@ func printStatus(cmd *cobra.Command, m *migrate.Migrator, f *migrateFlags) error
 }
 
 func newMigrateVerifyCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "verify", Short: "Check every row and every reference; changes nothing", Example: "  snowkey migrate verify"}
+	cmd := &cobra.Command{
+		Use:     "verify",
+		Short:   "Check every row and every reference; changes nothing",
+		Example: "  snowkey migrate verify",
+	}
 	return withMigrator(cmd, 0, func(m *migrate.Migrator, f *migrateFlags) error {
 		v, err := m.Verify(cmd.Context())
 		f.progress.finish()

@@ -24,6 +24,12 @@ func (db *database) await(sql string) {
 	}
 }
 
+// kill ends the migration's backends.
+func (db *database) kill() {
+	db.admin.exec(killMigration)
+	db.await(strings.Replace(killMigration, "count(pg_terminate_backend(pid))", "count(*) = 0", 1))
+}
+
 // killAt runs a step and ends its backend when it first reports a title that stop accepts. It
 // reports whether that happened.
 func (db *database) killAt(s step, stop func(title string) bool) (killed bool) {
@@ -31,8 +37,7 @@ func (db *database) killAt(s step, stop func(title string) bool) (killed bool) {
 	err := s(db.migrator(migrate.Options{Progress: func(p migrate.Progress) {
 		if !killed && stop(fmt.Sprint(p.Step, "/", p.Steps, " ", p.Title)) {
 			killed = true
-			db.admin.exec(killMigration)
-			db.await(strings.Replace(killMigration, "count(pg_terminate_backend(pid))", "count(*) = 0", 1))
+			db.kill()
 		}
 	}}), db.t.Context())
 	if (err != nil) != killed {
@@ -99,7 +104,7 @@ func TestKilledAtRandomMoments(t *testing.T) {
 			for tries := 0; ; tries++ {
 				ctx, cancel := context.WithCancel(t.Context())
 				// The fuse is lit by the first step, and grows so that a slow machine gets through too.
-				fuse := time.Duration(random.Int64N(int64(4+tries) * int64(time.Millisecond)))
+				fuse := time.Duration(random.Int64N(int64(4+4*tries) * int64(time.Millisecond)))
 				err := s(db.migrator(migrate.Options{Progress: func(migrate.Progress) { time.AfterFunc(fuse, cancel) }}), ctx)
 				if err == nil {
 					break

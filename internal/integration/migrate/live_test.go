@@ -23,6 +23,32 @@ type ledger struct {
 	tally  int
 }
 
+// lines returns the orders as orderOwners does.
+func (l *ledger) lines() []string {
+	var lines []string
+	for order, user := range l.owners {
+		lines = append(lines, order+":"+user)
+	}
+	return lines
+}
+
+func (db *database) orderOwners() []string {
+	return db.texts("SELECT o.name || ':' || u.name FROM orders o JOIN users u ON u.id = o.user_id")
+}
+
+// newIDs returns the new application's source of keys.
+func newIDs(t testing.TB) func() int64 {
+	gen, err := core.New(7)
+	check(t, err)
+	return func() int64 {
+		id, err := gen.Next(context.Background())
+		if err != nil {
+			t.Error(err)
+		}
+		return int64(id)
+	}
+}
+
 // writer is an application of one shape. It keeps its connection and its prepared statements throughout.
 type writer[K any] struct {
 	t       testing.TB
@@ -103,19 +129,7 @@ func TestWritersNeverFailOrLoseARow(t *testing.T) {
 	db := newDatabase(t, file(t, "shop.sql"),
 		"INSERT INTO orders (user_id, name) SELECT md5('u' || 1 + n % 20)::uuid, 'bulk' || n FROM generate_series(1, 3000) n")
 	l := &ledger{owners: map[string]string{}}
-	owners := func() []string {
-		return db.texts("SELECT o.name || ':' || u.name FROM orders o JOIN users u ON u.id = o.user_id")
-	}
-	want, schema := owners(), db.schema()
-	gen, err := core.New(7)
-	check(t, err)
-	newID := func() int64 {
-		id, err := gen.Next(t.Context())
-		if err != nil {
-			t.Error(err)
-		}
-		return int64(id)
-	}
+	want, schema, newID := db.orderOwners(), db.schema(), newIDs(t)
 	// A loaded test machine can take longer than the default to finish one transaction.
 	opts := migrate.Options{LockTimeout: 250 * time.Millisecond}
 
@@ -145,10 +159,7 @@ func TestWritersNeverFailOrLoseARow(t *testing.T) {
 	second.works()
 	second.stop()
 
-	for order, user := range l.owners {
-		want = append(want, order+":"+user)
-	}
-	sameLines(t, "the orders with their users", owners(), want)
+	sameLines(t, "the orders with their users", db.orderOwners(), append(want, l.lines()...))
 	sameLines(t, "the IDs of the second attempt", db.texts(ids), seen)
 	db.want("SELECT sum(n) FROM tallies WHERE day = 1", fmt.Sprint(l.tally))
 	db.want("SELECT count(*) FROM users WHERE updated_at > '2021-01-01'", "0")

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/snowkey-go/snowkey/migrate"
 )
 
 var (
@@ -32,10 +34,13 @@ func TestRandomSchemas(t *testing.T) {
 			db.do(start)
 			if s.chance(2) {
 				db.do(cutover)
+			} else {
+				db.stopAfter(s.IntN(20), none, cutover)
 			}
-			db.do([]step{rollback, purge}[s.IntN(2)])
+			opts := []migrate.Options{none, db.inPieces(none)}[seed%2]
+			db.doWith(opts, []step{rollback, purge}[s.IntN(2)])
 			was.restored()
-			db.do(run)
+			db.doWith(opts, run)
 			was.carriedOver()
 			for _, c := range s.moving {
 				db.want(fmt.Sprintf("SELECT pg_typeof((SELECT %s FROM %s LIMIT 1))", c[1], c[0]), "bigint")

@@ -2,15 +2,11 @@ package postgres
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/survey"
 )
 
 // Cutover puts the bigint columns under the original names.
@@ -24,7 +20,7 @@ func (s *session) cutover(ctx context.Context) error {
 	default:
 		return s.wrongPhase("cutover")
 	}
-	if err := s.fitPlanToSchema(ctx); err != nil {
+	if err := s.takeOver(ctx); err != nil {
 		return err
 	}
 	if s.Phase == state.Started {
@@ -32,47 +28,16 @@ func (s *session) cutover(ctx context.Context) error {
 			return err
 		}
 	}
-	steps, err := script.Cutover(s.Plan)
-	if err != nil {
-		return err
-	}
-	if err := s.runSteps(ctx, steps); err != nil {
+	if err := s.runSwap(ctx, model.Bigint); err != nil {
 		return err
 	}
 	return s.setPhase(ctx, state.CutOver)
 }
 
-// swap exchanges the columns, in either direction.
-func (s *session) swap(ctx context.Context, step script.Step) error {
-	phase := state.CuttingOver
-	if step.Name == script.StepUnswap {
-		phase = state.RollingBack
-	}
-	work := locked(step, state.FinishSQL(step.Name), state.PhaseSQL(phase))
-	work.Check = func(tx pgx.Tx) error {
-		now, err := survey.Snap(ctx, tx, s.Plan, s.ourViews())
-		if err != nil {
-			return err
-		}
-		// A cutover that was killed just after its commit has left nothing to compare with.
-		known := phase == state.CuttingOver || s.Done(script.StepRecord)
-		changes := now.Changes(s.Plan.Fingerprint, phase == state.RollingBack && s.opts.Force)
-		if known && len(changes) > 0 {
-			advice := "drop what is new and run the command again; undo the other changes too, or pass --force to get the original definitions"
-			if phase == state.CuttingOver {
-				advice = "undo those changes; or roll back and start again, which keeps every row and every ID"
-			}
-			return fmt.Errorf("%w, and the swap would lose that: %s; %s", ErrSchemaChanged, strings.Join(changes, "; "), advice)
-		}
-		return s.storePlan(ctx)
-	}
-	return s.conn.RunLocked(ctx, work)
-}
-
 // recordFingerprint stores the fingerprint of the swapped schema, for a rollback to compare with.
 func (s *session) recordFingerprint(ctx context.Context) error {
 	err := s.conn.Inspect(ctx, func(tx pgx.Tx) error {
-		now, err := survey.Snap(ctx, tx, s.Plan, s.ourViews())
+		now, err := s.snap(ctx, tx)
 		if err == nil {
 			s.Plan.Fingerprint = now.Fingerprint
 		}
@@ -81,5 +46,6 @@ func (s *session) recordFingerprint(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	s.Plan.Stamps = nil
 	return s.storePlan(ctx)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/survey"
@@ -30,7 +31,7 @@ func (s *session) fitPlanToSchema(ctx context.Context) error {
 				dropped = append(dropped, t.Name)
 			}
 		}
-		now, err := survey.Snap(ctx, tx, s.Plan, s.ourViews())
+		now, err := s.snap(ctx, tx)
 		if err != nil {
 			return err
 		}
@@ -40,12 +41,25 @@ func (s *session) fitPlanToSchema(ctx context.Context) error {
 	})
 }
 
+// snap reads all that depends on the keys. Halfway through a swap, some of that depends on their twins.
+func (s *session) snap(ctx context.Context, tx pgx.Tx) (*survey.Snapshot, error) {
+	columns := catalog.MigratingColumns(s.Plan.Tables)
+	if s.anyHas(model.UUID) && s.anyHas(model.Bigint) {
+		for _, t := range s.Plan.Tables {
+			for _, c := range t.Columns {
+				columns = append(columns, catalog.ColumnName{Table: t.Name, Column: c.Twin(s.shapeOfTable(t))})
+			}
+		}
+	}
+	return survey.Snap(ctx, tx, s.Plan, columns, s.ourViews())
+}
+
 // tableExists reports whether a table is still the one that was planned, and fails if that has been
 // renamed. One that should have twins and has none was dropped and made again.
 func (s *session) tableExists(ctx context.Context, tx pgx.Tx, t *model.Table) (exists bool, err error) {
 	var twins []string
 	for _, c := range t.Columns {
-		twins = append(twins, c.Twin(s.shape()))
+		twins = append(twins, c.Twin(s.shapeOfTable(t)))
 	}
 	var newName *string
 	err = tx.QueryRow(ctx, `SELECT

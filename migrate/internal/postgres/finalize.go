@@ -19,7 +19,7 @@ func (s *session) finalize(ctx context.Context) error {
 	default:
 		return s.wrongPhase("finalize")
 	}
-	if err := s.fitPlanToSchema(ctx); err != nil {
+	if err := s.takeOver(ctx); err != nil {
 		return err
 	}
 	if s.Phase == state.CutOver && !s.opts.Force {
@@ -30,7 +30,10 @@ func (s *session) finalize(ctx context.Context) error {
 	if err := s.checkNothingElseGoes(ctx, model.UUID); err != nil {
 		return err
 	}
-	steps := script.Finalize(s.Plan)
+	steps, err := script.Finalize(s.Plan)
+	if err != nil {
+		return err
+	}
 	if err := s.setPhase(ctx, state.Finalizing); err != nil {
 		return err
 	}

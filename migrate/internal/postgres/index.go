@@ -2,10 +2,15 @@ package postgres
 
 import (
 	"context"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/conn"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
 )
 
 // buildIndex makes an index without blocking writers, replacing one that an interrupted build left.
@@ -19,7 +24,32 @@ func (s *session) buildIndex(ctx context.Context, step script.Step) error {
 	if err := s.dropIndex(ctx, step.Index); err != nil {
 		return err
 	}
-	return s.conn.RunGauged(ctx, conn.Gauge{SQL: builtSQL, Report: s.reportFraction}, step.SQL...)
+	err = s.conn.RunGauged(ctx, conn.Gauge{SQL: builtSQL, Report: s.reportFraction}, step.SQL...)
+	if _, refused := errors.AsType[*pgconn.PgError](err); refused && !s.conn.IsClosed() {
+		// A half-built index is kept up, so what the server refused in an old row it would refuse in a new one.
+		return errors.Join(err, s.dropIndex(ctx, step.Index))
+	}
+	return err
+}
+
+// dropStricterIndexes follows a failed start, which must not leave the application's writes refused.
+func (s *session) dropStricterIndexes(ctx context.Context, steps []script.Step) error {
+	stricter := model.Filter(steps, func(step script.Step) bool {
+		return step.Stricter && s.Done(script.TableStep(script.StepValidate, step.Table)) &&
+			!s.Done(script.TableStep(script.StepTighten, step.Table))
+	})
+	if len(stricter) == 0 || s.conn.IsClosed() || ctx.Err() != nil {
+		return nil
+	}
+	for _, step := range stricter {
+		if err := s.conn.Run(ctx, state.ReopenSQL(step.Name)); err != nil {
+			return err
+		}
+		if err := s.dropIndex(ctx, step.Index); err != nil {
+			return fmt.Errorf("drop %s, which cannot be deferred until start is run again: %w", step.Index, err)
+		}
+	}
+	return nil
 }
 
 func (s *session) dropIndex(ctx context.Context, index model.Name) error {

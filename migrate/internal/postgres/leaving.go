@@ -43,10 +43,11 @@ func (s *session) checkLatecomers(ctx context.Context, leaving model.Shape) erro
 // checkNothingElseGoes refuses to drop the views, and the twins if they are of the leaving shape,
 // while something of the user's depends on them. PostgreSQL would drop an index unasked.
 func (s *session) checkNothingElseGoes(ctx context.Context, leaving model.Shape) error {
-	var tables, columns []string
-	replaced, indexes := []string{}, []string{}
+	tables, columns, replaced, indexes := []string{}, []string{}, []string{}, []string{}
+	// Until the swap is over, the plan's own objects depend on the columns. A later step looks again.
+	swapped := !s.anyHas(leaving)
 	for _, t := range s.Plan.Tables {
-		if s.Done(script.TableStep(script.StepFinalize, t)) {
+		if !swapped || s.Done(script.TableStep(script.StepFinalize, t)) {
 			continue
 		}
 		for _, x := range t.Indexes {

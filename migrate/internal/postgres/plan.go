@@ -2,10 +2,8 @@ package postgres
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -57,9 +55,14 @@ func (s *session) plan(ctx context.Context) (*Plan, error) {
 	}
 	plan := &Plan{Result: result, Phase: s.Phase}
 	plan.SuggestedLayout = earlierLayout(result.Plan.Bits.Layout, result.Earliest)
-	if len(result.Blockers) == 0 {
-		plan.SQL, err = printSQL(result.Plan)
+	if len(result.Blockers) > 0 {
+		return plan, nil
 	}
+	if _, err := s.findOwner(ctx, result.Plan); err != nil {
+		return nil, err
+	}
+	commands, err := s.commands(ctx, result.Plan)
+	plan.SQL = printSQL(commands)
 	return plan, err
 }
 
@@ -97,7 +100,24 @@ func (s *session) survey(ctx context.Context) (*survey.Result, error) {
 		})
 	}
 	result.Plan.OwnSchemas = s.ownSchemas(result.Plan)
-	return result, nil
+	if len(result.Blockers) > 0 {
+		return result, nil
+	}
+	return result, s.checkSteps(ctx, result)
+}
+
+// checkSteps adds what stands in the way of running a plan that is sound in itself.
+func (s *session) checkSteps(ctx context.Context, result *survey.Result) error {
+	hasOwner, err := s.findOwner(ctx, result.Plan)
+	if err != nil {
+		return err
+	}
+	if !hasOwner {
+		result.Warnings = append(result.Warnings, noOwnerWarning)
+	}
+	commands, err := s.commands(ctx, result.Plan)
+	result.Blockers = s.checkSlots(commands)
+	return err
 }
 
 // ownSchemas returns the view schemas that the migration has made, or will make for a new plan.
@@ -112,24 +132,4 @@ func (s *session) ownSchemas(plan *model.Plan) []string {
 		}
 	}
 	return own
-}
-
-func printSQL(plan *model.Plan) (string, error) {
-	commands, err := script.Commands(plan)
-	if err != nil {
-		return "", err
-	}
-	var sections []string
-	oneLine := strings.NewReplacer("\n", " ", "\r", " ")
-	for _, command := range commands {
-		for _, step := range command.Steps {
-			var section strings.Builder
-			fmt.Fprintf(&section, "-- %s: %s\n", command.Name, oneLine.Replace(step.Title))
-			for _, statement := range step.SQL {
-				section.WriteString(statement + ";\n")
-			}
-			sections = append(sections, section.String())
-		}
-	}
-	return strings.Join(sections, "\n"), nil
 }

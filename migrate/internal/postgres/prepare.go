@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"slices"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
@@ -33,12 +34,17 @@ func (s *session) begin(ctx context.Context, phase state.Phase) error {
 	if s.Phase == state.Prepared {
 		published = s.Plan
 	}
-	step := script.Prepare(result.Plan, published)
+	step, err := script.Prepare(result.Plan, published)
+	if err != nil {
+		return err
+	}
 	bookkeeping, err := s.BeginSQL(result.Plan, phase)
 	if err != nil {
 		return err
 	}
-	if err := s.conn.RunLocked(ctx, locked(step, bookkeeping...)); err != nil {
+	// The state comes first, so that the step hands it to the tables' owner too.
+	step.SQL = slices.Concat(bookkeeping, step.SQL)
+	if err := s.conn.RunLocked(ctx, locked(step)); err != nil {
 		return s.stepError(step, err)
 	}
 	return s.loadState(ctx)

@@ -1,5 +1,7 @@
 package postgres
 
+import "fmt"
+
 // Progress reports that a step has begun, or how far it has come. Package migrate describes the fields.
 type Progress struct {
 	Step, Steps int
@@ -7,6 +9,7 @@ type Progress struct {
 	Done, Total int64
 	Fraction    float64
 	Waiting     string
+	Warning     string
 }
 
 // announce reports that a step has begun.
@@ -35,4 +38,16 @@ func (s *session) reportWaiting(blocker string) {
 	waiting := s.progress
 	waiting.Waiting = blocker
 	s.opts.Progress(waiting)
+}
+
+func (s *session) warn(warning string) {
+	s.opts.Progress(Progress{Step: 1, Steps: 1, Title: "check the options", Warning: warning})
+}
+
+// warnOfLockTimeout warns if a writer would notice a deadlock with the migration before it gives way.
+func (s *session) warnOfLockTimeout() {
+	if s.conn.LockTimeout >= s.conn.DeadlockTimeout {
+		s.warn(fmt.Sprintf("--lock-timeout (%v) reaches the server's deadlock_timeout (%v), so the application's "+
+			"transactions can fail with deadlocks; keep it lower", s.conn.LockTimeout, s.conn.DeadlockTimeout))
+	}
 }

@@ -23,7 +23,7 @@ func (s *session) rollback(ctx context.Context) error {
 		return s.wrongPhase("rollback")
 	default:
 	}
-	if err := s.fitPlanToSchema(ctx); err != nil {
+	if err := s.takeOver(ctx); err != nil {
 		return err
 	}
 	if err := s.checkNothingElseGoes(ctx, model.Bigint); err != nil {
@@ -33,16 +33,12 @@ func (s *session) rollback(ctx context.Context) error {
 		return err
 	}
 	// A swap back records the phase as it commits.
-	if s.shape() == model.UUID {
+	if !s.anyHas(model.Bigint) {
 		if err := s.setPhase(ctx, state.RollingBack); err != nil {
 			return err
 		}
 	}
-	steps, err := script.Rollback(s.Plan, s.Done)
-	if err != nil {
-		return err
-	}
-	if err := s.runSteps(ctx, steps); err != nil {
+	if err := s.runSwap(ctx, model.UUID); err != nil {
 		return err
 	}
 	return s.setPhase(ctx, state.RolledBack)
@@ -52,7 +48,7 @@ func (s *session) checkBeforeRollback(ctx context.Context) error {
 	switch {
 	case s.opts.Force:
 		return nil
-	case s.shape() == model.Bigint:
+	case s.anyHas(model.Bigint):
 		return s.checkBeforeLeaving(ctx, model.Bigint)
 	case s.Phase == state.Started:
 		// The UUID columns have led all along, so faults in their twins are no reason to stay.
@@ -74,7 +70,11 @@ func (s *session) purge(ctx context.Context) error {
 	}
 	sql := append(script.Purge(), state.DropSQL)
 	if s.MadeSchema {
-		sql = append(sql, script.DropSchema("snowkey"))
+		drop, err := script.DropSchema("snowkey")
+		if err != nil {
+			return err
+		}
+		sql = append(sql, drop)
 	}
 	if err := s.conn.RunWaiting(ctx, sql...); err != nil {
 		return s.stepError(script.Step{Title: "purge the map"}, err)

@@ -23,39 +23,48 @@ func (s *session) seed(ctx context.Context, step script.Step) error {
 	if err := s.conn.WaitForOlderSnapshots(ctx); err != nil {
 		return err
 	}
-	// This lets lookups be answered from the index alone.
-	return s.conn.RunWaiting(ctx, "VACUUM (ANALYZE, TRUNCATE false) snowkey.map")
+	// This lets lookups be answered from the index alone. In parallel it would need much shared memory.
+	return s.conn.RunWaiting(ctx, "VACUUM (ANALYZE, TRUNCATE false, PARALLEL 0) snowkey.map")
 }
 
 func (s *session) fillMap(ctx context.Context, step script.Step) error {
 	if s.HasMap {
-		sql, err := script.UpdateMap(s.Plan, "", false)
+		transactions, err := script.UpdateMap(s.Plan, "", false)
 		if err != nil {
 			return err
 		}
-		return s.conn.RunWaiting(ctx, sql...)
+		return s.runSeeding(ctx, transactions)
 	}
-	gauge := conn.Gauge{SQL: script.SeededSQL(), Report: s.reportFraction}
-	err := s.conn.RunGauged(ctx, gauge, step.SQL...)
+	err := s.runSeeding(ctx, step.SQL)
 	if !conn.HasCode(err, pgerrcode.UniqueViolation) {
 		return err
 	}
 	// Tables share keys, as an archive may.
-	sql, err := script.MakeMap(s.Plan, false)
+	transactions, err := script.MakeMap(s.Plan, false)
 	if err != nil {
 		return err
 	}
-	return s.conn.RunGauged(ctx, gauge, sql...)
+	return s.runSeeding(ctx, transactions)
+}
+
+func (s *session) runSeeding(ctx context.Context, transactions []string) error {
+	gauge := conn.Gauge{SQL: script.SeededSQL(), Report: s.reportFraction}
+	for _, sql := range transactions {
+		if err := s.conn.RunGauged(ctx, gauge, sql); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // catchUp gives the rows that came between the seeding and the triggers their place in time. A row
 // that it missed would still get an ID from the backfill. It brings their spelling up to date too.
 func (s *session) catchUp(ctx context.Context) error {
-	statements, err := script.UpdateMap(s.Plan, s.seededUpTo, true)
+	transactions, err := script.UpdateMap(s.Plan, s.seededUpTo, true)
 	if err != nil {
 		return err
 	}
-	for _, sql := range statements {
+	for _, sql := range transactions {
 		attempt := func() error { return s.conn.Run(ctx, s.conn.ShortTimeoutSQL(), sql) }
 		if err := s.conn.RetryOnLockTimeout(ctx, attempt); err != nil {
 			return err

@@ -4,9 +4,11 @@ package postgres
 
 import (
 	"context"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/backfill"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/conn"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
@@ -16,9 +18,11 @@ import (
 type Options struct {
 	Choices model.Choices
 	conn.Limits
-	Force         bool
-	RowsPerSecond int
-	Progress      func(Progress)
+	Force             bool
+	SingleTransaction bool
+	RowsPerSecond     int
+	MaxReplicaLag     time.Duration
+	Progress          func(Progress)
 }
 
 // Migrator runs commands on one database, each over a connection of its own.
@@ -37,6 +41,10 @@ type session struct {
 	verified bool
 	// seededUpTo, if this command seeded the map, is the oldest transaction whose rows it may have missed.
 	seededUpTo string
+	// swapped is set once this command has swapped a piece.
+	swapped bool
+	// replicas is set if the backfill is to wait for them.
+	replicas *backfill.Replicas
 }
 
 // read runs a command that changes nothing.
@@ -64,6 +72,7 @@ func (m *Migrator) change(ctx context.Context, commands ...func(*session, contex
 		if err := s.loadState(ctx); err != nil {
 			return err
 		}
+		s.warnOfLockTimeout()
 		for _, command := range commands {
 			if err := command(s, ctx); err != nil {
 				return err

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"errors"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/backfill"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
@@ -17,13 +18,16 @@ func (m *Migrator) Run(ctx context.Context) error {
 }
 
 func (s *session) start(ctx context.Context) error {
+	if err := s.watchReplicas(ctx); err != nil {
+		return err
+	}
 	if err := s.begin(ctx, state.Starting); err != nil {
 		return err
 	}
 	if s.Phase != state.Starting {
 		return nil
 	}
-	if err := s.fitPlanToSchema(ctx); err != nil {
+	if err := s.takeOver(ctx); err != nil {
 		return err
 	}
 	steps, err := script.Start(s.Plan)
@@ -31,9 +35,21 @@ func (s *session) start(ctx context.Context) error {
 		return err
 	}
 	if err := s.runSteps(ctx, steps); err != nil {
-		return err
+		return errors.Join(err, s.dropStricterIndexes(ctx, steps))
 	}
 	return s.setPhase(ctx, state.Started)
+}
+
+func (s *session) watchReplicas(ctx context.Context) error {
+	if s.opts.MaxReplicaLag == 0 {
+		return nil
+	}
+	replicas, count, err := backfill.WatchReplicas(ctx, s.conn, s.opts.MaxReplicaLag)
+	if err == nil && count == 0 {
+		s.warn("no replica is connected, so --max-replica-lag has nothing to wait for")
+	}
+	s.replicas = replicas
+	return err
 }
 
 func (s *session) backfill(ctx context.Context, step script.Step) error {
@@ -41,6 +57,7 @@ func (s *session) backfill(ctx context.Context, step script.Step) error {
 		Table:         step.Table,
 		FirstPage:     s.Pages[step.Name],
 		RowsPerSecond: s.opts.RowsPerSecond,
+		Replicas:      s.replicas,
 		Report:        s.reportRows,
 		Checkpoint:    func(page int64) error { return s.conn.Run(ctx, state.PageSQL(step.Name, page)) },
 	})

@@ -53,28 +53,28 @@ func (s *session) status(ctx context.Context) (*Status, error) {
 }
 
 // unfinishedCommand returns the steps of the command that is running or was interrupted, if any.
-func (s *session) unfinishedCommand() ([]script.Step, error) {
+func (s *session) unfinishedCommand(ctx context.Context) ([]script.Step, error) {
 	switch s.Phase {
 	case state.Starting:
 		return script.Start(s.Plan)
 	case state.CuttingOver:
-		return script.Cutover(s.Plan)
+		return s.stepsInPieces(ctx, model.Bigint)
 	case state.Finalizing:
-		return script.Finalize(s.Plan), nil
+		return script.Finalize(s.Plan)
 	case state.RollingBack:
-		return script.Rollback(s.Plan, s.Done)
+		return s.stepsInPieces(ctx, model.UUID)
 	default:
 		return nil, nil
 	}
 }
 
 func (s *session) countSteps(ctx context.Context, status *Status) error {
-	steps, err := s.unfinishedCommand()
+	steps, err := s.unfinishedCommand(ctx)
 	if err != nil {
 		return err
 	}
 	status.Steps = len(steps)
-	for status.StepsDone < len(steps) && s.Done(steps[status.StepsDone].Name) {
+	for status.StepsDone < len(steps) && s.isDone(steps[status.StepsDone]) {
 		status.StepsDone++
 	}
 	if status.StepsDone == len(steps) {

@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/conn"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
 )
@@ -20,7 +21,7 @@ func (s *session) runSteps(ctx context.Context, steps []script.Step) error {
 	for i, step := range steps {
 		// New rows may have come since an interrupted seeding, and get their place in time only from it.
 		reseed := step.Kind == script.Seed && !slices.ContainsFunc(s.Plan.Tables, s.hasTwins)
-		if s.Done(step.Name) && !reseed {
+		if s.isDone(step) && !reseed {
 			continue
 		}
 		s.announce(i+1, len(steps), step.Title)
@@ -30,6 +31,13 @@ func (s *session) runSteps(ctx context.Context, steps []script.Step) error {
 		s.Finished[step.Name] = true
 	}
 	return nil
+}
+
+func (s *session) isDone(step script.Step) bool {
+	if step.Kind == script.Swap {
+		return !slices.ContainsFunc(step.Parts, func(part model.ObjectID) bool { return s.ShapeOf(part) != step.To })
+	}
+	return s.Done(step.Name)
 }
 
 // stepError adds the step's title to an error, and what to do about it.
@@ -60,7 +68,9 @@ func (s *session) runStep(ctx context.Context, step script.Step) error {
 	case script.Slow:
 		return s.conn.RunWaiting(ctx, append(step.SQL, finish)...)
 	case script.Swap:
-		return s.swap(ctx, step)
+		return s.swap(ctx, step, 0)
+	case script.Guard:
+		err = s.checkNothingElseGoes(ctx, model.Bigint)
 	case script.Record:
 		err = s.recordFingerprint(ctx)
 	case script.CatchUp:

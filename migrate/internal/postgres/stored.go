@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
@@ -22,13 +23,13 @@ func (s *session) setPhase(ctx context.Context, phase state.Phase) error {
 	return nil
 }
 
-// storePlan stores the plan as it is in memory, in one commit with any further statements.
-func (s *session) storePlan(ctx context.Context, alongWith ...string) error {
+// storePlan stores the plan as it is in memory.
+func (s *session) storePlan(ctx context.Context) error {
 	store, err := state.PlanSQL(s.Plan)
 	if err != nil {
 		return err
 	}
-	return s.conn.Run(ctx, append([]string{store}, alongWith...)...)
+	return s.conn.Run(ctx, store)
 }
 
 // hasTwins reports whether a table now has the twins of its columns.
@@ -37,12 +38,12 @@ func (s *session) hasTwins(t *model.Table) bool {
 	return done(script.StepSync) && !done(script.StepRestore) && !done(script.StepFinalize)
 }
 
-// shape returns the kind of key that the tables have under the original names.
-func (s *session) shape() model.Shape {
-	if s.Done(script.StepSwap) && !s.Done(script.StepUnswap) {
-		return model.Bigint
-	}
-	return model.UUID
+// shapeOfTable returns the kind of key that a table has under the original names.
+func (s *session) shapeOfTable(t *model.Table) model.Shape { return s.ShapeOf(model.TableID(t.Name)) }
+
+// anyHas reports whether any part has the shape.
+func (s *session) anyHas(shape model.Shape) bool {
+	return slices.ContainsFunc(s.Plan.Parts(), func(part model.ObjectID) bool { return s.ShapeOf(part) == shape })
 }
 
 // ourViews returns the names of the views that the migration has published.
@@ -53,7 +54,9 @@ func (s *session) ourViews() []model.Name {
 	views := script.TableViews(s.Plan, model.UUID)
 	if s.Done(script.StepPublish) {
 		views = append(views, script.TableViews(s.Plan, model.Bigint)...)
-		views = append(views, script.Wrappers(s.Plan, s.shape().Other())...)
+		for _, v := range s.Plan.Views {
+			views = append(views, v.On.In(s.ShapeOf(v.IDAs(model.ViewObject)).Other()))
+		}
 	}
 	return views
 }

@@ -88,7 +88,10 @@ func (s *session) findFaults(ctx context.Context) ([]model.Finding, error) {
 		}
 		faults = append(faults, missing...)
 	}
-	checks := script.Checks(s.Plan, s.shape())
+	checks, err := script.Checks(s.Plan, s.ShapeOf)
+	if err != nil {
+		return nil, err
+	}
 	var done, total int64
 	for _, check := range checks {
 		total += check.Rows

@@ -27,6 +27,8 @@ type Job struct {
 	FirstPage int64
 	// RowsPerSecond throttles the backfill, unless it is zero.
 	RowsPerSecond int
+	// Replicas, if set, are waited for.
+	Replicas *Replicas
 	// Report is given the rows filled, and an estimate of their total.
 	Report func(done, total int64)
 	// Checkpoint stores the page from which a later run can carry on.
@@ -40,7 +42,7 @@ func Run(ctx context.Context, c *conn.Conn, job Job) error {
 		return err
 	}
 	fillers := []*filler{newFiller(c, job)}
-	if pages >= largeTable && job.RowsPerSecond == 0 {
+	if pages >= largeTable && job.RowsPerSecond == 0 && job.Replicas == nil {
 		// A server with no connection to spare only makes it slower.
 		if second, err := c.OpenAnother(ctx); err == nil {
 			defer second.HangUp(ctx)
@@ -63,9 +65,9 @@ func Run(ctx context.Context, c *conn.Conn, job Job) error {
 		"or a trigger is cancelling the updates; stop it and run start again")
 }
 
-// CountPages returns a table's size in pages.
+// CountPages returns a table's size in pages, or zero if it has been dropped.
 func CountPages(ctx context.Context, c *conn.Conn, table model.Name) (pages int64, err error) {
-	err = c.QueryRow(ctx, "SELECT pg_relation_size($1::text::regclass) / current_setting('block_size')::int",
+	err = c.QueryRow(ctx, "SELECT coalesce(pg_relation_size(to_regclass($1)), 0) / current_setting('block_size')::int",
 		table.SQL()).Scan(&pages)
 	return pages, err
 }

@@ -33,6 +33,7 @@ type filler struct {
 	conn     *conn.Conn
 	table    *model.Table
 	throttle throttle
+	replicas *Replicas
 	window   int64
 	// slowestBatch and largestBatch are of the windows that are being filled.
 	slowestBatch time.Duration
@@ -40,7 +41,10 @@ type filler struct {
 }
 
 func newFiller(c *conn.Conn, job Job) *filler {
-	return &filler{conn: c, table: job.Table, window: firstWindow, throttle: throttle{job.RowsPerSecond, time.Now()}}
+	return &filler{
+		conn: c, table: job.Table, window: firstWindow,
+		throttle: throttle{job.RowsPerSecond, time.Now()}, replicas: job.Replicas,
+	}
 }
 
 // drain fills pages until the queue has no more, and calls afterEach when it has finished a range.
@@ -108,5 +112,8 @@ func (f *filler) fillBatch(ctx context.Context, where string) (rows int64, err e
 		return 0, err
 	}
 	f.largestBatch = max(f.largestBatch, rows)
+	if err := f.replicas.wait(ctx); err != nil {
+		return 0, err
+	}
 	return rows, f.throttle.wait(ctx, rows)
 }

@@ -20,6 +20,9 @@ import (
 //go:embed settings.sql
 var settingsSQL string
 
+//go:embed server.sql
+var serverSQL string
+
 // Limits bound a connection's waits for locks.
 type Limits struct {
 	// LockTimeout is the longest that one attempt may hold up the application.
@@ -34,6 +37,10 @@ type Conn struct {
 	Limits
 	// OnWait is told who is in the way when a wait goes on for long.
 	OnWait func(blocker string)
+	// LockSlots is how many locks the server has room for, among all its sessions.
+	LockSlots int
+	// DeadlockTimeout is how long a session waits for a lock before it looks for a deadlock.
+	DeadlockTimeout time.Duration
 
 	config *pgx.ConnConfig
 	// pid is the backend's, which a proxy hides from the connection itself.
@@ -70,8 +77,7 @@ func dial(ctx context.Context, config *pgx.ConnConfig) (*pgx.Conn, error) {
 
 func (c *Conn) setUp(ctx context.Context) error {
 	var version int
-	err := c.QueryRow(ctx, "SELECT current_setting('server_version_num')::int / 10000, pg_backend_pid()").
-		Scan(&version, &c.pid)
+	err := c.QueryRow(ctx, serverSQL).Scan(&version, &c.pid, &c.LockSlots, &c.DeadlockTimeout)
 	if err != nil {
 		return fmt.Errorf("ask the server for its version: %w", err)
 	}

@@ -25,6 +25,9 @@ FROM pg_settings JOIN (VALUES
     ('row_security', 'off'),
     ('jit', 'off'),
 
+    -- A parallel hash would keep work_mem for each worker in shared memory, of which Docker gives 64 MB.
+    ('enable_parallel_hash', 'off'),
+
     -- These two are only ever raised.
     ('work_mem', '65536'),
     ('maintenance_work_mem', '262144')

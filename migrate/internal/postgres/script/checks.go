@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/expr"
@@ -12,7 +13,8 @@ import (
 // Check is a query for one kind of fault. For each object that has it, it gives the object's index,
 // the number of faulty rows, and the values of one of them.
 type Check struct {
-	Subject string // for an error
+	// Subject says in an error what was being checked.
+	Subject string
 	Objects []string
 	Problem string
 	SQL     string
@@ -20,74 +22,90 @@ type Check struct {
 	Rows int64
 }
 
-// CheckKeys compares the keys and the loose references with the map. It takes all the tables at
-// once, because PostgreSQL would otherwise read the whole map for each.
-func CheckKeys(p *model.Plan, shape model.Shape) Check {
+// Checks returns the queries that verify every row. The longest come last, so that the others tell
+// how long those will take.
+func Checks(p *model.Plan, shapes model.Shapes) ([]Check, error) {
+	var checks []Check
+	for _, k := range p.ForeignKeys {
+		if !k.Valid {
+			continue
+		}
+		check, err := checkReference(p, k, shapes)
+		if err != nil {
+			return nil, err
+		}
+		checks = append(checks, check)
+	}
+	for tables := range slices.Chunk(p.Tables, tablesAtOnce) {
+		check, err := checkKeys(tables, shapes)
+		if err != nil {
+			return nil, err
+		}
+		if len(check.Objects) > 0 {
+			checks = append(checks, check)
+		}
+	}
+	return checks, nil
+}
+
+// checkKeys compares the keys and the loose references with the map. It takes many tables at once,
+// because PostgreSQL would otherwise read the whole map for each.
+func checkKeys(tables []*model.Table, shapes model.Shapes) (Check, error) {
+	type source struct {
+		Table                       model.Name
+		UUID, Text, Bigint, IsBlank string
+	}
 	check := Check{Subject: "the keys", Problem: "have an ID that is not their UUID's"}
-	var sources []string
-	for _, t := range p.Tables {
+	var sources []source
+	for _, t := range tables {
 		for _, c := range t.Columns {
 			if !c.Owns && !c.Loose {
 				continue
 			}
-			uuid, bigint := expr.Columns("t", t, c.Name, shape)
-			text, blank := "NULL", "false"
+			uuid, bigint := expr.Columns("t", t, c.Name, shapes.OfTable(t.Name))
+			s := source{Table: t.Name, UUID: expr.AsUUID(c, uuid), Text: "NULL", Bigint: bigint, IsBlank: "false"}
 			if c.Kind == model.TextKind {
-				text = uuid
+				s.Text = uuid
 			}
 			if c.Blank {
-				blank = expr.IsBlank(c, uuid)
+				s.IsBlank = expr.IsBlank(c, uuid)
 			}
-			sources = append(sources, fmt.Sprintf(`SELECT %d, %s::uuid, %s::text COLLATE "C", %s, %s FROM %s t`,
-				len(check.Objects), expr.AsUUID(c, uuid), text, bigint, blank, t.SQL()))
+			sources = append(sources, s)
 			check.Objects = append(check.Objects, t.Dot(c.Name))
-			check.Rows += 2 * t.Rows // and as many of the map
+			// It reads as many rows of the map.
+			check.Rows += 2 * t.Rows
 		}
 	}
-	if len(sources) == 0 {
-		sources = []string{"SELECT 0, NULL::uuid, NULL::text, NULL::bigint, false WHERE false"}
-	}
-	check.SQL = "SELECT n, count(*), min(concat_ws(' and ', coalesce(t.written, t.uuid::text), t.id)) FROM (" + strings.Join(sources, " UNION ALL ") +
-		") t (n, uuid, written, id, blank) LEFT JOIN snowkey.map m ON m.uuid = t.uuid " +
-		"WHERE t.id IS DISTINCT FROM CASE WHEN t.blank THEN 0 ELSE m.id END OR t.id IS NULL AND num_nonnulls(t.uuid, t.written) > 0 GROUP BY n ORDER BY n"
-	return check
+	var err error
+	check.SQL, err = sqltext.Render(templates, "check_keys", sources)
+	return check, err
 }
 
-// CheckReferences compares each column that a foreign key guards with its parent in both shapes,
+// checkReference compares the columns that a foreign key guards with their parent in both shapes,
 // which proves the reference and, through the parent, the ID.
-func CheckReferences(p *model.Plan, t *model.Table, shape model.Shape) []Check {
-	var checks []Check
-	for _, k := range p.ForeignKeys {
-		if k.On != t.Name || !k.Valid {
-			continue
+func checkReference(p *model.Plan, k *model.ForeignKey, shapes model.Shapes) (Check, error) {
+	child, parent := p.Table(k.On), p.Table(k.Parent)
+	var uuids, bigints, matches []string
+	for i, name := range k.Columns {
+		uuid, bigint := expr.Columns("t", child, name, shapes.OfTable(k.On))
+		parentUUID, parentBigint := expr.Columns("p", parent, k.ParentColumns[i], shapes.OfTable(k.Parent))
+		uuids = append(uuids, uuid)
+		bigints = append(bigints, bigint)
+		matches = append(matches, parentBigint+" = "+bigint)
+		if uuid != bigint {
+			matches = append(matches, parentUUID+" = "+uuid)
 		}
-		var uuids, bigints, equal []string
-		for i, name := range k.Columns {
-			uuid, bigint := expr.Columns("t", t, name, shape)
-			parentUUID, parentBigint := expr.Columns("p", p.Table(k.Parent), k.ParentColumns[i], shape)
-			uuids, bigints = append(uuids, uuid), append(bigints, bigint)
-			if equal = append(equal, parentBigint+" = "+bigint); uuid != bigint {
-				equal = append(equal, parentUUID+" = "+uuid)
-			}
-		}
-		object := "foreign key " + sqltext.Display(k.Name) + " on " + t.String()
-		checks = append(checks, Check{
-			Subject: object, Objects: []string{object}, Problem: "do not refer to one row of " + k.Parent.String() + " by both UUID and ID",
-			SQL: fmt.Sprintf("SELECT 0, count(*), min(concat_ws(' and ', ROW(%[1]s), ROW(%[2]s))) FROM %[3]s t "+
-				"WHERE (num_nulls(%[1]s) = 0 OR num_nulls(%[2]s) = 0) AND NOT EXISTS (SELECT FROM %[4]s p WHERE %[5]s) HAVING count(*) > 0",
-				strings.Join(uuids, ", "), strings.Join(bigints, ", "), t.SQL(), k.Parent.SQL(), strings.Join(equal, " AND ")),
-			Rows: t.Rows + p.Table(k.Parent).Rows,
-		})
 	}
-	return checks
-}
-
-// Checks returns the queries that verify every row. The longest comes last, so that the others
-// tell how long it will take.
-func Checks(p *model.Plan, shape model.Shape) []Check {
-	var checks []Check
-	for _, t := range p.Tables {
-		checks = append(checks, CheckReferences(p, t, shape)...)
-	}
-	return append(checks, CheckKeys(p, shape))
+	sql, err := sqltext.Render(templates, "check_reference", struct {
+		Child, Parent           model.Name
+		UUIDs, Bigints, Matches string
+	}{k.On, k.Parent, strings.Join(uuids, ", "), strings.Join(bigints, ", "), strings.Join(matches, " AND ")})
+	object := k.IDAs(model.ForeignKeyObject).String()
+	return Check{
+		Subject: object,
+		Objects: []string{object},
+		Problem: fmt.Sprintf("do not refer to one row of %s by both UUID and ID", k.Parent),
+		SQL:     sql,
+		Rows:    child.Rows + parent.Rows,
+	}, err
 }

@@ -45,14 +45,15 @@ func must[T any](value T, err error) T {
 // phases returns the text of each golden file by its name.
 func phases(p *model.Plan) map[string]string {
 	started := must(Start(p))
-	cutOver := must(Cutover(p))
+	whole, uuids, bigints := []model.Piece{p.Parts()}, model.Everywhere(model.UUID), model.Everywhere(model.Bigint)
+	cutOver := must(Cutover(p, whole, uuids))
 	return map[string]string{
-		"prepare":                 printSteps([]Step{Prepare(p, nil)}),
+		"prepare":                 printSteps([]Step{must(Prepare(p, nil))}),
 		"start":                   printSteps(started),
 		"cutover":                 printSteps(cutOver),
-		"finalize":                printSteps(Finalize(p)),
-		"rollback_before_cutover": printSteps(must(Rollback(p, finished(started)))),
-		"rollback_after_cutover":  printSteps(must(Rollback(p, finished(started, cutOver)))),
+		"finalize":                printSteps(must(Finalize(p))),
+		"rollback_before_cutover": printSteps(must(Rollback(p, nil, uuids, finished(started)))),
+		"rollback_after_cutover":  printSteps(must(Rollback(p, whole, bigints, finished(started, cutOver)))),
 		"verify":                  printChecks(p, model.UUID) + printChecks(p, model.Bigint),
 		"other_paths": section("seed, when tables share keys", must(MakeMap(p, false))) +
 			section("seed, when there is a map already", must(UpdateMap(p, "", false))) +
@@ -73,13 +74,14 @@ func finished(commands ...[]Step) func(string) bool {
 
 var kindNames = map[Kind]string{
 	Brief: "brief", Slow: "slow", Seed: "seed", CatchUp: "catch-up", Backfill: "backfill",
-	Build: "build", Verify: "verify", Swap: "swap", Record: "record",
+	Build: "build", Verify: "verify", Swap: "swap", Record: "record", Guard: "guard",
 }
 
 func printSteps(steps []Step) string {
 	var text strings.Builder
 	for _, step := range steps {
-		heading := fmt.Sprintf("%s\n-- A %s step, stored as: %s", step.Title, kindNames[step.Kind], step.Name)
+		storedAs := step.Name + strings.Join(state.SwapSteps(step.Parts, step.To), "\n--     ")
+		heading := fmt.Sprintf("%s\n-- A %s step, stored as: %s", step.Title, kindNames[step.Kind], storedAs)
 		if len(step.Views) > 0 {
 			heading += fmt.Sprint("\n-- Locks the views ", step.Views)
 		}
@@ -92,13 +94,8 @@ func printSteps(steps []Step) string {
 }
 
 func printChecks(p *model.Plan, shape model.Shape) string {
-	var checks []Check
-	for _, t := range p.Tables {
-		checks = append(checks, CheckReferences(p, t, shape)...)
-	}
-	checks = append(checks, CheckKeys(p, shape))
 	var text strings.Builder
-	for _, check := range checks {
+	for _, check := range must(Checks(p, model.Everywhere(shape))) {
 		text.WriteString(section(fmt.Sprintf("%s, in the %s shape", check.Subject, shape), []string{check.SQL}))
 	}
 	return text.String()

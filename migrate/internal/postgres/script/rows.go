@@ -26,13 +26,19 @@ func unfilled(t *model.Table) string {
 func Fill(t *model.Table, batch string) string {
 	sets := make([]string, len(t.Columns))
 	for i, c := range t.Columns {
-		value, blank := "t."+ident(c.Name), ""
-		if c.Blank {
-			blank = " WHEN " + expr.IsBlank(c, value) + " THEN 0"
-		}
-		sets[i] = fmt.Sprintf("%s = CASE WHEN %[2]s IS NULL THEN NULL%[3]s ELSE coalesce(\n"+
-			"        (SELECT m.id FROM snowkey.map m WHERE m.uuid = %[2]s::uuid), (snowkey.pair(%[2]s::text, NULL, false)).new_key) END",
-			ident(c.BigintTwin()), value, blank)
+		sets[i] = ident(c.BigintTwin()) + " = " + idOf(c, "t."+ident(c.Name))
 	}
-	return fmt.Sprintf("UPDATE %s t SET\n    %s\nWHERE %s AND %s", t.SQL(), strings.Join(sets, ",\n    "), unfilled(t), batch)
+	return fmt.Sprintf("UPDATE %s t SET\n    %s\nWHERE %s AND %s",
+		t.SQL(), strings.Join(sets, ",\n    "), unfilled(t), batch)
+}
+
+// idOf returns the ID for a column's value. It adds a pair to the map if there is none.
+func idOf(c *model.Column, value string) string {
+	special := "WHEN " + value + " IS NULL THEN NULL"
+	if c.Blank {
+		special += " WHEN " + expr.IsBlank(c, value) + " THEN 0"
+	}
+	known := "(SELECT m.id FROM snowkey.map m WHERE m.uuid = " + value + "::uuid)"
+	added := "(snowkey.pair(" + value + "::text, NULL, false)).new_key"
+	return "CASE " + special + " ELSE coalesce(\n        " + known + ", " + added + ") END"
 }

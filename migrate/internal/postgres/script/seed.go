@@ -10,23 +10,6 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
 )
 
-// CreationMicros returns a row's creation time in Unix microseconds, as a float: that of the
-// table's time column, or else of its key if that is a UUIDv7. A time with no zone is read as UTC.
-func CreationMicros(t *model.Table, key *model.Column) string {
-	micros := "NULL::float8"
-	if column := ident(t.TimeColumn); t.TimeIsNumber {
-		// Seconds, milliseconds, microseconds or nanoseconds: each is believable only in its own range.
-		micros = fmt.Sprintf("%[1]s::float8 * CASE WHEN %[1]s < 1e11 THEN 1e6::float8 WHEN %[1]s < 1e14 THEN 1e3 WHEN %[1]s < 1e17 THEN 1 ELSE 1e-3 END", column)
-	} else if t.TimeColumn != "" {
-		micros = "date_part('epoch', " + column + ") * 1e6"
-	}
-	if key == nil || !key.Owns {
-		return micros
-	}
-	return fmt.Sprintf(`coalesce(%s, CASE WHEN %[2]s::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' `+
-		`THEN ('x' || substr(%[2]s::text, 1, 8) || substr(%[2]s::text, 10, 4))::bit(48)::bigint * 1e3::float8 END)`, micros, ident(key.Name))
-}
-
 // seeding is what the seed template needs.
 type seeding struct {
 	// First makes the map. Distinct takes it that no two rows have one key, and Few that few rows match.
@@ -38,8 +21,83 @@ type seeding struct {
 	Mark string
 }
 
+func newSeeding(p *model.Plan, since string) seeding {
+	const noKeys = `SELECT NULL::uuid, NULL::text COLLATE "C", NULL::float8, false WHERE false`
+	keys, loose := findUUIDs(p.Tables, since)
+	if gathers(p) {
+		keys = []string{"SELECT * FROM snowkey.gathered WHERE own"}
+		loose = []string{"SELECT * FROM snowkey.gathered WHERE NOT own"}
+	}
+	b := expr.Bits(p.Bits)
+	notInFuture := "CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END"
+	return seeding{
+		Few:      since != "",
+		Keys:     cmp.Or(unionAll(keys), noKeys),
+		Loose:    unionAll(loose),
+		Slot:     b.Slot(fmt.Sprintf("greatest(%s, %d)", notInFuture, b.EpochMicros)),
+		ID:       b.ID("slot", b.SeedNode()),
+		SlotOfID: b.SlotOf("id"),
+		IsSeeded: b.HasNode("id", b.SeedNode()),
+	}
+}
+
+// MakeMap returns the transactions that make the map, with an ID for every key and every loose
+// reference, and index it once it is full. With distinct they save a sort, and fail with a unique
+// violation if two rows have the same UUID as their key.
+func MakeMap(p *model.Plan, distinct bool) ([]string, error) {
+	s := newSeeding(p, "")
+	s.First, s.Distinct, s.Mark = true, distinct, mark(p)
+	w := &writer{plan: p}
+	w.gather("")
+	w.transaction(func(w *writer) {
+		// With stale statistics, the planner could scan the keys once for each loose reference.
+		w.Add("SET LOCAL enable_nestloop = off")
+		w.Try(sqltext.Render(templates, "seed", s))
+		w.Add("ALTER TABLE snowkey.map ALTER id SET NOT NULL, ADD PRIMARY KEY (uuid) INCLUDE (id), ADD UNIQUE (id)")
+		w.Add("COMMENT ON TABLE snowkey.map IS 'The ID of each UUID that snowkey migrate has seen.'")
+		w.handOver()
+	})
+	w.dropGathered()
+	return w.Result()
+}
+
+// UpdateMap returns the transactions that correct the map's spellings, and give an ID to every key
+// and loose reference that has none. With since, a transaction ID, they skip the rows that earlier
+// transactions wrote. Live says that the triggers are on.
+func UpdateMap(p *model.Plan, since string, live bool) ([]string, error) {
+	w := &writer{plan: p}
+	for _, t := range p.Tables {
+		for _, c := range t.TextKeys() {
+			w.respell(t, c, since, live)
+		}
+	}
+	w.gather(since)
+	w.Try(sqltext.Render(templates, "seed", newSeeding(p, since)))
+	w.dropGathered()
+	return w.Result()
+}
+
+// transaction writes statements as one text, for a step that runs each text in a transaction of its own.
+func (w *writer) transaction(writeSQL func(*writer)) {
+	inner := &writer{plan: w.plan}
+	writeSQL(inner)
+	sql, err := inner.Result()
+	w.Try(strings.Join(sql, ";\n"), err)
+}
+
+// respell corrects the map where a text key was spelt anew with no trigger watching. With live it
+// locks the rows, so that a writer's newer spelling is not undone.
+func (w *writer) respell(t *model.Table, c *model.Column, since string, live bool) {
+	key := "stored." + ident(c.Name)
+	w.Try(sqltext.Render(templates, "respell", struct {
+		Table                    model.Name
+		UUID, Spelling, IfRecent string
+		Live                     bool
+	}{t.Name, expr.AsUUID(c, key), expr.Spelling(c, key), writtenSince("stored.xmin", since), live}))
+}
+
 // PostgreSQL does not say how far a query has come, but others can see its locks. So the making of
-// the map takes so many advisory ones as it goes, numbered from just above markBase.
+// the map takes this many advisory locks as it goes, numbered from just above markBase.
 const marks, markBase = 32, 100
 
 // SeededSQL gives the share of MakeMap that the backend $1 has done. Its sort takes about a fifth
@@ -56,83 +114,8 @@ func mark(p *model.Plan) string {
 			rows += t.Rows
 		}
 	}
-	return fmt.Sprintf("n %% %d > 0 OR pg_try_advisory_xact_lock_shared(%d, %d + least(n / %[1]d, %[4]d)::int) IS NOT NULL",
-		max(rows/marks, 1), model.LockClass, markBase, marks)
-}
-
-// MakeMap returns the statements that make the map, with an ID for every key and every loose
-// reference, and index it once it is full. With distinct they save a sort, and fail with a unique
-// violation if two rows have the same UUID as their key.
-func MakeMap(p *model.Plan, distinct bool) ([]string, error) {
-	s := newSeeding(p, "")
-	s.First, s.Distinct, s.Mark = true, distinct, mark(p)
-	fill, err := sqltext.Render(templates, "seed", s)
-	return []string{
-		// With stale statistics, the planner could scan the keys once for each loose reference.
-		"SET LOCAL enable_nestloop = off",
-		fill,
-		"ALTER TABLE snowkey.map ALTER id SET NOT NULL, ADD PRIMARY KEY (uuid) INCLUDE (id), ADD UNIQUE (id)",
-		"COMMENT ON TABLE snowkey.map IS 'The ID of each UUID that snowkey migrate has seen.'",
-	}, err
-}
-
-// UpdateMap returns the statements that correct the map's spellings, and give an ID to every key and
-// loose reference that has none. With since, a transaction ID, they skip the rows that earlier
-// transactions wrote. Live says that the triggers are on.
-func UpdateMap(p *model.Plan, since string, live bool) ([]string, error) {
-	fill, err := sqltext.Render(templates, "seed", newSeeding(p, since))
-	return append(respell(p, since, live), fill), err
-}
-
-func writtenSince(xmin, since string) string {
-	if since == "" {
-		return ""
-	}
-	return " AND age(" + xmin + ") <= (SELECT age(" + sqltext.Literal(since) + "::xid))"
-}
-
-func newSeeding(p *model.Plan, since string) seeding {
-	var keys, loose []string
-	for _, t := range p.Tables {
-		for _, c := range t.Columns {
-			name := ident(c.Name)
-			where := name + " IS NOT NULL"
-			if c.Blank {
-				where = "NOT " + expr.IsBlank(c, name)
-			}
-			where += writtenSince("xmin", since)
-			source := fmt.Sprintf("SELECT %s, %s, %s, %t FROM %s WHERE %s", expr.AsUUID(c, name), expr.Spelling(c, name), CreationMicros(t, c), c.Owns, t.SQL(), where)
-			if c.Owns {
-				keys = append(keys, source)
-			} else if c.Loose {
-				loose = append(loose, source)
-			}
-		}
-	}
-	const union = "\n            UNION ALL "
-	b := expr.Bits(p.Bits)
-	clamped := fmt.Sprintf("greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, %d)", b.EpochMicros)
-	return seeding{
-		Few: since != "", Loose: strings.Join(loose, union),
-		Keys: cmp.Or(strings.Join(keys, union), `SELECT NULL::uuid, NULL::text COLLATE "C", NULL::float8, false WHERE false`),
-		Slot: b.Slot(clamped), ID: b.ID("slot", b.SeedNode()), SlotOfID: b.SlotOf("id"), IsSeeded: b.HasNode("id", b.SeedNode()),
-	}
-}
-
-// respell returns a statement for each text key, which corrects the map where the key was spelt anew
-// with no trigger watching. With live it locks the rows, so that a writer's newer spelling is not undone.
-func respell(p *model.Plan, since string, live bool) []string {
-	var sql []string
-	for _, t := range p.Tables {
-		for _, c := range t.TextKeys() {
-			key := "stored." + ident(c.Name)
-			rows := fmt.Sprintf("SELECT m.id, %[1]s FROM %[2]s stored JOIN snowkey.map m ON m.uuid = %[3]s WHERE m.spelling IS DISTINCT FROM %[1]s%[4]s",
-				expr.Spelling(c, key), t.SQL(), expr.AsUUID(c, key), writtenSince("stored.xmin", since))
-			if live {
-				rows += " FOR KEY SHARE OF stored"
-			}
-			sql = append(sql, "UPDATE snowkey.map SET spelling = stale.spelling FROM ("+rows+") stale (id, spelling) WHERE map.id = stale.id")
-		}
-	}
-	return sql
+	rowsPerMark := max(rows/marks, 1)
+	number := fmt.Sprintf("%d + least(n / %d, %d)::int", markBase, rowsPerMark, marks)
+	return fmt.Sprintf("n %% %d > 0 OR pg_try_advisory_xact_lock_shared(%d, %s) IS NOT NULL",
+		rowsPerMark, model.LockClass, number)
 }

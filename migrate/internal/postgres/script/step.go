@@ -1,13 +1,12 @@
-// Package script turns a plan into SQL. It does no I/O.
+// Package script turns a plan into the steps of each command, with their SQL. It does no I/O.
+// The folder testdata shows all of that SQL for a few schemas.
 package script
 
 import (
 	"cmp"
-	"embed"
 	"fmt"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
 )
 
 // Kind says how a step is run.
@@ -21,7 +20,7 @@ const (
 	Slow
 	// Seed fills the map, and waits until every transaction can see it.
 	Seed
-	// CatchUp is a transaction that gives way to writers.
+	// CatchUp is a series of transactions that give way to writers.
 	CatchUp
 	// Backfill fills Table's bigint columns in batches.
 	Backfill
@@ -29,58 +28,46 @@ const (
 	Build
 	// Verify checks every row.
 	Verify
-	// Swap is a Brief step that first makes sure that the schema has not changed.
+	// Swap is a Brief step that gives Parts the shape To, once it is sure that they have not changed.
 	Swap
 	// Record stores the fingerprint of the schema.
 	Record
+	// Guard makes sure that nothing of the user's depends on the bigint columns, which are about to go.
+	Guard
 )
 
 // Step is a unit of work. A finished step's Name is stored, so names are part of the format.
 type Step struct {
-	Name   string
-	Title  string
-	Kind   Kind
-	SQL    []string
-	Views  []model.Name
-	Tables []model.Name
-	Table  *model.Table
-	Index  model.Name
+	// Name is empty for a Swap, which is stored under the names of its parts.
+	Name  string
+	Title string
+	Kind  Kind
+	SQL   []string
 	// Advice says what to do if the server refuses the step, where running it again would not help.
 	Advice string
+	// Slots is about how many of the server's lock slots it needs, if that grows with the schema.
+	Slots int
+
+	Views, Tables []model.Name
+	Table         *model.Table
+	Index         model.Name
+	// Stricter is set for an index that is stricter than the user's, until its table has been tightened.
+	Stricter bool
+	Parts    model.Piece
+	To       model.Shape
 }
 
-// steps collects steps, and the first fault met in making their SQL.
-type steps struct {
-	list []Step
-	err  error
-}
-
-func (s *steps) add(more ...Step) { s.list = append(s.list, more...) }
-
-// sql passes statements on, and keeps the fault that came with them.
-func (s *steps) sql(statements []string, err error) []string {
-	s.err = cmp.Or(s.err, err)
-	return statements
-}
-
-func (s *steps) result() ([]Step, error) {
-	if s.err != nil {
-		return nil, s.err
-	}
-	return s.list, nil
-}
-
-// The steps that decide what a rollback has to undo.
+// The steps that other steps ask about.
 const (
 	StepPublish = "publish"
-	StepSwap    = "swap"
 	StepRecord  = "record"
-	StepUnswap  = "unswap"
 )
 
-// The verbs of the steps that give a table its second columns, and that take them away.
+// The verbs of the steps that give a table its twins and their constraints, and that take them away.
 const (
 	StepSync     = "sync"
+	StepValidate = "validate"
+	StepTighten  = "tighten"
 	StepRestore  = "restore"
 	StepFinalize = "finalize"
 )
@@ -88,69 +75,36 @@ const (
 // TableStep returns the name of a step that is done for each table.
 func TableStep(verb string, t *model.Table) string { return fmt.Sprint(verb, " ", t.Serial) }
 
-//go:embed sql/*.sql
-var files embed.FS
+func briefStep(verb, title string, t *model.Table) Step {
+	return Step{Name: TableStep(verb, t), Title: title + " " + t.String(), Tables: []model.Name{t.Name}}
+}
 
-var templates = sqltext.ParseTemplates(files)
+func slowStep(verb, title string, t *model.Table) Step {
+	return Step{Name: TableStep(verb, t), Title: title + " " + t.String(), Kind: Slow}
+}
 
-var ident = sqltext.Ident
+// steps collects a command's steps, and the first fault met in making their SQL.
+type steps struct {
+	plan *model.Plan
+	list []Step
+	err  error
+}
 
-func alter(table model.Name, format string, names ...string) string {
-	quoted := make([]any, len(names))
-	for i, name := range names {
-		quoted[i] = ident(name)
+func (s *steps) add(step Step) { s.list = append(s.list, step) }
+
+// write adds a step, with the statements that writeSQL writes.
+func (s *steps) write(step Step, writeSQL func(*writer)) {
+	w := &writer{plan: s.plan}
+	writeSQL(w)
+	var err error
+	step.SQL, err = w.Result()
+	s.err = cmp.Or(s.err, err)
+	s.add(step)
+}
+
+func (s *steps) result() ([]Step, error) {
+	if s.err != nil {
+		return nil, s.err
 	}
-	return "ALTER TABLE " + table.SQL() + " " + fmt.Sprintf(format, quoted...)
-}
-
-func do(body string) string { return "DO " + sqltext.Dollar(" "+body+" ") }
-
-// comment returns the statement that sets a comment, if there is one.
-func comment(object, text string) []string {
-	if text == "" {
-		return nil
-	}
-	return []string{"COMMENT ON " + object + " IS " + sqltext.Literal(text)}
-}
-
-func on(name string, table model.Name) string { return ident(name) + " ON " + table.SQL() }
-
-// AddConstraint returns the statement that adds a constraint.
-func AddConstraint(table model.Name, name, def string) string {
-	return alter(table, "ADD CONSTRAINT %s ", name) + def
-}
-
-// RenameColumn returns the statement that renames a column.
-func RenameColumn(table model.Name, from, to string) string {
-	return alter(table, "RENAME %s TO %s", from, to)
-}
-
-// CreateIndex returns the statement that makes an index from the part of its definition after USING.
-func CreateIndex(table model.Name, name string, unique bool, how, tail string) string {
-	kind := "INDEX "
-	if unique {
-		kind = "UNIQUE INDEX "
-	}
-	return "CREATE " + kind + how + on(name, table) + " USING" + tail
-}
-
-// CreatePolicy returns the statement that makes a policy for a shape.
-func CreatePolicy(p *model.Policy, shape model.Shape) string {
-	return "CREATE POLICY " + on(p.Name, p.On) + " " + p.DefFor(shape)
-}
-
-// Command is the steps of one command.
-type Command struct {
-	Name  string
-	Steps []Step
-}
-
-// Commands returns the commands of a whole migration, in order.
-func Commands(p *model.Plan) ([]Command, error) {
-	start, err := Start(p)
-	if err != nil {
-		return nil, err
-	}
-	cutover, err := Cutover(p)
-	return []Command{{"prepare", []Step{Prepare(p, nil)}}, {"start", start}, {"cutover", cutover}, {"finalize", Finalize(p)}}, err
+	return s.list, nil
 }

@@ -2,7 +2,6 @@ package script
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/expr"
@@ -25,41 +24,73 @@ func DefineView(v *model.View, shape model.Shape) []string {
 	return append([]string{create}, v.Parts...)
 }
 
-func createView(v *model.View, shape model.Shape) []string {
-	others := slices.DeleteFunc(slices.Clone(v.Grants), func(g model.Grant) bool { return g.Role == v.Owner || g.Role == ident(v.Owner) })
-	return slices.Concat(DefineView(v, shape),
-		[]string{revokeDefaults(v.On), "ALTER " + viewKind(v) + " OWNER TO " + ident(v.Owner)},
-		grant(v.On, others), v.Notes)
+func (w *writer) createUserView(v *model.View, shape model.Shape) {
+	w.Add(DefineView(v, shape)...)
+	w.revokeDefaults(v.On)
+	w.Add("ALTER " + viewKind(v) + " OWNER TO " + ident(v.Owner))
+	toOthers := func(g model.Grant) bool { return g.Role != v.Owner && g.Role != ident(v.Owner) }
+	w.grant(v.On, model.Filter(v.Grants, toOthers))
+	w.Add(v.Notes...)
 }
 
-// wrapper shows a user's view in the shape that the tables lack, by passing its keys through the
-// map. It has its owner's rights, for the map's sake; the view beneath still checks as it did.
-func wrapper(v *model.View, shape model.Shape) []string {
-	var list []string
-	joins := ""
-	for i, c := range v.Columns {
-		value, kind := "v."+ident(c.Name), c.NewType
-		if shape == model.UUID {
-			kind = c.Type
-		}
-		old, alias := &model.Column{Kind: model.KindOf(strings.TrimSuffix(c.Type, "[]"))}, fmt.Sprint("m", i)
-		switch {
-		case c.Type == c.NewType:
-		case c.NewType == "bigint":
-			result, join := throughMap(old, value, alias, shape)
-			value, joins = result+"::"+kind, joins+join
-		case c.NewType == "bigint[]":
-			result, join := throughMap(old, "e.key", alias, shape)
-			value = fmt.Sprintf("CASE WHEN %[1]s IS NOT NULL THEN ARRAY(SELECT %[2]s FROM unnest(%[1]s) WITH ORDINALITY e (key, n)%[3]s ORDER BY e.n) END::%[4]s",
-				value, result, join, kind)
-		}
-		list = append(list, value+" AS "+ident(c.Name))
+// Wrappers returns the names of the views that show users' views in the shape that those lack.
+func Wrappers(p *model.Plan, shape model.Shape) []model.Name {
+	names := make([]model.Name, len(p.Views))
+	for i, v := range p.Views {
+		names[i] = v.On.In(shape)
 	}
-	view := v.On.In(shape)
-	return append([]string{
-		fmt.Sprintf("CREATE VIEW %s AS SELECT %s FROM %s v%s", view.SQL(), strings.Join(list, ", "), v.On.SQL(), joins),
-		revokeDefaults(view),
-	}, grant(view, v.Grants, "SELECT")...)
+	return names
+}
+
+func (s *steps) dropWrappers(stepName string, shape model.Shape) {
+	title := map[model.Shape]string{
+		model.UUID:   "withdraw the UUID shape of views",
+		model.Bigint: "withdraw the bigint shape of views",
+	}[shape]
+	wrappers := Wrappers(s.plan, shape)
+	step := Step{Name: stepName, Title: title, Views: wrappers, Slots: slotsToDropView * len(wrappers)}
+	s.write(step, func(w *writer) { w.dropViews(wrappers...) })
+}
+
+// wrapper shows a user's view in the shape that it lacks, by passing its keys through the map. It has
+// its owner's rights, for the map's sake; the view beneath still checks as it did.
+func wrapper(v *model.View, shape model.Shape) ourView {
+	var columns []string
+	var joins strings.Builder
+	for i, c := range v.Columns {
+		value, join := wrapColumn(c, fmt.Sprint("m", i), shape)
+		columns = append(columns, value+" AS "+ident(c.Name))
+		joins.WriteString(join)
+	}
+	return ourView{
+		name: v.On.In(shape),
+		create: fmt.Sprintf("CREATE VIEW %s AS SELECT %s FROM %s v%s",
+			v.On.In(shape).SQL(), strings.Join(columns, ", "), v.On.SQL(), joins.String()),
+		grants: onlyPrivileges(v.Grants, "SELECT"),
+	}
+}
+
+// wrapColumn returns a view's column in the given shape, and any join that it needs.
+func wrapColumn(c model.ViewColumn, alias string, shape model.Shape) (value, join string) {
+	value = "v." + ident(c.Name)
+	typeName := c.NewType
+	if shape == model.UUID {
+		typeName = c.Type
+	}
+	old := &model.Column{Kind: model.KindOf(strings.TrimSuffix(c.Type, "[]"))}
+	switch {
+	case c.Type == c.NewType:
+		return value, ""
+	case c.NewType == "bigint":
+		key, join := throughMap(old, value, alias, shape)
+		return key + "::" + typeName, join
+	case c.NewType == "bigint[]":
+		key, join := throughMap(old, "e.key", alias, shape)
+		keys := fmt.Sprintf("SELECT %s FROM unnest(%s) WITH ORDINALITY e (key, n)%s ORDER BY e.n", key, value, join)
+		return fmt.Sprintf("CASE WHEN %s IS NOT NULL THEN ARRAY(%s) END::%s", value, keys, typeName), ""
+	default:
+		return value, ""
+	}
 }
 
 // throughMap returns a key in the given shape, and the join that it needs. The result is a bare
@@ -71,21 +102,7 @@ func throughMap(old *model.Column, key, alias string, shape model.Shape) (result
 		return alias + ".id", join + ".uuid = " + expr.AsUUID(old, key)
 	case old.Kind == model.TextKind:
 		return fmt.Sprintf("coalesce(%[1]s.spelling, %[1]s.uuid::text)", alias), join + ".id = " + key
+	default:
+		return alias + ".uuid", join + ".id = " + key
 	}
-	return alias + ".uuid", join + ".id = " + key
-}
-
-// refreshes fills the materialised views again, after a swap has freed its locks.
-func refreshes(p *model.Plan, prefix string) []Step {
-	var steps []Step
-	for _, v := range p.Views {
-		if v.Materialized && v.Populated {
-			steps = append(steps, Step{
-				Name: prefix + "refresh " + v.On.SQL(), Title: "refresh " + v.On.String(), Kind: Slow,
-				SQL:    []string{"REFRESH " + viewKind(v), "ANALYZE " + v.On.SQL()},
-				Advice: "the columns are swapped and in use; correct what makes the view fail, or drop it with CASCADE, and run the command again",
-			})
-		}
-	}
-	return steps
 }

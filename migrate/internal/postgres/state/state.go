@@ -41,6 +41,9 @@ COMMENT ON TABLE snowkey.migration IS 'The state of snowkey migrate. Do not edit
 // DropSQL forgets the migration.
 const DropSQL = "DROP TABLE snowkey.migration, snowkey.migration_steps"
 
+// FormatSQL marks the state as this release's, so that an earlier one no longer takes it up.
+var FormatSQL = fmt.Sprint("UPDATE snowkey.migration SET format = ", format)
+
 // State is what the database remembers of a migration.
 type State struct {
 	Phase Phase
@@ -131,7 +134,7 @@ func PlanSQL(plan *model.Plan) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("store the plan: %w", err)
 	}
-	return fmt.Sprintf("UPDATE snowkey.migration SET format = %d, plan = %s", format, sqltext.Literal(string(stored))), nil
+	return FormatSQL + ", plan = " + sqltext.Literal(string(stored)), nil
 }
 
 // PhaseSQL returns the statement that records a phase.

@@ -20,13 +20,15 @@ type Snapshot struct {
 	views       []*model.View
 }
 
-// Snap reads a Snapshot.
-func Snap(ctx context.Context, tx pgx.Tx, plan *model.Plan, ours []model.Name) (*Snapshot, error) {
+// Snap reads a Snapshot of what depends on the given columns.
+func Snap(
+	ctx context.Context, tx pgx.Tx, plan *model.Plan, columns []catalog.ColumnName, ours []model.Name,
+) (*Snapshot, error) {
 	tables, err := catalog.Tables(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
-	d, err := catalog.ReadDependents(ctx, tx, catalog.MigratingColumns(plan.Tables), ours)
+	d, err := catalog.ReadDependents(ctx, tx, columns, ours)
 	if err != nil {
 		return nil, err
 	}

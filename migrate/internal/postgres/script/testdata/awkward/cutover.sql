@@ -1,5 +1,20 @@
 -- ==== swap the columns
--- A swap step, stored as: swap
+-- A swap step, stored as: swap foreign key invoice_lines_with_a_name_tha_account_id_order_reference_w_fkey on billing.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x
+--     swap foreign key account_labels_account_id_fkey on public.account_labels
+--     swap foreign key account_labels_label_id_fkey on public.account_labels
+--     swap foreign key accounts_parent_id_fkey on public.accounts
+--     swap foreign key visits_account_id_fkey on public.visits
+--     swap table public.accounts
+--     swap table public."Order"
+--     swap table billing.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x
+--     swap table public.labels
+--     swap table public.account_labels
+--     swap table public.audit_log
+--     swap table public.visits
+--     swap view public.order_counts
+--     swap view public.busy_accounts
+--     swap policy top_level on public.visits
+--     swap supplied SQL
 -- Locks the views [public_bigint.order_counts public_bigint.busy_accounts public.busy_accounts public.order_counts public_uuid.accounts public_bigint.accounts public_uuid."Order" public_bigint."Order" billing_uuid.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x billing_bigint.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x public_uuid.labels public_bigint.labels public_uuid.account_labels public_bigint.account_labels public_uuid.audit_log public_bigint.audit_log public_uuid.visits public_bigint.visits]
 -- Locks the tables [public.accounts public."Order" billing.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x public.labels public.account_labels public.audit_log public.visits]
 DROP VIEW IF EXISTS "public_bigint"."order_counts";
@@ -1107,19 +1122,63 @@ CREATE VIEW "public"."order_counts" AS SELECT a.id,
    FROM (public.accounts a
      LEFT JOIN public."Order" o ON ((o."accountId" = a.id)))
   GROUP BY a.id;
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."order_counts"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."order_counts"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."order_counts"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."order_counts"', role);
+    END LOOP;
+END
+$snowkey$;
 ALTER VIEW "public"."order_counts" OWNER TO "app";
 CREATE VIEW "public_uuid"."order_counts" AS SELECT m0.uuid::uuid AS "id", v."name" AS "name", v."orders" AS "orders" FROM "public"."order_counts" v LEFT JOIN snowkey.map m0 ON m0.id = v."id";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_uuid"."order_counts"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_uuid"."order_counts"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_uuid"."order_counts"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_uuid"."order_counts"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT SELECT ON "public_uuid"."order_counts" TO app;
 CREATE VIEW "public"."busy_accounts" AS SELECT order_counts.id,
     order_counts.name
    FROM public.order_counts
   WHERE (order_counts.orders > 2);
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."busy_accounts"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."busy_accounts"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."busy_accounts"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."busy_accounts"', role);
+    END LOOP;
+END
+$snowkey$;
 ALTER VIEW "public"."busy_accounts" OWNER TO "app";
 CREATE VIEW "public_uuid"."busy_accounts" AS SELECT m0.uuid::uuid AS "id", v."name" AS "name" FROM "public"."busy_accounts" v LEFT JOIN snowkey.map m0 ON m0.id = v."id";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_uuid"."busy_accounts"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_uuid"."busy_accounts"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_uuid"."busy_accounts"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_uuid"."busy_accounts"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT SELECT ON "public_uuid"."busy_accounts" TO app;
 CREATE POLICY "top_level" ON "public"."visits" AS PERMISSIVE FOR ALL TO PUBLIC USING ((account_id IN ( SELECT accounts.id
    FROM public.accounts

@@ -26,7 +26,11 @@ ALTER TABLE snowkey.map ALTER id SET NOT NULL, ADD PRIMARY KEY (uuid) INCLUDE (i
 COMMENT ON TABLE snowkey.map IS 'The ID of each UUID that snowkey migrate has seen.';
 
 -- ==== seed, when there is a map already
-UPDATE snowkey.map SET spelling = stale.spelling FROM (SELECT m.id, nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text) FROM "public"."labels" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid WHERE m.spelling IS DISTINCT FROM nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text)) stale (id, spelling) WHERE map.id = stale.id;
+UPDATE snowkey.map SET spelling = stale.spelling FROM (
+    SELECT m.id, nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text)
+    FROM "public"."labels" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid
+    WHERE m.spelling IS DISTINCT FROM nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text)
+) stale (id, spelling) WHERE map.id = stale.id;
 INSERT INTO snowkey.map
 WITH wanted AS MATERIALIZED (
     SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1704067200000000))::bigint - (1704067200000000)) / 1000) << 12) AS slot FROM (
@@ -61,7 +65,12 @@ SELECT uuid, (((slot >> 12) << 22) | 4190208 | ((slot & 4095) << 0)), spelling F
 ON CONFLICT DO NOTHING;
 
 -- ==== catch up, in the command that seeded
-UPDATE snowkey.map SET spelling = stale.spelling FROM (SELECT m.id, nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text) FROM "public"."labels" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid WHERE m.spelling IS DISTINCT FROM nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text) AND age(stored.xmin) <= (SELECT age('1234'::xid)) FOR KEY SHARE OF stored) stale (id, spelling) WHERE map.id = stale.id;
+UPDATE snowkey.map SET spelling = stale.spelling FROM (
+    SELECT m.id, nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text)
+    FROM "public"."labels" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid
+    WHERE m.spelling IS DISTINCT FROM nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text) AND age(stored.xmin) <= (SELECT age('1234'::xid))
+    FOR KEY SHARE OF stored
+) stale (id, spelling) WHERE map.id = stale.id;
 INSERT INTO snowkey.map
 WITH wanted AS MATERIALIZED (
     SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1704067200000000))::bigint - (1704067200000000)) / 1000) << 12) AS slot FROM (

@@ -1,5 +1,20 @@
 -- ==== swap the columns back
--- A swap step, stored as: unswap
+-- A swap step, stored as: unswap foreign key invoice_lines_with_a_name_tha_account_id_order_reference_w_fkey on billing.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x
+--     unswap foreign key account_labels_account_id_fkey on public.account_labels
+--     unswap foreign key account_labels_label_id_fkey on public.account_labels
+--     unswap foreign key accounts_parent_id_fkey on public.accounts
+--     unswap foreign key visits_account_id_fkey on public.visits
+--     unswap table public.accounts
+--     unswap table public."Order"
+--     unswap table billing.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x
+--     unswap table public.labels
+--     unswap table public.account_labels
+--     unswap table public.audit_log
+--     unswap table public.visits
+--     unswap view public.order_counts
+--     unswap view public.busy_accounts
+--     unswap policy top_level on public.visits
+--     unswap supplied SQL
 -- Locks the views [public_uuid.order_counts public_uuid.busy_accounts public.busy_accounts public.order_counts public_uuid.accounts public_bigint.accounts public_uuid."Order" public_bigint."Order" billing_uuid.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x billing_bigint.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x public_uuid.labels public_bigint.labels public_uuid.account_labels public_bigint.account_labels public_uuid.audit_log public_bigint.audit_log public_uuid.visits public_bigint.visits]
 -- Locks the tables [public.accounts public."Order" billing.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x public.labels public.account_labels public.audit_log public.visits]
 DROP VIEW IF EXISTS "public_uuid"."order_counts";
@@ -1103,10 +1118,15 @@ BEGIN
 END
 $snowkey$;
 CREATE TRIGGER touch BEFORE UPDATE ON public.accounts FOR EACH ROW WHEN ((current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE'))) EXECUTE FUNCTION public.touch();
+DROP INDEX IF EXISTS "public"."Order_pkey_snowkey_spare3";
 ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" ADD CONSTRAINT "invoice_lines_with_a_name_tha_account_id_order_reference_w_fkey" FOREIGN KEY (account_id, order_reference_with_a_name_that_takes_up_every_one_of_63_bytes) REFERENCES public."Order"("accountId", "orderId") ON DELETE CASCADE NOT VALID;
+DROP INDEX IF EXISTS "public"."accounts_pkey_snowkey_spare5";
 ALTER TABLE "public"."account_labels" ADD CONSTRAINT "account_labels_account_id_fkey" FOREIGN KEY (account_id) REFERENCES public.accounts(id) NOT VALID;
+DROP INDEX IF EXISTS "public"."labels_pkey_snowkey_spare7";
 ALTER TABLE "public"."account_labels" ADD CONSTRAINT "account_labels_label_id_fkey" FOREIGN KEY (label_id) REFERENCES public.labels(id) NOT VALID;
+DROP INDEX IF EXISTS "public"."accounts_pkey_snowkey_spare5";
 ALTER TABLE "public"."accounts" ADD CONSTRAINT "accounts_parent_id_fkey" FOREIGN KEY (parent_id) REFERENCES public.accounts(id) ON DELETE SET NULL NOT VALID;
+DROP INDEX IF EXISTS "public"."accounts_pkey_snowkey_spare5";
 ALTER TABLE "public"."visits" ADD CONSTRAINT "visits_account_id_fkey" FOREIGN KEY (account_id) REFERENCES public.accounts(id) NOT VALID;
 CREATE VIEW "public"."order_counts" AS SELECT a.id,
     a.name,
@@ -1114,13 +1134,35 @@ CREATE VIEW "public"."order_counts" AS SELECT a.id,
    FROM (public.accounts a
      LEFT JOIN public."Order" o ON ((o."accountId" = a.id)))
   GROUP BY a.id;
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."order_counts"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."order_counts"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."order_counts"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."order_counts"', role);
+    END LOOP;
+END
+$snowkey$;
 ALTER VIEW "public"."order_counts" OWNER TO "app";
 CREATE VIEW "public"."busy_accounts" AS SELECT order_counts.id,
     order_counts.name
    FROM public.order_counts
   WHERE (order_counts.orders > 2);
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."busy_accounts"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."busy_accounts"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."busy_accounts"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."busy_accounts"', role);
+    END LOOP;
+END
+$snowkey$;
 ALTER VIEW "public"."busy_accounts" OWNER TO "app";
 CREATE POLICY "top_level" ON "public"."visits" AS PERMISSIVE FOR ALL TO PUBLIC USING ((account_id IN ( SELECT accounts.id
    FROM public.accounts
@@ -1143,18 +1185,41 @@ ALTER TABLE "public"."account_labels" VALIDATE CONSTRAINT "account_labels_label_
 -- A slow step, stored as: undo keys 7
 ALTER TABLE "public"."visits" VALIDATE CONSTRAINT "visits_account_id_fkey";
 
+-- ==== look for what depends on the bigint columns
+-- A guard step, stored as: guard
+
+-- ==== withdraw the bigint shape of views
+-- A brief step, stored as: withdraw
+-- Locks the views [public_bigint.order_counts public_bigint.busy_accounts]
+DROP VIEW IF EXISTS "public_bigint"."order_counts";
+DROP VIEW IF EXISTS "public_bigint"."busy_accounts";
+
 -- ==== restore public.accounts
 -- A brief step, stored as: restore 1
--- Locks the views [public_uuid.accounts]
+-- Locks the views [public_uuid.accounts public_bigint.accounts]
 -- Locks the tables [public.accounts]
 DROP VIEW IF EXISTS "public_uuid"."accounts";
+DROP VIEW IF EXISTS "public_bigint"."accounts";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."accounts";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."accounts";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."accounts";
 DROP FUNCTION IF EXISTS snowkey.sync_1(), snowkey.resync_1(), snowkey.sync_spelling_1();
-DO $snowkey$ DECLARE state text := (SELECT CASE tgenabled WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE' END
-    FROM pg_trigger WHERE tgrelid = '"public"."accounts"'::regclass AND tgname = 'touch' AND strpos(pg_get_triggerdef(oid), 'snowkey.backfill') > 0);
-BEGIN IF state IS NOT NULL THEN EXECUTE 'DROP TRIGGER "touch" ON "public"."accounts"'; EXECUTE 'CREATE TRIGGER touch BEFORE UPDATE ON public.accounts FOR EACH ROW EXECUTE FUNCTION public.touch()'; EXECUTE format('ALTER TABLE %s %s TRIGGER %I', '"public"."accounts"', state, 'touch'); END IF; END $snowkey$;
+DO $snowkey$
+-- A trigger that the user has replaced or dropped stays so. One that they have switched keeps its state.
+DECLARE
+    state text := (
+        SELECT CASE tgenabled
+            WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE' END
+        FROM pg_trigger WHERE tgrelid = '"public"."accounts"'::regclass AND tgname = 'touch'
+            AND strpos(pg_get_triggerdef(oid), 'snowkey.backfill') > 0);
+BEGIN
+    IF state IS NOT NULL THEN
+        DROP TRIGGER "touch" ON "public"."accounts";
+        EXECUTE 'CREATE TRIGGER touch BEFORE UPDATE ON public.accounts FOR EACH ROW EXECUTE FUNCTION public.touch()';
+        EXECUTE format('ALTER TABLE %s %s TRIGGER %I', '"public"."accounts"', state, 'touch');
+    END IF;
+END
+$snowkey$;
 DROP INDEX IF EXISTS "public"."accounts_pkey_snowkey_spare5";
 DROP INDEX IF EXISTS "public"."accounts_pkey_snowkey_spare5";
 ALTER TABLE "public"."accounts" DROP IF EXISTS "id_snowkey_new1";
@@ -1162,9 +1227,10 @@ ALTER TABLE "public"."accounts" DROP IF EXISTS "parent_id_snowkey_new2";
 
 -- ==== restore public."Order"
 -- A brief step, stored as: restore 2
--- Locks the views [public_uuid."Order"]
+-- Locks the views [public_uuid."Order" public_bigint."Order"]
 -- Locks the tables [public."Order"]
 DROP VIEW IF EXISTS "public_uuid"."Order";
+DROP VIEW IF EXISTS "public_bigint"."Order";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."Order";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."Order";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."Order";
@@ -1176,9 +1242,10 @@ ALTER TABLE "public"."Order" DROP IF EXISTS "accountId_snowkey_new2";
 
 -- ==== restore billing.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x
 -- A brief step, stored as: restore 3
--- Locks the views [billing_uuid.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x]
+-- Locks the views [billing_uuid.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x billing_bigint.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x]
 -- Locks the tables [billing.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x]
 DROP VIEW IF EXISTS "billing_uuid"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x";
+DROP VIEW IF EXISTS "billing_bigint"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x";
 DROP TRIGGER IF EXISTS "!snowkey" ON "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x";
 DROP TRIGGER IF EXISTS "~snowkey" ON "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x";
@@ -1191,9 +1258,10 @@ ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_b
 
 -- ==== restore public.labels
 -- A brief step, stored as: restore 4
--- Locks the views [public_uuid.labels]
+-- Locks the views [public_uuid.labels public_bigint.labels]
 -- Locks the tables [public.labels]
 DROP VIEW IF EXISTS "public_uuid"."labels";
+DROP VIEW IF EXISTS "public_bigint"."labels";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."labels";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."labels";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."labels";
@@ -1204,9 +1272,10 @@ ALTER TABLE "public"."labels" DROP IF EXISTS "id_snowkey_new1";
 
 -- ==== restore public.account_labels
 -- A brief step, stored as: restore 5
--- Locks the views [public_uuid.account_labels]
+-- Locks the views [public_uuid.account_labels public_bigint.account_labels]
 -- Locks the tables [public.account_labels]
 DROP VIEW IF EXISTS "public_uuid"."account_labels";
+DROP VIEW IF EXISTS "public_bigint"."account_labels";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."account_labels";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."account_labels";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."account_labels";
@@ -1218,9 +1287,10 @@ ALTER TABLE "public"."account_labels" DROP IF EXISTS "label_id_snowkey_new2";
 
 -- ==== restore public.audit_log
 -- A brief step, stored as: restore 6
--- Locks the views [public_uuid.audit_log]
+-- Locks the views [public_uuid.audit_log public_bigint.audit_log]
 -- Locks the tables [public.audit_log]
 DROP VIEW IF EXISTS "public_uuid"."audit_log";
+DROP VIEW IF EXISTS "public_bigint"."audit_log";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."audit_log";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."audit_log";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."audit_log";
@@ -1229,9 +1299,10 @@ ALTER TABLE "public"."audit_log" DROP IF EXISTS "subject_id_snowkey_new3";
 
 -- ==== restore public.visits
 -- A brief step, stored as: restore 7
--- Locks the views [public_uuid.visits]
+-- Locks the views [public_uuid.visits public_bigint.visits]
 -- Locks the tables [public.visits]
 DROP VIEW IF EXISTS "public_uuid"."visits";
+DROP VIEW IF EXISTS "public_bigint"."visits";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."visits";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."visits";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."visits";
@@ -1240,11 +1311,47 @@ ALTER TABLE "public"."visits" DROP IF EXISTS "account_id_snowkey_new1";
 
 -- ==== drop the view schemas
 -- A brief step, stored as: tidy
-DO $snowkey$ DECLARE f regprocedure; BEGIN FOR f IN SELECT oid FROM pg_proc WHERE pronamespace = 'snowkey'::regnamespace AND proname ~ '^(sync|resync|sync_spelling)_[0-9]+$' LOOP EXECUTE 'DROP FUNCTION ' || f; END LOOP; END $snowkey$;
+DO $snowkey$
+-- Drops the trigger functions of tables that the user has dropped.
+DECLARE
+    lone regprocedure;
+BEGIN
+    FOR lone IN
+        SELECT oid FROM pg_proc
+        WHERE pronamespace = 'snowkey'::regnamespace AND proname ~ '^(sync|resync|sync_spelling)_[0-9]+$'
+    LOOP
+        EXECUTE 'DROP FUNCTION ' || lone;
+    END LOOP;
+END
+$snowkey$;
 DROP FUNCTION IF EXISTS snowkey.pair(text, bigint, boolean), snowkey.claim(bigint), snowkey.draw_id();
-DROP TABLE IF EXISTS snowkey.claims;
-DO $snowkey$ BEGIN EXECUTE 'DROP SCHEMA IF EXISTS "billing_bigint"'; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $snowkey$;
-DO $snowkey$ BEGIN EXECUTE 'DROP SCHEMA IF EXISTS "billing_uuid"'; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $snowkey$;
-DO $snowkey$ BEGIN EXECUTE 'DROP SCHEMA IF EXISTS "public_bigint"'; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $snowkey$;
-DO $snowkey$ BEGIN EXECUTE 'DROP SCHEMA IF EXISTS "public_uuid"'; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $snowkey$;
+DROP TABLE IF EXISTS snowkey.claims, snowkey.gathered;
+DO $snowkey$
+BEGIN
+    DROP SCHEMA IF EXISTS "billing_bigint";
+EXCEPTION WHEN dependent_objects_still_exist THEN
+    -- What is left in it is not the migration's.
+END
+$snowkey$;
+DO $snowkey$
+BEGIN
+    DROP SCHEMA IF EXISTS "billing_uuid";
+EXCEPTION WHEN dependent_objects_still_exist THEN
+    -- What is left in it is not the migration's.
+END
+$snowkey$;
+DO $snowkey$
+BEGIN
+    DROP SCHEMA IF EXISTS "public_bigint";
+EXCEPTION WHEN dependent_objects_still_exist THEN
+    -- What is left in it is not the migration's.
+END
+$snowkey$;
+DO $snowkey$
+BEGIN
+    DROP SCHEMA IF EXISTS "public_uuid";
+EXCEPTION WHEN dependent_objects_still_exist THEN
+    -- What is left in it is not the migration's.
+END
+$snowkey$;
 

@@ -1,28 +1,35 @@
--- ==== withdraw the bigint views
+-- ==== withdraw the bigint shape of views
 -- A brief step, stored as: withdraw
--- Locks the views [public_bigint.order_counts public_bigint.busy_accounts public_bigint.accounts public_bigint."Order" billing_bigint.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x public_bigint.labels public_bigint.account_labels public_bigint.audit_log public_bigint.visits]
+-- Locks the views [public_bigint.order_counts public_bigint.busy_accounts]
 DROP VIEW IF EXISTS "public_bigint"."order_counts";
 DROP VIEW IF EXISTS "public_bigint"."busy_accounts";
-DROP VIEW IF EXISTS "public_bigint"."accounts";
-DROP VIEW IF EXISTS "public_bigint"."Order";
-DROP VIEW IF EXISTS "billing_bigint"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x";
-DROP VIEW IF EXISTS "public_bigint"."labels";
-DROP VIEW IF EXISTS "public_bigint"."account_labels";
-DROP VIEW IF EXISTS "public_bigint"."audit_log";
-DROP VIEW IF EXISTS "public_bigint"."visits";
 
 -- ==== restore public.accounts
 -- A brief step, stored as: restore 1
--- Locks the views [public_uuid.accounts]
+-- Locks the views [public_uuid.accounts public_bigint.accounts]
 -- Locks the tables [public.accounts]
 DROP VIEW IF EXISTS "public_uuid"."accounts";
+DROP VIEW IF EXISTS "public_bigint"."accounts";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."accounts";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."accounts";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."accounts";
 DROP FUNCTION IF EXISTS snowkey.sync_1(), snowkey.resync_1(), snowkey.sync_spelling_1();
-DO $snowkey$ DECLARE state text := (SELECT CASE tgenabled WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE' END
-    FROM pg_trigger WHERE tgrelid = '"public"."accounts"'::regclass AND tgname = 'touch' AND strpos(pg_get_triggerdef(oid), 'snowkey.backfill') > 0);
-BEGIN IF state IS NOT NULL THEN EXECUTE 'DROP TRIGGER "touch" ON "public"."accounts"'; EXECUTE 'CREATE TRIGGER touch BEFORE UPDATE ON public.accounts FOR EACH ROW EXECUTE FUNCTION public.touch()'; EXECUTE format('ALTER TABLE %s %s TRIGGER %I', '"public"."accounts"', state, 'touch'); END IF; END $snowkey$;
+DO $snowkey$
+-- A trigger that the user has replaced or dropped stays so. One that they have switched keeps its state.
+DECLARE
+    state text := (
+        SELECT CASE tgenabled
+            WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE' END
+        FROM pg_trigger WHERE tgrelid = '"public"."accounts"'::regclass AND tgname = 'touch'
+            AND strpos(pg_get_triggerdef(oid), 'snowkey.backfill') > 0);
+BEGIN
+    IF state IS NOT NULL THEN
+        DROP TRIGGER "touch" ON "public"."accounts";
+        EXECUTE 'CREATE TRIGGER touch BEFORE UPDATE ON public.accounts FOR EACH ROW EXECUTE FUNCTION public.touch()';
+        EXECUTE format('ALTER TABLE %s %s TRIGGER %I', '"public"."accounts"', state, 'touch');
+    END IF;
+END
+$snowkey$;
 DROP INDEX IF EXISTS "public"."accounts_pkey_snowkey_spare5";
 DROP INDEX IF EXISTS "public"."accounts_pkey_snowkey_spare5";
 ALTER TABLE "public"."accounts" DROP IF EXISTS "id_snowkey_new1";
@@ -30,9 +37,10 @@ ALTER TABLE "public"."accounts" DROP IF EXISTS "parent_id_snowkey_new2";
 
 -- ==== restore public."Order"
 -- A brief step, stored as: restore 2
--- Locks the views [public_uuid."Order"]
+-- Locks the views [public_uuid."Order" public_bigint."Order"]
 -- Locks the tables [public."Order"]
 DROP VIEW IF EXISTS "public_uuid"."Order";
+DROP VIEW IF EXISTS "public_bigint"."Order";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."Order";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."Order";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."Order";
@@ -44,9 +52,10 @@ ALTER TABLE "public"."Order" DROP IF EXISTS "accountId_snowkey_new2";
 
 -- ==== restore billing.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x
 -- A brief step, stored as: restore 3
--- Locks the views [billing_uuid.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x]
+-- Locks the views [billing_uuid.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x billing_bigint.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x]
 -- Locks the tables [billing.invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x]
 DROP VIEW IF EXISTS "billing_uuid"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x";
+DROP VIEW IF EXISTS "billing_bigint"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x";
 DROP TRIGGER IF EXISTS "!snowkey" ON "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x";
 DROP TRIGGER IF EXISTS "~snowkey" ON "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x";
@@ -59,9 +68,10 @@ ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_b
 
 -- ==== restore public.labels
 -- A brief step, stored as: restore 4
--- Locks the views [public_uuid.labels]
+-- Locks the views [public_uuid.labels public_bigint.labels]
 -- Locks the tables [public.labels]
 DROP VIEW IF EXISTS "public_uuid"."labels";
+DROP VIEW IF EXISTS "public_bigint"."labels";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."labels";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."labels";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."labels";
@@ -72,9 +82,10 @@ ALTER TABLE "public"."labels" DROP IF EXISTS "id_snowkey_new1";
 
 -- ==== restore public.account_labels
 -- A brief step, stored as: restore 5
--- Locks the views [public_uuid.account_labels]
+-- Locks the views [public_uuid.account_labels public_bigint.account_labels]
 -- Locks the tables [public.account_labels]
 DROP VIEW IF EXISTS "public_uuid"."account_labels";
+DROP VIEW IF EXISTS "public_bigint"."account_labels";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."account_labels";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."account_labels";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."account_labels";
@@ -86,9 +97,10 @@ ALTER TABLE "public"."account_labels" DROP IF EXISTS "label_id_snowkey_new2";
 
 -- ==== restore public.audit_log
 -- A brief step, stored as: restore 6
--- Locks the views [public_uuid.audit_log]
+-- Locks the views [public_uuid.audit_log public_bigint.audit_log]
 -- Locks the tables [public.audit_log]
 DROP VIEW IF EXISTS "public_uuid"."audit_log";
+DROP VIEW IF EXISTS "public_bigint"."audit_log";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."audit_log";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."audit_log";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."audit_log";
@@ -97,9 +109,10 @@ ALTER TABLE "public"."audit_log" DROP IF EXISTS "subject_id_snowkey_new3";
 
 -- ==== restore public.visits
 -- A brief step, stored as: restore 7
--- Locks the views [public_uuid.visits]
+-- Locks the views [public_uuid.visits public_bigint.visits]
 -- Locks the tables [public.visits]
 DROP VIEW IF EXISTS "public_uuid"."visits";
+DROP VIEW IF EXISTS "public_bigint"."visits";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."visits";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."visits";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."visits";
@@ -108,11 +121,47 @@ ALTER TABLE "public"."visits" DROP IF EXISTS "account_id_snowkey_new1";
 
 -- ==== drop the view schemas
 -- A brief step, stored as: tidy
-DO $snowkey$ DECLARE f regprocedure; BEGIN FOR f IN SELECT oid FROM pg_proc WHERE pronamespace = 'snowkey'::regnamespace AND proname ~ '^(sync|resync|sync_spelling)_[0-9]+$' LOOP EXECUTE 'DROP FUNCTION ' || f; END LOOP; END $snowkey$;
+DO $snowkey$
+-- Drops the trigger functions of tables that the user has dropped.
+DECLARE
+    lone regprocedure;
+BEGIN
+    FOR lone IN
+        SELECT oid FROM pg_proc
+        WHERE pronamespace = 'snowkey'::regnamespace AND proname ~ '^(sync|resync|sync_spelling)_[0-9]+$'
+    LOOP
+        EXECUTE 'DROP FUNCTION ' || lone;
+    END LOOP;
+END
+$snowkey$;
 DROP FUNCTION IF EXISTS snowkey.pair(text, bigint, boolean), snowkey.claim(bigint), snowkey.draw_id();
-DROP TABLE IF EXISTS snowkey.claims;
-DO $snowkey$ BEGIN EXECUTE 'DROP SCHEMA IF EXISTS "billing_bigint"'; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $snowkey$;
-DO $snowkey$ BEGIN EXECUTE 'DROP SCHEMA IF EXISTS "billing_uuid"'; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $snowkey$;
-DO $snowkey$ BEGIN EXECUTE 'DROP SCHEMA IF EXISTS "public_bigint"'; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $snowkey$;
-DO $snowkey$ BEGIN EXECUTE 'DROP SCHEMA IF EXISTS "public_uuid"'; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $snowkey$;
+DROP TABLE IF EXISTS snowkey.claims, snowkey.gathered;
+DO $snowkey$
+BEGIN
+    DROP SCHEMA IF EXISTS "billing_bigint";
+EXCEPTION WHEN dependent_objects_still_exist THEN
+    -- What is left in it is not the migration's.
+END
+$snowkey$;
+DO $snowkey$
+BEGIN
+    DROP SCHEMA IF EXISTS "billing_uuid";
+EXCEPTION WHEN dependent_objects_still_exist THEN
+    -- What is left in it is not the migration's.
+END
+$snowkey$;
+DO $snowkey$
+BEGIN
+    DROP SCHEMA IF EXISTS "public_bigint";
+EXCEPTION WHEN dependent_objects_still_exist THEN
+    -- What is left in it is not the migration's.
+END
+$snowkey$;
+DO $snowkey$
+BEGIN
+    DROP SCHEMA IF EXISTS "public_uuid";
+EXCEPTION WHEN dependent_objects_still_exist THEN
+    -- What is left in it is not the migration's.
+END
+$snowkey$;
 

@@ -185,7 +185,6 @@ ALTER TABLE "public"."accounts" ADD "id_snowkey_new1" bigint;
 ALTER TABLE "public"."accounts" ADD CONSTRAINT "id_snowkey_filled1" CHECK ("id_snowkey_new1" IS NOT NULL) NOT VALID;
 COMMENT ON COLUMN "public"."accounts"."id_snowkey_new1" IS 'Survives the swap.';
 ALTER TABLE "public"."accounts" ADD "parent_id_snowkey_new2" bigint;
-ALTER TABLE "public"."accounts" ADD CONSTRAINT "accounts_check_snowkey_new1" CHECK ((parent_id_snowkey_new2 <> id_snowkey_new1)) NOT VALID;
 CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
@@ -1343,7 +1342,12 @@ ALTER TABLE "public"."visits" ENABLE ALWAYS TRIGGER "!snowkey";
 
 -- ==== give IDs to rows written meanwhile
 -- A catch-up step, stored as: catch up
-UPDATE snowkey.map SET spelling = stale.spelling FROM (SELECT m.id, nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text) FROM "public"."labels" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid WHERE m.spelling IS DISTINCT FROM nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text) FOR KEY SHARE OF stored) stale (id, spelling) WHERE map.id = stale.id;
+UPDATE snowkey.map SET spelling = stale.spelling FROM (
+    SELECT m.id, nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text)
+    FROM "public"."labels" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid
+    WHERE m.spelling IS DISTINCT FROM nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text)
+    FOR KEY SHARE OF stored
+) stale (id, spelling) WHERE map.id = stale.id;
 INSERT INTO snowkey.map
 WITH wanted AS MATERIALIZED (
     SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1704067200000000))::bigint - (1704067200000000)) / 1000) << 12) AS slot FROM (
@@ -1439,7 +1443,6 @@ WHERE (t."account_id_snowkey_new1" IS NULL AND t."account_id" IS NOT NULL) AND t
 -- ==== validate public.accounts
 -- A slow step, stored as: validate 1
 ALTER TABLE "public"."accounts" VALIDATE CONSTRAINT "id_snowkey_filled1";
-ALTER TABLE "public"."accounts" VALIDATE CONSTRAINT "accounts_check_snowkey_new1";
 
 -- ==== index public.accounts for accounts_pkey
 -- A build step, stored as: index "public"."accounts_pkey_snowkey_new5"
@@ -1676,6 +1679,27 @@ $snowkey$;
 CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE OF "id", "id_snowkey_new1", "parent_id", "parent_id_snowkey_new2" ON "public"."accounts" FOR EACH ROW
 EXECUTE FUNCTION snowkey.sync_1();
 ALTER TABLE "public"."accounts" ENABLE ALWAYS TRIGGER "!snowkey";
+
+-- ==== try the checks of public.accounts
+-- A slow step, stored as: try checks 1
+DO $snowkey$
+#variable_conflict use_column
+BEGIN
+    IF EXISTS (SELECT FROM "public"."accounts" WHERE ((parent_id <> id)) IS NOT FALSE AND ((parent_id_snowkey_new2 <> id_snowkey_new1)) IS FALSE) THEN
+        RAISE check_violation USING MESSAGE = 'check accounts_check on public.accounts' || ' would refuse rows once their keys are bigints';
+    END IF;
+END
+$snowkey$;
+
+-- ==== add the checks of public.accounts
+-- A brief step, stored as: add checks 1
+-- Locks the tables [public.accounts]
+ALTER TABLE "public"."accounts" DROP CONSTRAINT IF EXISTS "accounts_check_snowkey_new1";
+ALTER TABLE "public"."accounts" ADD CONSTRAINT "accounts_check_snowkey_new1" CHECK ((parent_id_snowkey_new2 <> id_snowkey_new1)) NOT VALID;
+
+-- ==== validate the checks of public.accounts
+-- A slow step, stored as: validate checks 1
+ALTER TABLE "public"."accounts" VALIDATE CONSTRAINT "accounts_check_snowkey_new1";
 
 -- ==== analyze public.accounts
 -- A slow step, stored as: analyze 1
@@ -2676,30 +2700,129 @@ CREATE SCHEMA IF NOT EXISTS "public_bigint";
 GRANT USAGE ON SCHEMA "public_bigint" TO pg_database_owner;
 GRANT USAGE ON SCHEMA "public_bigint" TO PUBLIC;
 CREATE VIEW "public_bigint"."accounts" WITH (security_invoker = true) AS SELECT "id" AS legacy_uuid, "name", "api_token", "created_at", "updated_at", "id_snowkey_new1" AS "id", "parent_id_snowkey_new2" AS "parent_id" FROM "public"."accounts";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."accounts"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."accounts"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."accounts"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."accounts"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT INSERT, SELECT, UPDATE, DELETE ON "public_bigint"."accounts" TO app;
 CREATE VIEW "public_bigint"."Order" WITH (security_invoker = true) AS SELECT "orderId" AS legacy_uuid, "select", "createdAt", "orderId_snowkey_new1" AS "orderId", "accountId_snowkey_new2" AS "accountId" FROM "public"."Order";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."Order"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."Order"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."Order"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."Order"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT INSERT, SELECT, UPDATE, DELETE ON "public_bigint"."Order" TO app;
 CREATE VIEW "billing_bigint"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" WITH (security_invoker = true) AS SELECT "id" AS legacy_uuid, "id_snowkey_new1" AS "id", "account_id_snowkey_new2" AS "account_id", "order_reference_with_a_name_that_takes_up_every_on_snowkey_new3" AS "order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" FROM "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"billing_bigint"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"billing_bigint"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"billing_bigint"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"billing_bigint"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT INSERT, SELECT, UPDATE, DELETE ON "billing_bigint"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" TO app;
 CREATE VIEW "public_bigint"."labels" WITH (security_invoker = true) AS SELECT "id" AS legacy_uuid, "name", "created_at", "id_snowkey_new1" AS "id" FROM "public"."labels";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."labels"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."labels"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."labels"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."labels"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT INSERT, SELECT, UPDATE, DELETE ON "public_bigint"."labels" TO app;
 CREATE VIEW "public_bigint"."account_labels" WITH (security_invoker = true) AS SELECT "account_id_snowkey_new1" AS "account_id", "label_id_snowkey_new2" AS "label_id" FROM "public"."account_labels";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."account_labels"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."account_labels"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."account_labels"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."account_labels"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT INSERT, SELECT, UPDATE, DELETE ON "public_bigint"."account_labels" TO app;
 CREATE VIEW "public_bigint"."audit_log" WITH (security_invoker = true) AS SELECT "id", "subject_type", "subject_id_snowkey_new3" AS "subject_id" FROM "public"."audit_log";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."audit_log"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."audit_log"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."audit_log"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."audit_log"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT INSERT, SELECT, UPDATE, DELETE ON "public_bigint"."audit_log" TO app;
 CREATE VIEW "public_bigint"."visits" WITH (security_invoker = true) AS SELECT "path", "account_id_snowkey_new1" AS "account_id" FROM "public"."visits";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."visits"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."visits"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."visits"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."visits"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT INSERT, SELECT, UPDATE, DELETE ON "public_bigint"."visits" TO app;
 CREATE VIEW "public_bigint"."order_counts" AS SELECT m0.id::bigint AS "id", v."name" AS "name", v."orders" AS "orders" FROM "public"."order_counts" v LEFT JOIN snowkey.map m0 ON m0.uuid = v."id";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."order_counts"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."order_counts"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."order_counts"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."order_counts"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT SELECT ON "public_bigint"."order_counts" TO app;
 CREATE VIEW "public_bigint"."busy_accounts" AS SELECT m0.id::bigint AS "id", v."name" AS "name" FROM "public"."busy_accounts" v LEFT JOIN snowkey.map m0 ON m0.uuid = v."id";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."busy_accounts"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."busy_accounts"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."busy_accounts"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."busy_accounts"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT SELECT ON "public_bigint"."busy_accounts" TO app;
 

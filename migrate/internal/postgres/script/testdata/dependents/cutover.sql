@@ -1,5 +1,23 @@
 -- ==== swap the columns
--- A swap step, stored as: swap
+-- A swap step, stored as: swap foreign key docs_team_id_fkey on public.docs
+--     swap foreign key boss on public.members
+--     swap foreign key members_team_id_fkey on public.members
+--     swap foreign key profiles_member_id_fkey on public.profiles
+--     swap foreign key tags_team_fkey on public.tags
+--     swap table public.teams
+--     swap table public.members
+--     swap table public.profiles
+--     swap table public.docs
+--     swap table public.tags
+--     swap view public.rosters
+--     swap view public.secret
+--     swap view public.tagged
+--     swap view public.unfilled
+--     swap view public.sizes
+--     swap view public.largest
+--     swap policy any_team on public.fired
+--     swap policy open_teams on public.members
+--     swap supplied SQL
 -- Locks the views [public_bigint.rosters public_bigint.secret public_bigint.tagged public_bigint.unfilled public_bigint.sizes public_bigint.largest public.largest public.sizes public.unfilled public.tagged public.secret public.rosters public_uuid.teams public_bigint.teams public_uuid.members public_bigint.members public_uuid.profiles public_bigint.profiles public_uuid.docs public_bigint.docs public_uuid.tags public_bigint.tags]
 -- Locks the tables [public.teams public.members public.profiles public.docs public.tags public.fired]
 DROP VIEW IF EXISTS "public_bigint"."rosters";
@@ -1241,14 +1259,36 @@ CREATE VIEW "public"."rosters" WITH (security_barrier = 'true') AS SELECT t.id,
    FROM (public.teams t
      JOIN public.members m ON ((m.team_id = t.id)))
   GROUP BY t.id;
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."rosters"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."rosters"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."rosters"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."rosters"', role);
+    END LOOP;
+END
+$snowkey$;
 ALTER VIEW "public"."rosters" OWNER TO "app";
 GRANT SELECT ON "public"."rosters" TO reader WITH GRANT OPTION;
 GRANT SELECT ("name") ON "public"."rosters" TO narrow;
 COMMENT ON view public.rosters IS 'view';
 COMMENT ON COLUMN public.rosters.id IS 'view column';
 CREATE VIEW "public_uuid"."rosters" AS SELECT m0.uuid::uuid AS "id", v."name" AS "name", CASE WHEN v."members" IS NOT NULL THEN ARRAY(SELECT m2.uuid FROM unnest(v."members") WITH ORDINALITY e (key, n) LEFT JOIN snowkey.map m2 ON m2.id = e.key ORDER BY e.n) END::uuid[] AS "members" FROM "public"."rosters" v LEFT JOIN snowkey.map m0 ON m0.id = v."id";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_uuid"."rosters"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_uuid"."rosters"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_uuid"."rosters"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_uuid"."rosters"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT SELECT ON "public_uuid"."rosters" TO app;
 GRANT SELECT ON "public_uuid"."rosters" TO reader WITH GRANT OPTION;
 GRANT SELECT ("name") ON "public_uuid"."rosters" TO narrow;
@@ -1257,48 +1297,158 @@ CREATE VIEW "public"."secret" WITH (check_option = 'cascaded') AS SELECT id,
    FROM public.teams
   WHERE (name <> ''::text);
 ALTER VIEW public.secret ALTER name SET DEFAULT 'unnamed'::text;
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."secret"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."secret"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."secret"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."secret"', role);
+    END LOOP;
+END
+$snowkey$;
 ALTER VIEW "public"."secret" OWNER TO "app";
 CREATE VIEW "public_uuid"."secret" AS SELECT m0.uuid::uuid AS "id", v."name" AS "name" FROM "public"."secret" v LEFT JOIN snowkey.map m0 ON m0.id = v."id";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_uuid"."secret"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_uuid"."secret"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_uuid"."secret"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_uuid"."secret"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT SELECT ON "public_uuid"."secret" TO app;
 CREATE VIEW "public"."tagged" AS SELECT a.id,
     b.id AS child
    FROM (public.tags a
      JOIN public.tags b ON ((b.parent = a.id)));
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."tagged"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."tagged"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."tagged"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."tagged"', role);
+    END LOOP;
+END
+$snowkey$;
 ALTER VIEW "public"."tagged" OWNER TO "app";
 CREATE VIEW "public_uuid"."tagged" AS SELECT coalesce(m0.spelling, m0.uuid::text)::character varying(36) AS "id", coalesce(m1.spelling, m1.uuid::text)::character varying(36) AS "child" FROM "public"."tagged" v LEFT JOIN snowkey.map m0 ON m0.id = v."id" LEFT JOIN snowkey.map m1 ON m1.id = v."child";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_uuid"."tagged"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_uuid"."tagged"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_uuid"."tagged"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_uuid"."tagged"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT SELECT ON "public_uuid"."tagged" TO app;
 CREATE MATERIALIZED VIEW "public"."unfilled" AS SELECT id
    FROM public.teams WITH NO DATA;
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."unfilled"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."unfilled"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."unfilled"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."unfilled"', role);
+    END LOOP;
+END
+$snowkey$;
 ALTER MATERIALIZED VIEW "public"."unfilled" OWNER TO "app";
 CREATE VIEW "public_uuid"."unfilled" AS SELECT m0.uuid::uuid AS "id" FROM "public"."unfilled" v LEFT JOIN snowkey.map m0 ON m0.id = v."id";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_uuid"."unfilled"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_uuid"."unfilled"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_uuid"."unfilled"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_uuid"."unfilled"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT SELECT ON "public_uuid"."unfilled" TO app;
 CREATE MATERIALIZED VIEW "public"."sizes" AS SELECT id,
     cardinality(members) AS n
    FROM public.rosters WITH NO DATA;
 CREATE UNIQUE INDEX sizes_key ON public.sizes USING btree (id);
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."sizes"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."sizes"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."sizes"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."sizes"', role);
+    END LOOP;
+END
+$snowkey$;
 ALTER MATERIALIZED VIEW "public"."sizes" OWNER TO "app";
 GRANT SELECT ON "public"."sizes" TO reader WITH GRANT OPTION;
 COMMENT ON materialized view public.sizes IS 'materialised view';
 COMMENT ON index public.sizes_key IS 'its index';
 CREATE VIEW "public_uuid"."sizes" AS SELECT m0.uuid::uuid AS "id", v."n" AS "n" FROM "public"."sizes" v LEFT JOIN snowkey.map m0 ON m0.id = v."id";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_uuid"."sizes"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_uuid"."sizes"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_uuid"."sizes"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_uuid"."sizes"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT SELECT ON "public_uuid"."sizes" TO app;
 GRANT SELECT ON "public_uuid"."sizes" TO reader WITH GRANT OPTION;
 CREATE MATERIALIZED VIEW "public"."largest" AS SELECT id
    FROM public.sizes
   ORDER BY n DESC
  LIMIT 1 WITH NO DATA;
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."largest"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."largest"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."largest"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."largest"', role);
+    END LOOP;
+END
+$snowkey$;
 ALTER MATERIALIZED VIEW "public"."largest" OWNER TO "app";
 CREATE VIEW "public_uuid"."largest" AS SELECT m0.uuid::uuid AS "id" FROM "public"."largest" v LEFT JOIN snowkey.map m0 ON m0.id = v."id";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_uuid"."largest"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_uuid"."largest"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_uuid"."largest"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_uuid"."largest"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT SELECT ON "public_uuid"."largest" TO app;
 CREATE POLICY "any_team" ON "public"."fired" AS RESTRICTIVE FOR ALL TO PUBLIC WITH CHECK ((EXISTS ( SELECT
    FROM public.rosters)));

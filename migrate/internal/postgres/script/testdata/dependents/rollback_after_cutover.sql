@@ -1,5 +1,23 @@
 -- ==== swap the columns back
--- A swap step, stored as: unswap
+-- A swap step, stored as: unswap foreign key docs_team_id_fkey on public.docs
+--     unswap foreign key boss on public.members
+--     unswap foreign key members_team_id_fkey on public.members
+--     unswap foreign key profiles_member_id_fkey on public.profiles
+--     unswap foreign key tags_team_fkey on public.tags
+--     unswap table public.teams
+--     unswap table public.members
+--     unswap table public.profiles
+--     unswap table public.docs
+--     unswap table public.tags
+--     unswap view public.rosters
+--     unswap view public.secret
+--     unswap view public.tagged
+--     unswap view public.unfilled
+--     unswap view public.sizes
+--     unswap view public.largest
+--     unswap policy any_team on public.fired
+--     unswap policy open_teams on public.members
+--     unswap supplied SQL
 -- Locks the views [public_uuid.rosters public_uuid.secret public_uuid.tagged public_uuid.unfilled public_uuid.sizes public_uuid.largest public.largest public.sizes public.unfilled public.tagged public.secret public.rosters public_uuid.teams public_bigint.teams public_uuid.members public_bigint.members public_uuid.profiles public_bigint.profiles public_uuid.docs public_bigint.docs public_uuid.tags public_bigint.tags]
 -- Locks the tables [public.teams public.members public.profiles public.docs public.tags public.fired]
 DROP VIEW IF EXISTS "public_uuid"."rosters";
@@ -1230,11 +1248,16 @@ CREATE TRIGGER each_row AFTER INSERT OR UPDATE ON public.members FOR EACH ROW WH
 CREATE TRIGGER each_statement AFTER UPDATE ON public.members REFERENCING NEW TABLE AS changed FOR EACH STATEMENT WHEN ((current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE'))) EXECUTE FUNCTION public.note();
 CREATE TRIGGER moved AFTER UPDATE OF "team_id_snowkey_new2", name, team_id ON public.members FOR EACH ROW WHEN ((current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE')) AND ((old.team_id <> new.team_id)) ) EXECUTE FUNCTION public.note();
 COMMENT ON TRIGGER "moved" ON "public"."members" IS 'trigger';
+DROP INDEX IF EXISTS "public"."teams_pkey_snowkey_spare11";
 ALTER TABLE "public"."docs" ADD CONSTRAINT "docs_team_id_fkey" FOREIGN KEY (team_id) REFERENCES public.teams(id) NOT VALID;
+DROP INDEX IF EXISTS "public"."member's key_snowkey_spare4";
 ALTER TABLE "public"."members" ADD CONSTRAINT "boss" FOREIGN KEY (team_id, boss_id) REFERENCES public.members(team_id, id) ON DELETE SET NULL (boss_id) NOT VALID;
 COMMENT ON CONSTRAINT "boss" ON "public"."members" IS 'foreign key';
+DROP INDEX IF EXISTS "public"."teams_pkey_snowkey_spare11";
 ALTER TABLE "public"."members" ADD CONSTRAINT "members_team_id_fkey" FOREIGN KEY (team_id) REFERENCES public.teams(id) ON UPDATE RESTRICT NOT VALID;
+DROP INDEX IF EXISTS "public"."member's key_snowkey_spare4";
 ALTER TABLE "public"."profiles" ADD CONSTRAINT "profiles_member_id_fkey" FOREIGN KEY (member_id) REFERENCES public.members(id) NOT VALID;
+DROP INDEX IF EXISTS "public"."teams_pkey_snowkey_spare11";
 ALTER TABLE "public"."tags" ADD CONSTRAINT "tags_team_fkey" FOREIGN KEY (team) REFERENCES public.teams(id) NOT VALID;
 CREATE STATISTICS public.together ON team_id, boss_id FROM public.members;
 ALTER STATISTICS "public"."together" SET STATISTICS 50;
@@ -1246,7 +1269,18 @@ CREATE VIEW "public"."rosters" WITH (security_barrier = 'true') AS SELECT t.id,
    FROM (public.teams t
      JOIN public.members m ON ((m.team_id = t.id)))
   GROUP BY t.id;
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."rosters"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."rosters"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."rosters"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."rosters"', role);
+    END LOOP;
+END
+$snowkey$;
 ALTER VIEW "public"."rosters" OWNER TO "app";
 GRANT SELECT ON "public"."rosters" TO reader WITH GRANT OPTION;
 GRANT SELECT ("name") ON "public"."rosters" TO narrow;
@@ -1257,23 +1291,67 @@ CREATE VIEW "public"."secret" WITH (check_option = 'cascaded') AS SELECT id,
    FROM public.teams
   WHERE (name <> ''::text);
 ALTER VIEW public.secret ALTER name SET DEFAULT 'unnamed'::text;
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."secret"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."secret"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."secret"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."secret"', role);
+    END LOOP;
+END
+$snowkey$;
 ALTER VIEW "public"."secret" OWNER TO "app";
 CREATE VIEW "public"."tagged" AS SELECT a.id,
     b.id AS child
    FROM (public.tags a
      JOIN public.tags b ON (((b.parent)::text = (a.id)::text)));
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."tagged"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."tagged"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."tagged"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."tagged"', role);
+    END LOOP;
+END
+$snowkey$;
 ALTER VIEW "public"."tagged" OWNER TO "app";
 CREATE MATERIALIZED VIEW "public"."unfilled" AS SELECT id
    FROM public.teams WITH NO DATA;
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."unfilled"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."unfilled"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."unfilled"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."unfilled"', role);
+    END LOOP;
+END
+$snowkey$;
 ALTER MATERIALIZED VIEW "public"."unfilled" OWNER TO "app";
 CREATE MATERIALIZED VIEW "public"."sizes" AS SELECT id,
     cardinality(members) AS n
    FROM public.rosters WITH NO DATA;
 CREATE UNIQUE INDEX sizes_key ON public.sizes USING btree (id);
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."sizes"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."sizes"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."sizes"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."sizes"', role);
+    END LOOP;
+END
+$snowkey$;
 ALTER MATERIALIZED VIEW "public"."sizes" OWNER TO "app";
 GRANT SELECT ON "public"."sizes" TO reader WITH GRANT OPTION;
 COMMENT ON materialized view public.sizes IS 'materialised view';
@@ -1282,7 +1360,18 @@ CREATE MATERIALIZED VIEW "public"."largest" AS SELECT id
    FROM public.sizes
   ORDER BY n DESC
  LIMIT 1 WITH NO DATA;
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."largest"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."largest"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."largest"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."largest"', role);
+    END LOOP;
+END
+$snowkey$;
 ALTER MATERIALIZED VIEW "public"."largest" OWNER TO "app";
 CREATE POLICY "any_team" ON "public"."fired" AS RESTRICTIVE FOR ALL TO PUBLIC WITH CHECK ((EXISTS ( SELECT
    FROM public.rosters)));
@@ -1315,43 +1404,124 @@ ALTER TABLE "public"."profiles" VALIDATE CONSTRAINT "profiles_member_id_fkey";
 -- A slow step, stored as: undo keys 4
 ALTER TABLE "public"."docs" VALIDATE CONSTRAINT "docs_team_id_fkey";
 
+-- ==== look for what depends on the bigint columns
+-- A guard step, stored as: guard
+
+-- ==== withdraw the bigint shape of views
+-- A brief step, stored as: withdraw
+-- Locks the views [public_bigint.rosters public_bigint.secret public_bigint.tagged public_bigint.unfilled public_bigint.sizes public_bigint.largest]
+DROP VIEW IF EXISTS "public_bigint"."rosters";
+DROP VIEW IF EXISTS "public_bigint"."secret";
+DROP VIEW IF EXISTS "public_bigint"."tagged";
+DROP VIEW IF EXISTS "public_bigint"."unfilled";
+DROP VIEW IF EXISTS "public_bigint"."sizes";
+DROP VIEW IF EXISTS "public_bigint"."largest";
+
 -- ==== restore public.teams
 -- A brief step, stored as: restore 1
--- Locks the views [public_uuid.teams]
+-- Locks the views [public_uuid.teams public_bigint.teams]
 -- Locks the tables [public.teams]
 DROP VIEW IF EXISTS "public_uuid"."teams";
+DROP VIEW IF EXISTS "public_bigint"."teams";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."teams";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."teams";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."teams";
 DROP FUNCTION IF EXISTS snowkey.sync_1(), snowkey.resync_1(), snowkey.sync_spelling_1();
-DO $snowkey$ DECLARE state text := (SELECT CASE tgenabled WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE' END
-    FROM pg_trigger WHERE tgrelid = '"public"."teams"'::regclass AND tgname = 'late' AND strpos(pg_get_triggerdef(oid), 'snowkey.backfill') > 0);
-BEGIN IF state IS NOT NULL THEN EXECUTE 'DROP TRIGGER "late" ON "public"."teams"'; EXECUTE 'CREATE CONSTRAINT TRIGGER late AFTER UPDATE ON public.teams DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION public.note()'; EXECUTE format('ALTER TABLE %s %s TRIGGER %I', '"public"."teams"', state, 'late'); END IF; END $snowkey$;
-DO $snowkey$ DECLARE state text := (SELECT CASE tgenabled WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE' END
-    FROM pg_trigger WHERE tgrelid = '"public"."teams"'::regclass AND tgname = 'off' AND strpos(pg_get_triggerdef(oid), 'snowkey.backfill') > 0);
-BEGIN IF state IS NOT NULL THEN EXECUTE 'DROP TRIGGER "off" ON "public"."teams"'; EXECUTE 'CREATE TRIGGER off AFTER UPDATE ON public.teams FOR EACH ROW EXECUTE FUNCTION public.note()'; EXECUTE format('ALTER TABLE %s %s TRIGGER %I', '"public"."teams"', state, 'off'); END IF; END $snowkey$;
+DO $snowkey$
+-- A trigger that the user has replaced or dropped stays so. One that they have switched keeps its state.
+DECLARE
+    state text := (
+        SELECT CASE tgenabled
+            WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE' END
+        FROM pg_trigger WHERE tgrelid = '"public"."teams"'::regclass AND tgname = 'late'
+            AND strpos(pg_get_triggerdef(oid), 'snowkey.backfill') > 0);
+BEGIN
+    IF state IS NOT NULL THEN
+        DROP TRIGGER "late" ON "public"."teams";
+        EXECUTE 'CREATE CONSTRAINT TRIGGER late AFTER UPDATE ON public.teams DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION public.note()';
+        EXECUTE format('ALTER TABLE %s %s TRIGGER %I', '"public"."teams"', state, 'late');
+    END IF;
+END
+$snowkey$;
+DO $snowkey$
+-- A trigger that the user has replaced or dropped stays so. One that they have switched keeps its state.
+DECLARE
+    state text := (
+        SELECT CASE tgenabled
+            WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE' END
+        FROM pg_trigger WHERE tgrelid = '"public"."teams"'::regclass AND tgname = 'off'
+            AND strpos(pg_get_triggerdef(oid), 'snowkey.backfill') > 0);
+BEGIN
+    IF state IS NOT NULL THEN
+        DROP TRIGGER "off" ON "public"."teams";
+        EXECUTE 'CREATE TRIGGER off AFTER UPDATE ON public.teams FOR EACH ROW EXECUTE FUNCTION public.note()';
+        EXECUTE format('ALTER TABLE %s %s TRIGGER %I', '"public"."teams"', state, 'off');
+    END IF;
+END
+$snowkey$;
 DROP INDEX IF EXISTS "public"."teams_pkey_snowkey_spare11";
 DROP INDEX IF EXISTS "public"."teams_pkey_snowkey_spare11";
 ALTER TABLE "public"."teams" DROP IF EXISTS "id_snowkey_new1";
 
 -- ==== restore public.members
 -- A brief step, stored as: restore 2
--- Locks the views [public_uuid.members]
+-- Locks the views [public_uuid.members public_bigint.members]
 -- Locks the tables [public.members]
 DROP VIEW IF EXISTS "public_uuid"."members";
+DROP VIEW IF EXISTS "public_bigint"."members";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."members";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."members";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."members";
 DROP FUNCTION IF EXISTS snowkey.sync_2(), snowkey.resync_2(), snowkey.sync_spelling_2();
-DO $snowkey$ DECLARE state text := (SELECT CASE tgenabled WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE' END
-    FROM pg_trigger WHERE tgrelid = '"public"."members"'::regclass AND tgname = 'each_row' AND strpos(pg_get_triggerdef(oid), 'snowkey.backfill') > 0);
-BEGIN IF state IS NOT NULL THEN EXECUTE 'DROP TRIGGER "each_row" ON "public"."members"'; EXECUTE 'CREATE TRIGGER each_row AFTER INSERT OR UPDATE ON public.members FOR EACH ROW EXECUTE FUNCTION public.note(''WHEN'', ''EXECUTE'')'; EXECUTE format('ALTER TABLE %s %s TRIGGER %I', '"public"."members"', state, 'each_row'); END IF; END $snowkey$;
-DO $snowkey$ DECLARE state text := (SELECT CASE tgenabled WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE' END
-    FROM pg_trigger WHERE tgrelid = '"public"."members"'::regclass AND tgname = 'each_statement' AND strpos(pg_get_triggerdef(oid), 'snowkey.backfill') > 0);
-BEGIN IF state IS NOT NULL THEN EXECUTE 'DROP TRIGGER "each_statement" ON "public"."members"'; EXECUTE 'CREATE TRIGGER each_statement AFTER UPDATE ON public.members REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION public.note()'; EXECUTE format('ALTER TABLE %s %s TRIGGER %I', '"public"."members"', state, 'each_statement'); END IF; END $snowkey$;
-DO $snowkey$ DECLARE state text := (SELECT CASE tgenabled WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE' END
-    FROM pg_trigger WHERE tgrelid = '"public"."members"'::regclass AND tgname = 'moved' AND strpos(pg_get_triggerdef(oid), 'snowkey.backfill') > 0);
-BEGIN IF state IS NOT NULL THEN EXECUTE 'DROP TRIGGER "moved" ON "public"."members"'; EXECUTE 'CREATE TRIGGER moved AFTER UPDATE OF name, team_id ON public.members FOR EACH ROW WHEN ((old.team_id <> new.team_id)) EXECUTE FUNCTION public.note()'; EXECUTE 'COMMENT ON TRIGGER "moved" ON "public"."members" IS ''trigger'''; EXECUTE format('ALTER TABLE %s %s TRIGGER %I', '"public"."members"', state, 'moved'); END IF; END $snowkey$;
+DO $snowkey$
+-- A trigger that the user has replaced or dropped stays so. One that they have switched keeps its state.
+DECLARE
+    state text := (
+        SELECT CASE tgenabled
+            WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE' END
+        FROM pg_trigger WHERE tgrelid = '"public"."members"'::regclass AND tgname = 'each_row'
+            AND strpos(pg_get_triggerdef(oid), 'snowkey.backfill') > 0);
+BEGIN
+    IF state IS NOT NULL THEN
+        DROP TRIGGER "each_row" ON "public"."members";
+        EXECUTE 'CREATE TRIGGER each_row AFTER INSERT OR UPDATE ON public.members FOR EACH ROW EXECUTE FUNCTION public.note(''WHEN'', ''EXECUTE'')';
+        EXECUTE format('ALTER TABLE %s %s TRIGGER %I', '"public"."members"', state, 'each_row');
+    END IF;
+END
+$snowkey$;
+DO $snowkey$
+-- A trigger that the user has replaced or dropped stays so. One that they have switched keeps its state.
+DECLARE
+    state text := (
+        SELECT CASE tgenabled
+            WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE' END
+        FROM pg_trigger WHERE tgrelid = '"public"."members"'::regclass AND tgname = 'each_statement'
+            AND strpos(pg_get_triggerdef(oid), 'snowkey.backfill') > 0);
+BEGIN
+    IF state IS NOT NULL THEN
+        DROP TRIGGER "each_statement" ON "public"."members";
+        EXECUTE 'CREATE TRIGGER each_statement AFTER UPDATE ON public.members REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION public.note()';
+        EXECUTE format('ALTER TABLE %s %s TRIGGER %I', '"public"."members"', state, 'each_statement');
+    END IF;
+END
+$snowkey$;
+DO $snowkey$
+-- A trigger that the user has replaced or dropped stays so. One that they have switched keeps its state.
+DECLARE
+    state text := (
+        SELECT CASE tgenabled
+            WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE' END
+        FROM pg_trigger WHERE tgrelid = '"public"."members"'::regclass AND tgname = 'moved'
+            AND strpos(pg_get_triggerdef(oid), 'snowkey.backfill') > 0);
+BEGIN
+    IF state IS NOT NULL THEN
+        DROP TRIGGER "moved" ON "public"."members";
+        EXECUTE 'CREATE TRIGGER moved AFTER UPDATE OF name, team_id ON public.members FOR EACH ROW WHEN ((old.team_id <> new.team_id)) EXECUTE FUNCTION public.note()';
+        COMMENT ON TRIGGER "moved" ON "public"."members" IS 'trigger';
+        EXECUTE format('ALTER TABLE %s %s TRIGGER %I', '"public"."members"', state, 'moved');
+    END IF;
+END
+$snowkey$;
 DROP INDEX IF EXISTS "public"."member's key_snowkey_spare4";
 DROP INDEX IF EXISTS "public"."member's key_snowkey_spare4";
 ALTER TABLE "public"."members" DROP IF EXISTS "id_snowkey_new1";
@@ -1360,9 +1530,10 @@ ALTER TABLE "public"."members" DROP IF EXISTS "boss_id_snowkey_new3";
 
 -- ==== restore public.profiles
 -- A brief step, stored as: restore 3
--- Locks the views [public_uuid.profiles]
+-- Locks the views [public_uuid.profiles public_bigint.profiles]
 -- Locks the tables [public.profiles]
 DROP VIEW IF EXISTS "public_uuid"."profiles";
+DROP VIEW IF EXISTS "public_bigint"."profiles";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."profiles";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."profiles";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."profiles";
@@ -1373,9 +1544,10 @@ ALTER TABLE "public"."profiles" DROP IF EXISTS "member_id_snowkey_new1";
 
 -- ==== restore public.docs
 -- A brief step, stored as: restore 4
--- Locks the views [public_uuid.docs]
+-- Locks the views [public_uuid.docs public_bigint.docs]
 -- Locks the tables [public.docs]
 DROP VIEW IF EXISTS "public_uuid"."docs";
+DROP VIEW IF EXISTS "public_bigint"."docs";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."docs";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."docs";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."docs";
@@ -1387,9 +1559,10 @@ ALTER TABLE "public"."docs" DROP IF EXISTS "id_snowkey_new2";
 
 -- ==== restore public.tags
 -- A brief step, stored as: restore 5
--- Locks the views [public_uuid.tags]
+-- Locks the views [public_uuid.tags public_bigint.tags]
 -- Locks the tables [public.tags]
 DROP VIEW IF EXISTS "public_uuid"."tags";
+DROP VIEW IF EXISTS "public_bigint"."tags";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."tags";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."tags";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."tags";
@@ -1402,9 +1575,33 @@ ALTER TABLE "public"."tags" DROP IF EXISTS "team_snowkey_new3";
 
 -- ==== drop the view schemas
 -- A brief step, stored as: tidy
-DO $snowkey$ DECLARE f regprocedure; BEGIN FOR f IN SELECT oid FROM pg_proc WHERE pronamespace = 'snowkey'::regnamespace AND proname ~ '^(sync|resync|sync_spelling)_[0-9]+$' LOOP EXECUTE 'DROP FUNCTION ' || f; END LOOP; END $snowkey$;
+DO $snowkey$
+-- Drops the trigger functions of tables that the user has dropped.
+DECLARE
+    lone regprocedure;
+BEGIN
+    FOR lone IN
+        SELECT oid FROM pg_proc
+        WHERE pronamespace = 'snowkey'::regnamespace AND proname ~ '^(sync|resync|sync_spelling)_[0-9]+$'
+    LOOP
+        EXECUTE 'DROP FUNCTION ' || lone;
+    END LOOP;
+END
+$snowkey$;
 DROP FUNCTION IF EXISTS snowkey.pair(text, bigint, boolean), snowkey.claim(bigint), snowkey.draw_id();
-DROP TABLE IF EXISTS snowkey.claims;
-DO $snowkey$ BEGIN EXECUTE 'DROP SCHEMA IF EXISTS "public_bigint"'; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $snowkey$;
-DO $snowkey$ BEGIN EXECUTE 'DROP SCHEMA IF EXISTS "public_uuid"'; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $snowkey$;
+DROP TABLE IF EXISTS snowkey.claims, snowkey.gathered;
+DO $snowkey$
+BEGIN
+    DROP SCHEMA IF EXISTS "public_bigint";
+EXCEPTION WHEN dependent_objects_still_exist THEN
+    -- What is left in it is not the migration's.
+END
+$snowkey$;
+DO $snowkey$
+BEGIN
+    DROP SCHEMA IF EXISTS "public_uuid";
+EXCEPTION WHEN dependent_objects_still_exist THEN
+    -- What is left in it is not the migration's.
+END
+$snowkey$;
 

@@ -341,8 +341,6 @@ ALTER TABLE "public"."members" ALTER "team_id_snowkey_new2" SET STATISTICS 200;
 ALTER TABLE "public"."members" ALTER "team_id_snowkey_new2" SET (n_distinct=5);
 COMMENT ON COLUMN "public"."members"."team_id_snowkey_new2" IS E'it''s \\ a column';
 ALTER TABLE "public"."members" ADD "boss_id_snowkey_new3" bigint;
-ALTER TABLE "public"."members" ADD CONSTRAINT "not_own_boss_snowkey_new1" CHECK ((boss_id_snowkey_new3 <> id_snowkey_new1)) NOT VALID;
-COMMENT ON CONSTRAINT "not_own_boss_snowkey_new1" ON "public"."members" IS 'check';
 CREATE OR REPLACE FUNCTION snowkey.sync_2() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
@@ -1401,7 +1399,12 @@ ALTER TABLE "public"."tags" ENABLE ALWAYS TRIGGER "!snowkey";
 
 -- ==== give IDs to rows written meanwhile
 -- A catch-up step, stored as: catch up
-UPDATE snowkey.map SET spelling = stale.spelling FROM (SELECT m.id, nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text) FROM "public"."tags" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid WHERE m.spelling IS DISTINCT FROM nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text) FOR KEY SHARE OF stored) stale (id, spelling) WHERE map.id = stale.id;
+UPDATE snowkey.map SET spelling = stale.spelling FROM (
+    SELECT m.id, nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text)
+    FROM "public"."tags" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid
+    WHERE m.spelling IS DISTINCT FROM nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text)
+    FOR KEY SHARE OF stored
+) stale (id, spelling) WHERE map.id = stale.id;
 INSERT INTO snowkey.map
 WITH wanted AS MATERIALIZED (
     SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1704067200000000))::bigint - (1704067200000000)) / 1000) << 12) AS slot FROM (
@@ -2199,6 +2202,27 @@ CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE OF "id", "id_snowke
 EXECUTE FUNCTION snowkey.sync_2();
 ALTER TABLE "public"."members" ENABLE ALWAYS TRIGGER "!snowkey";
 
+-- ==== try the checks of public.members
+-- A slow step, stored as: try checks 2
+DO $snowkey$
+#variable_conflict use_column
+BEGIN
+    IF EXISTS (SELECT FROM "public"."members" WHERE ((boss_id <> id)) IS NOT FALSE AND ((boss_id_snowkey_new3 <> id_snowkey_new1)) IS FALSE) THEN
+        RAISE check_violation USING MESSAGE = 'check not_own_boss on public.members' || ' would refuse rows once their keys are bigints';
+    END IF;
+END
+$snowkey$;
+
+-- ==== add the checks of public.members
+-- A brief step, stored as: add checks 2
+-- Locks the tables [public.members]
+ALTER TABLE "public"."members" DROP CONSTRAINT IF EXISTS "not_own_boss_snowkey_new1";
+ALTER TABLE "public"."members" ADD CONSTRAINT "not_own_boss_snowkey_new1" CHECK ((boss_id_snowkey_new3 <> id_snowkey_new1)) NOT VALID;
+COMMENT ON CONSTRAINT "not_own_boss_snowkey_new1" ON "public"."members" IS 'check';
+
+-- ==== validate the checks of public.members
+-- A slow step, stored as: validate checks 2
+
 -- ==== analyze public.members
 -- A slow step, stored as: analyze 2
 ANALYZE "public"."members";
@@ -2780,42 +2804,163 @@ CREATE SCHEMA IF NOT EXISTS "public_bigint";
 GRANT USAGE ON SCHEMA "public_bigint" TO pg_database_owner;
 GRANT USAGE ON SCHEMA "public_bigint" TO PUBLIC;
 CREATE VIEW "public_bigint"."teams" WITH (security_invoker = false) AS SELECT "id" AS legacy_uuid, "name", "id_snowkey_new1" AS "id" FROM "public"."teams";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."teams"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."teams"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."teams"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."teams"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT INSERT, SELECT, UPDATE, DELETE ON "public_bigint"."teams" TO app;
 GRANT SELECT ON "public_bigint"."teams" TO reader;
 GRANT SELECT ("id"), UPDATE ("id"), SELECT ("legacy_uuid"), UPDATE ("legacy_uuid") ON "public_bigint"."teams" TO narrow;
 CREATE VIEW "public_bigint"."members" WITH (security_invoker = true) AS SELECT "id" AS legacy_uuid, "name", "place", "id_snowkey_new1" AS "id", "team_id_snowkey_new2" AS "team_id", "boss_id_snowkey_new3" AS "boss_id" FROM "public"."members";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."members"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."members"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."members"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."members"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT INSERT, SELECT, UPDATE, DELETE ON "public_bigint"."members" TO app;
 GRANT SELECT ON "public_bigint"."members" TO reader;
 CREATE VIEW "public_bigint"."profiles" WITH (security_invoker = true) AS SELECT "member_id" AS legacy_uuid, "member_id_snowkey_new1" AS "member_id" FROM "public"."profiles";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."profiles"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."profiles"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."profiles"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."profiles"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT INSERT, SELECT, UPDATE, DELETE ON "public_bigint"."profiles" TO app;
 CREATE VIEW "public_bigint"."docs" WITH (security_invoker = true) AS SELECT "id" AS legacy_uuid, "team_id_snowkey_new1" AS "team_id", "id_snowkey_new2" AS "id" FROM "public"."docs";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."docs"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."docs"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."docs"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."docs"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT INSERT, SELECT, UPDATE, DELETE ON "public_bigint"."docs" TO app;
 CREATE VIEW "public_bigint"."tags" WITH (security_invoker = true) AS SELECT "id" AS legacy_uuid, "id_snowkey_new1" AS "id", "parent_snowkey_new2" AS "parent", "team_snowkey_new3" AS "team" FROM "public"."tags";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."tags"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."tags"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."tags"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."tags"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT INSERT, SELECT, UPDATE, DELETE ON "public_bigint"."tags" TO app;
 CREATE VIEW "public_bigint"."rosters" AS SELECT m0.id::bigint AS "id", v."name" AS "name", CASE WHEN v."members" IS NOT NULL THEN ARRAY(SELECT m2.id FROM unnest(v."members") WITH ORDINALITY e (key, n) LEFT JOIN snowkey.map m2 ON m2.uuid = e.key ORDER BY e.n) END::bigint[] AS "members" FROM "public"."rosters" v LEFT JOIN snowkey.map m0 ON m0.uuid = v."id";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."rosters"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."rosters"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."rosters"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."rosters"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT SELECT ON "public_bigint"."rosters" TO app;
 GRANT SELECT ON "public_bigint"."rosters" TO reader WITH GRANT OPTION;
 GRANT SELECT ("name") ON "public_bigint"."rosters" TO narrow;
 CREATE VIEW "public_bigint"."secret" AS SELECT m0.id::bigint AS "id", v."name" AS "name" FROM "public"."secret" v LEFT JOIN snowkey.map m0 ON m0.uuid = v."id";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."secret"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."secret"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."secret"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."secret"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT SELECT ON "public_bigint"."secret" TO app;
 CREATE VIEW "public_bigint"."tagged" AS SELECT m0.id::bigint AS "id", m1.id::bigint AS "child" FROM "public"."tagged" v LEFT JOIN snowkey.map m0 ON m0.uuid = nullif(v."id", '')::uuid LEFT JOIN snowkey.map m1 ON m1.uuid = nullif(v."child", '')::uuid;
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."tagged"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."tagged"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."tagged"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."tagged"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT SELECT ON "public_bigint"."tagged" TO app;
 CREATE VIEW "public_bigint"."unfilled" AS SELECT m0.id::bigint AS "id" FROM "public"."unfilled" v LEFT JOIN snowkey.map m0 ON m0.uuid = v."id";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."unfilled"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."unfilled"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."unfilled"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."unfilled"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT SELECT ON "public_bigint"."unfilled" TO app;
 CREATE VIEW "public_bigint"."sizes" AS SELECT m0.id::bigint AS "id", v."n" AS "n" FROM "public"."sizes" v LEFT JOIN snowkey.map m0 ON m0.uuid = v."id";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."sizes"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."sizes"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."sizes"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."sizes"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT SELECT ON "public_bigint"."sizes" TO app;
 GRANT SELECT ON "public_bigint"."sizes" TO reader WITH GRANT OPTION;
 CREATE VIEW "public_bigint"."largest" AS SELECT m0.id::bigint AS "id" FROM "public"."largest" v LEFT JOIN snowkey.map m0 ON m0.uuid = v."id";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."largest"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."largest"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."largest"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."largest"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT SELECT ON "public_bigint"."largest" TO app;
 

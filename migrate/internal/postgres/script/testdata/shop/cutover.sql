@@ -1,5 +1,13 @@
 -- ==== swap the columns
--- A swap step, stored as: swap
+-- A swap step, stored as: swap foreign key orders_user_id_fkey on public.orders
+--     swap foreign key tallies_user_id_fkey on public.tallies
+--     swap foreign key users_best_order_fkey on public.users
+--     swap table public.users
+--     swap table public.orders
+--     swap table public.tallies
+--     swap table public.notes
+--     swap view public.order_counts
+--     swap supplied SQL
 -- Locks the views [public_bigint.order_counts public.order_counts public_uuid.users public_bigint.users public_uuid.orders public_bigint.orders public_uuid.tallies public_bigint.tallies public_uuid.notes public_bigint.notes]
 -- Locks the tables [public.users public.orders public.tallies public.notes]
 DROP VIEW IF EXISTS "public_bigint"."order_counts";
@@ -585,10 +593,32 @@ CREATE VIEW "public"."order_counts" AS SELECT u.id,
    FROM (public.users u
      LEFT JOIN public.orders o ON ((o.user_id = u.id)))
   GROUP BY u.id;
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."order_counts"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."order_counts"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public"."order_counts"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public"."order_counts"', role);
+    END LOOP;
+END
+$snowkey$;
 ALTER VIEW "public"."order_counts" OWNER TO "app";
 CREATE VIEW "public_uuid"."order_counts" AS SELECT m0.uuid::uuid AS "id", v."name" AS "name", v."n" AS "n" FROM "public"."order_counts" v LEFT JOIN snowkey.map m0 ON m0.id = v."id";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_uuid"."order_counts"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_uuid"."order_counts"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_uuid"."order_counts"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_uuid"."order_counts"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT SELECT ON "public_uuid"."order_counts" TO app;
 
 -- ==== record the schema

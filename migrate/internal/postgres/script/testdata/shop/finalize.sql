@@ -13,9 +13,22 @@ DROP TRIGGER IF EXISTS "!snowkey" ON "public"."users";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."users";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."users";
 DROP FUNCTION IF EXISTS snowkey.sync_1(), snowkey.resync_1(), snowkey.sync_spelling_1();
-DO $snowkey$ DECLARE state text := (SELECT CASE tgenabled WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE' END
-    FROM pg_trigger WHERE tgrelid = '"public"."users"'::regclass AND tgname = 'touch' AND strpos(pg_get_triggerdef(oid), 'snowkey.backfill') > 0);
-BEGIN IF state IS NOT NULL THEN EXECUTE 'DROP TRIGGER "touch" ON "public"."users"'; EXECUTE 'CREATE TRIGGER touch BEFORE UPDATE ON public.users FOR EACH ROW EXECUTE FUNCTION public.touch()'; EXECUTE format('ALTER TABLE %s %s TRIGGER %I', '"public"."users"', state, 'touch'); END IF; END $snowkey$;
+DO $snowkey$
+-- A trigger that the user has replaced or dropped stays so. One that they have switched keeps its state.
+DECLARE
+    state text := (
+        SELECT CASE tgenabled
+            WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE' END
+        FROM pg_trigger WHERE tgrelid = '"public"."users"'::regclass AND tgname = 'touch'
+            AND strpos(pg_get_triggerdef(oid), 'snowkey.backfill') > 0);
+BEGIN
+    IF state IS NOT NULL THEN
+        DROP TRIGGER "touch" ON "public"."users";
+        EXECUTE 'CREATE TRIGGER touch BEFORE UPDATE ON public.users FOR EACH ROW EXECUTE FUNCTION public.touch()';
+        EXECUTE format('ALTER TABLE %s %s TRIGGER %I', '"public"."users"', state, 'touch');
+    END IF;
+END
+$snowkey$;
 ALTER TABLE "public"."users" ALTER "legacy_uuid" DROP NOT NULL, ALTER "legacy_uuid" DROP DEFAULT;
 ALTER TABLE "public"."users" ADD CONSTRAINT "users_legacy_uuid_key" UNIQUE USING INDEX "users_pkey_snowkey_spare4";
 COMMENT ON COLUMN "public"."users".legacy_uuid IS NULL;
@@ -64,9 +77,33 @@ ALTER TABLE "public"."notes" DROP IF EXISTS "subject_snowkey_old1";
 
 -- ==== drop the view schemas
 -- A brief step, stored as: tidy
-DO $snowkey$ DECLARE f regprocedure; BEGIN FOR f IN SELECT oid FROM pg_proc WHERE pronamespace = 'snowkey'::regnamespace AND proname ~ '^(sync|resync|sync_spelling)_[0-9]+$' LOOP EXECUTE 'DROP FUNCTION ' || f; END LOOP; END $snowkey$;
+DO $snowkey$
+-- Drops the trigger functions of tables that the user has dropped.
+DECLARE
+    lone regprocedure;
+BEGIN
+    FOR lone IN
+        SELECT oid FROM pg_proc
+        WHERE pronamespace = 'snowkey'::regnamespace AND proname ~ '^(sync|resync|sync_spelling)_[0-9]+$'
+    LOOP
+        EXECUTE 'DROP FUNCTION ' || lone;
+    END LOOP;
+END
+$snowkey$;
 DROP FUNCTION IF EXISTS snowkey.pair(text, bigint, boolean), snowkey.claim(bigint), snowkey.draw_id();
-DROP TABLE IF EXISTS snowkey.claims;
-DO $snowkey$ BEGIN EXECUTE 'DROP SCHEMA IF EXISTS "public_bigint"'; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $snowkey$;
-DO $snowkey$ BEGIN EXECUTE 'DROP SCHEMA IF EXISTS "public_uuid"'; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $snowkey$;
+DROP TABLE IF EXISTS snowkey.claims, snowkey.gathered;
+DO $snowkey$
+BEGIN
+    DROP SCHEMA IF EXISTS "public_bigint";
+EXCEPTION WHEN dependent_objects_still_exist THEN
+    -- What is left in it is not the migration's.
+END
+$snowkey$;
+DO $snowkey$
+BEGIN
+    DROP SCHEMA IF EXISTS "public_uuid";
+EXCEPTION WHEN dependent_objects_still_exist THEN
+    -- What is left in it is not the migration's.
+END
+$snowkey$;
 

@@ -1,24 +1,34 @@
--- ==== withdraw the bigint views
+-- ==== withdraw the bigint shape of views
 -- A brief step, stored as: withdraw
--- Locks the views [public_bigint.order_counts public_bigint.users public_bigint.orders public_bigint.tallies public_bigint.notes]
+-- Locks the views [public_bigint.order_counts]
 DROP VIEW IF EXISTS "public_bigint"."order_counts";
-DROP VIEW IF EXISTS "public_bigint"."users";
-DROP VIEW IF EXISTS "public_bigint"."orders";
-DROP VIEW IF EXISTS "public_bigint"."tallies";
-DROP VIEW IF EXISTS "public_bigint"."notes";
 
 -- ==== restore public.users
 -- A brief step, stored as: restore 1
--- Locks the views [public_uuid.users]
+-- Locks the views [public_uuid.users public_bigint.users]
 -- Locks the tables [public.users]
 DROP VIEW IF EXISTS "public_uuid"."users";
+DROP VIEW IF EXISTS "public_bigint"."users";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."users";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."users";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."users";
 DROP FUNCTION IF EXISTS snowkey.sync_1(), snowkey.resync_1(), snowkey.sync_spelling_1();
-DO $snowkey$ DECLARE state text := (SELECT CASE tgenabled WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE' END
-    FROM pg_trigger WHERE tgrelid = '"public"."users"'::regclass AND tgname = 'touch' AND strpos(pg_get_triggerdef(oid), 'snowkey.backfill') > 0);
-BEGIN IF state IS NOT NULL THEN EXECUTE 'DROP TRIGGER "touch" ON "public"."users"'; EXECUTE 'CREATE TRIGGER touch BEFORE UPDATE ON public.users FOR EACH ROW EXECUTE FUNCTION public.touch()'; EXECUTE format('ALTER TABLE %s %s TRIGGER %I', '"public"."users"', state, 'touch'); END IF; END $snowkey$;
+DO $snowkey$
+-- A trigger that the user has replaced or dropped stays so. One that they have switched keeps its state.
+DECLARE
+    state text := (
+        SELECT CASE tgenabled
+            WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE' END
+        FROM pg_trigger WHERE tgrelid = '"public"."users"'::regclass AND tgname = 'touch'
+            AND strpos(pg_get_triggerdef(oid), 'snowkey.backfill') > 0);
+BEGIN
+    IF state IS NOT NULL THEN
+        DROP TRIGGER "touch" ON "public"."users";
+        EXECUTE 'CREATE TRIGGER touch BEFORE UPDATE ON public.users FOR EACH ROW EXECUTE FUNCTION public.touch()';
+        EXECUTE format('ALTER TABLE %s %s TRIGGER %I', '"public"."users"', state, 'touch');
+    END IF;
+END
+$snowkey$;
 DROP INDEX IF EXISTS "public"."users_pkey_snowkey_spare4";
 DROP INDEX IF EXISTS "public"."users_pkey_snowkey_spare4";
 ALTER TABLE "public"."users" DROP IF EXISTS "id_snowkey_new1";
@@ -26,9 +36,10 @@ ALTER TABLE "public"."users" DROP IF EXISTS "best_order_snowkey_new3";
 
 -- ==== restore public.orders
 -- A brief step, stored as: restore 2
--- Locks the views [public_uuid.orders]
+-- Locks the views [public_uuid.orders public_bigint.orders]
 -- Locks the tables [public.orders]
 DROP VIEW IF EXISTS "public_uuid"."orders";
+DROP VIEW IF EXISTS "public_bigint"."orders";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."orders";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."orders";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."orders";
@@ -40,9 +51,10 @@ ALTER TABLE "public"."orders" DROP IF EXISTS "user_id_snowkey_new2";
 
 -- ==== restore public.tallies
 -- A brief step, stored as: restore 3
--- Locks the views [public_uuid.tallies]
+-- Locks the views [public_uuid.tallies public_bigint.tallies]
 -- Locks the tables [public.tallies]
 DROP VIEW IF EXISTS "public_uuid"."tallies";
+DROP VIEW IF EXISTS "public_bigint"."tallies";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."tallies";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."tallies";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."tallies";
@@ -53,9 +65,10 @@ ALTER TABLE "public"."tallies" DROP IF EXISTS "user_id_snowkey_new1";
 
 -- ==== restore public.notes
 -- A brief step, stored as: restore 4
--- Locks the views [public_uuid.notes]
+-- Locks the views [public_uuid.notes public_bigint.notes]
 -- Locks the tables [public.notes]
 DROP VIEW IF EXISTS "public_uuid"."notes";
+DROP VIEW IF EXISTS "public_bigint"."notes";
 DROP TRIGGER IF EXISTS "!snowkey" ON "public"."notes";
 DROP TRIGGER IF EXISTS "~snowkey" ON "public"."notes";
 DROP TRIGGER IF EXISTS "!snowkey spelling" ON "public"."notes";
@@ -64,9 +77,33 @@ ALTER TABLE "public"."notes" DROP IF EXISTS "subject_snowkey_new1";
 
 -- ==== drop the view schemas
 -- A brief step, stored as: tidy
-DO $snowkey$ DECLARE f regprocedure; BEGIN FOR f IN SELECT oid FROM pg_proc WHERE pronamespace = 'snowkey'::regnamespace AND proname ~ '^(sync|resync|sync_spelling)_[0-9]+$' LOOP EXECUTE 'DROP FUNCTION ' || f; END LOOP; END $snowkey$;
+DO $snowkey$
+-- Drops the trigger functions of tables that the user has dropped.
+DECLARE
+    lone regprocedure;
+BEGIN
+    FOR lone IN
+        SELECT oid FROM pg_proc
+        WHERE pronamespace = 'snowkey'::regnamespace AND proname ~ '^(sync|resync|sync_spelling)_[0-9]+$'
+    LOOP
+        EXECUTE 'DROP FUNCTION ' || lone;
+    END LOOP;
+END
+$snowkey$;
 DROP FUNCTION IF EXISTS snowkey.pair(text, bigint, boolean), snowkey.claim(bigint), snowkey.draw_id();
-DROP TABLE IF EXISTS snowkey.claims;
-DO $snowkey$ BEGIN EXECUTE 'DROP SCHEMA IF EXISTS "public_bigint"'; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $snowkey$;
-DO $snowkey$ BEGIN EXECUTE 'DROP SCHEMA IF EXISTS "public_uuid"'; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $snowkey$;
+DROP TABLE IF EXISTS snowkey.claims, snowkey.gathered;
+DO $snowkey$
+BEGIN
+    DROP SCHEMA IF EXISTS "public_bigint";
+EXCEPTION WHEN dependent_objects_still_exist THEN
+    -- What is left in it is not the migration's.
+END
+$snowkey$;
+DO $snowkey$
+BEGIN
+    DROP SCHEMA IF EXISTS "public_uuid";
+EXCEPTION WHEN dependent_objects_still_exist THEN
+    -- What is left in it is not the migration's.
+END
+$snowkey$;
 

@@ -1508,18 +1508,73 @@ CREATE SCHEMA IF NOT EXISTS "public_bigint";
 GRANT USAGE ON SCHEMA "public_bigint" TO pg_database_owner;
 GRANT USAGE ON SCHEMA "public_bigint" TO PUBLIC;
 CREATE VIEW "public_bigint"."users" WITH (security_invoker = true) AS SELECT "id" AS legacy_uuid, "name", "created_at", "updated_at", "id_snowkey_new1" AS "id", "best_order_snowkey_new3" AS "best_order" FROM "public"."users";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."users"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."users"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."users"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."users"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT INSERT, SELECT, UPDATE, DELETE ON "public_bigint"."users" TO app;
 CREATE VIEW "public_bigint"."orders" WITH (security_invoker = true) AS SELECT "id" AS legacy_uuid, "name", "created_at", "id_snowkey_new1" AS "id", "user_id_snowkey_new2" AS "user_id" FROM "public"."orders";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."orders"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."orders"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."orders"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."orders"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT INSERT, SELECT, UPDATE, DELETE ON "public_bigint"."orders" TO app;
 CREATE VIEW "public_bigint"."tallies" WITH (security_invoker = true) AS SELECT "day", "n", "user_id_snowkey_new1" AS "user_id" FROM "public"."tallies";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."tallies"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."tallies"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."tallies"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."tallies"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT INSERT, SELECT, UPDATE, DELETE ON "public_bigint"."tallies" TO app;
 CREATE VIEW "public_bigint"."notes" WITH (security_invoker = true) AS SELECT "name", "subject_snowkey_new1" AS "subject" FROM "public"."notes";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."notes"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."notes"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."notes"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."notes"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT INSERT, SELECT, UPDATE, DELETE ON "public_bigint"."notes" TO app;
 CREATE VIEW "public_bigint"."order_counts" AS SELECT m0.id::bigint AS "id", v."name" AS "name", v."n" AS "n" FROM "public"."order_counts" v LEFT JOIN snowkey.map m0 ON m0.uuid = v."id";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."order_counts"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."order_counts"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."order_counts"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."order_counts"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT SELECT ON "public_bigint"."order_counts" TO app;
 

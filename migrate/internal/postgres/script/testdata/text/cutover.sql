@@ -1,5 +1,6 @@
 -- ==== swap the columns
--- A swap step, stored as: swap
+-- A swap step, stored as: swap table public.tags
+--     swap supplied SQL
 -- Locks the views [public_uuid.tags public_bigint.tags]
 -- Locks the tables [public.tags]
 DROP TRIGGER "trim_name" ON "public"."tags";
@@ -372,9 +373,12 @@ CREATE OR REPLACE TRIGGER "!snowkey spelling" AFTER INSERT OR UPDATE ON "public"
 WHEN (current_setting('snowkey.respell', true) = 'on')
 EXECUTE FUNCTION snowkey.sync_spelling_1();
 ALTER TABLE "public"."tags" ENABLE ALWAYS TRIGGER "!snowkey spelling";
+-- The supplied SQL runs on the usual search path, less the view schemas.
 SET LOCAL search_path TO DEFAULT;
-SELECT set_config('search_path', coalesce(string_agg(quote_ident(s), ','), ''), true) FROM unnest(current_schemas(false)) s WHERE s NOT IN ('public_bigint', 'public_uuid');
+SELECT set_config('search_path', coalesce(string_agg(quote_ident(s), ','), ''), true)
+FROM unnest(current_schemas(false)) s WHERE s <> ALL (ARRAY['public_bigint', 'public_uuid']::name[]);
 SET LOCAL check_function_bodies = on;
+-- Inside EXECUTE a COMMIT is an error, so it cannot split the swap in two.
 DO $snowkey_$ BEGIN EXECUTE $snowkey$
 COMMENT ON TABLE tags IS 'bigint'
 $snowkey$; END $snowkey_$;

@@ -22,7 +22,11 @@ ALTER TABLE snowkey.map ALTER id SET NOT NULL, ADD PRIMARY KEY (uuid) INCLUDE (i
 COMMENT ON TABLE snowkey.map IS 'The ID of each UUID that snowkey migrate has seen.';
 
 -- ==== seed, when there is a map already
-UPDATE snowkey.map SET spelling = stale.spelling FROM (SELECT m.id, nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text) FROM "public"."tags" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid WHERE m.spelling IS DISTINCT FROM nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text)) stale (id, spelling) WHERE map.id = stale.id;
+UPDATE snowkey.map SET spelling = stale.spelling FROM (
+    SELECT m.id, nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text)
+    FROM "public"."tags" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid
+    WHERE m.spelling IS DISTINCT FROM nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text)
+) stale (id, spelling) WHERE map.id = stale.id;
 INSERT INTO snowkey.map
 WITH wanted AS MATERIALIZED (
     SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1409529600000000))::bigint - (1409529600000000)) / 10000) << 8) AS slot FROM (
@@ -53,7 +57,12 @@ SELECT uuid, (((slot >> 8) << 24) | 65535 | ((slot & 255) << 16)), spelling FROM
 ON CONFLICT DO NOTHING;
 
 -- ==== catch up, in the command that seeded
-UPDATE snowkey.map SET spelling = stale.spelling FROM (SELECT m.id, nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text) FROM "public"."tags" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid WHERE m.spelling IS DISTINCT FROM nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text) AND age(stored.xmin) <= (SELECT age('1234'::xid)) FOR KEY SHARE OF stored) stale (id, spelling) WHERE map.id = stale.id;
+UPDATE snowkey.map SET spelling = stale.spelling FROM (
+    SELECT m.id, nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text)
+    FROM "public"."tags" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid
+    WHERE m.spelling IS DISTINCT FROM nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text) AND age(stored.xmin) <= (SELECT age('1234'::xid))
+    FOR KEY SHARE OF stored
+) stale (id, spelling) WHERE map.id = stale.id;
 INSERT INTO snowkey.map
 WITH wanted AS MATERIALIZED (
     SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1409529600000000))::bigint - (1409529600000000)) / 10000) << 8) AS slot FROM (

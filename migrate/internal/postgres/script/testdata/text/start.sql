@@ -546,7 +546,12 @@ CREATE TRIGGER trim_name BEFORE INSERT OR UPDATE ON public.tags FOR EACH ROW WHE
 
 -- ==== give IDs to rows written meanwhile
 -- A catch-up step, stored as: catch up
-UPDATE snowkey.map SET spelling = stale.spelling FROM (SELECT m.id, nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text) FROM "public"."tags" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid WHERE m.spelling IS DISTINCT FROM nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text) FOR KEY SHARE OF stored) stale (id, spelling) WHERE map.id = stale.id;
+UPDATE snowkey.map SET spelling = stale.spelling FROM (
+    SELECT m.id, nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text)
+    FROM "public"."tags" stored JOIN snowkey.map m ON m.uuid = nullif(stored."id", '')::uuid
+    WHERE m.spelling IS DISTINCT FROM nullif(stored."id"::text COLLATE "C", stored."id"::uuid::text)
+    FOR KEY SHARE OF stored
+) stale (id, spelling) WHERE map.id = stale.id;
 INSERT INTO snowkey.map
 WITH wanted AS MATERIALIZED (
     SELECT uuid, spelling, t, ((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1409529600000000))::bigint - (1409529600000000)) / 10000) << 8) AS slot FROM (
@@ -979,6 +984,17 @@ CREATE SCHEMA IF NOT EXISTS "public_bigint";
 GRANT USAGE ON SCHEMA "public_bigint" TO pg_database_owner;
 GRANT USAGE ON SCHEMA "public_bigint" TO PUBLIC;
 CREATE VIEW "public_bigint"."tags" WITH (security_invoker = true) AS SELECT "id" AS legacy_uuid, "name", "created_at", "id_snowkey_new1" AS "id", "parent_snowkey_new2" AS "parent" FROM "public"."tags";
-DO $snowkey$ DECLARE g text; BEGIN FOR g IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."tags"'::regclass AND grantee <> relowner LOOP EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."tags"', g); END LOOP; END $snowkey$;
+DO $snowkey$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = '"public_bigint"."tags"'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', '"public_bigint"."tags"', role);
+    END LOOP;
+END
+$snowkey$;
 GRANT INSERT, SELECT, UPDATE, DELETE ON "public_bigint"."tags" TO app;
 

@@ -1,0 +1,26 @@
+package sqltext
+
+// RenameInForeignKey passes each column of a foreign key's definition through child or parent. The
+// definition has up to three lists: the child's columns, the parent's, and the child's that a delete sets.
+func RenameInForeignKey(def string, child, parent func(column string) string) string {
+	tokens := scan(def)
+	lists, inList := 0, false
+	for i, t := range tokens {
+		switch {
+		case t == "(":
+			lists++
+			inList = true
+		case t == ")":
+			inList = false
+		case inList && t != "," && t != " ":
+			rename := child
+			if lists == 2 {
+				rename = parent
+			}
+			if name := rename(t.name()); name != t.name() {
+				tokens[i] = token(Ident(name))
+			}
+		}
+	}
+	return join(tokens)
+}
