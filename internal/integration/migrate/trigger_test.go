@@ -49,6 +49,7 @@ func TestTriggersIgnoreTheWritersSearchPath(t *testing.T) {
 		app.exec("INSERT INTO orders (user_id, name) VALUES (" + user + ", 'default')")
 		app.exec("INSERT INTO tags (id, parent, about, name) VALUES (" + keys[1] + ", " + root + ", " + user + ", 'short')")
 		app.exec("INSERT INTO tags (id, parent, about, name) VALUES (" + keys[2] + ", " + keys[2] + ", " + keys[3] + ", 'long')")
+		app.exec("INSERT INTO tags (id) VALUES (" + root + ") ON CONFLICT DO NOTHING")
 		app.exec("INSERT INTO notes (subject) VALUES (" + user + ")")
 		app.exec("UPDATE notes SET subject = " + keys[3])
 		// This sends next_id down the whole of its slow path.
@@ -86,6 +87,7 @@ func TestTriggersNeverScanTheMap(t *testing.T) {
 		db := newDatabase(t, fmt.Sprintf(`CREATE TABLE nodes (id uuid PRIMARY KEY, parent uuid REFERENCES nodes);
 			INSERT INTO nodes SELECT md5(n::text)::uuid FROM generate_series(1, %d) n`, rows))
 		db.do(start)
+		db.want("SELECT proconfig IS NULL FROM pg_proc WHERE oid = 'snowkey.sync_1'::regproc", fmt.Sprint(rows > 1)[:1])
 		const scans = "; SELECT seq_scan FROM pg_stat_xact_all_tables WHERE relid = 'snowkey.map'::regclass"
 		db.app(oldPath).want("BEGIN; INSERT INTO nodes SELECT gen_random_uuid(), md5('1')::uuid FROM generate_series(1, 20)"+scans, "0")
 		db.app(newPath).want("BEGIN; INSERT INTO nodes (id, parent) SELECT n, (SELECT min(id) FROM nodes) FROM generate_series(1, 20) n"+scans, "0")

@@ -31,8 +31,8 @@ type lookup struct {
 	Row, Predicate string
 	Keys           []indexKey
 	NullsEqual     bool
-	// HoldsKey is set if the index includes the table's key. A write that has just added that key
-	// to the map needs no claim, for its pair makes others wait.
+	// HoldsKey is set if the index includes the table's own key. A write that has just added that
+	// key to the map needs no claim, for its pair makes others wait.
 	HoldsKey bool
 	// MayFailOutside is set if an expression of the index may fail on a row that its predicate excludes.
 	MayFailOutside bool
@@ -76,21 +76,22 @@ func newLookup(t *model.Table, x *model.Index, shape model.Shape) lookup {
 		}
 		return sql
 	}
+	key := t.Key()
 	l := lookup{
 		Table:          t.Name,
 		Serial:         x.Serial,
 		Row:            "NEW",
 		Predicate:      inShape(x.Predicate),
 		NullsEqual:     x.NullsEqual,
-		HoldsKey:       t.Key() != nil && slices.Contains(x.Columns, t.Key().Name),
+		HoldsKey:       key != nil && key.Owns && slices.Contains(x.Columns, key.Name),
 		MayFailOutside: x.Predicate != "" && x.HasExpressions(),
 	}
-	for i, key := range x.Keys {
+	for i, sql := range x.Keys {
 		migrates := slices.ContainsFunc(x.Uses, func(column string) bool {
-			return key == column || key == sqltext.Ident(column)
+			return sql == column || sql == sqltext.Ident(column)
 		})
 		l.Keys = append(l.Keys, indexKey{
-			SQL:    inShape(key),
+			SQL:    inShape(sql),
 			Equals: x.Equals[i],
 			Alias:  fmt.Sprint("snowkey_k", i),
 			IsID:   migrates && shape == model.Bigint,

@@ -31,8 +31,12 @@ func spellingTrigger(t *model.Table, shape model.Shape) ([]string, error) {
 		When:     "(current_setting('snowkey.respell', true) = 'on')",
 		Function: spellingName(t),
 	}
+	body, err := sqltext.Render(templates, "spelling", newColumn(key, shape))
+	if err != nil {
+		return nil, err
+	}
 	var sql sqltext.Statements
-	sql.Try(createFunction(spelling.Function, "spelling", newColumn(key, shape)))
+	sql.Try(function{Signature: spelling.Function, Body: body}.create())
 	sql.TryAll(spelling.create())
 	return sql.Result()
 }

@@ -2,9 +2,11 @@ package trigger
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/expr"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
 )
 
 // SyncName returns the signature of the function of a table's first or last sync trigger.
@@ -24,6 +26,8 @@ type syncFunction struct {
 	First, Last bool
 	// One of these is set. It says which of a column's two shapes is computed from the other.
 	UUIDLeads, BigintLeads, EitherLeads bool
+	// Shortcut has the function begin with sql/shortcut.sql.
+	Shortcut bool
 
 	Columns []column
 	Claims  []claim
@@ -35,6 +39,9 @@ func firstSync(t *model.Table, shape, lead model.Shape) syncFunction {
 	if !t.BeforeTriggers {
 		f.Last, f.Claims = true, claims(t, shape)
 	}
+	// The shortcut makes no claims, so it suits only a table where a new key needs none.
+	needsClaim := slices.ContainsFunc(f.Claims, func(c claim) bool { return !c.HoldsKey })
+	f.Shortcut = f.EitherLeads && !needsClaim
 	return f
 }
 
@@ -51,6 +58,20 @@ func newSync(t *model.Table, shape, lead model.Shape) syncFunction {
 		f.Columns = append(f.Columns, newColumn(c, shape))
 	}
 	return f
+}
+
+// create returns the statements that make the function.
+func (f syncFunction) create(signature string) ([]string, error) {
+	body, err := sqltext.Render(templates, "sync", f)
+	if err != nil {
+		return nil, err
+	}
+	var sql sqltext.Statements
+	sql.Try(function{Signature: signature, Body: body, SetsItsOwnSettings: f.Shortcut}.create())
+	if f.Shortcut {
+		sql.Try(sqltext.RenderBlock(templates, "small_map", signature))
+	}
+	return sql.Result()
 }
 
 // column is a migrating column as the templates see it.

@@ -97,21 +97,23 @@ func NotBackfill(t *model.Table) string {
 // In the first of them, the columns of the shape lead set their twins.
 func functions(t *model.Table, shape, lead model.Shape) ([]string, error) {
 	var sql sqltext.Statements
-	sql.Try(createFunction(SyncName(t, false), "sync", firstSync(t, shape, lead)))
+	sql.TryAll(firstSync(t, shape, lead).create(SyncName(t, false)))
 	if t.BeforeTriggers {
-		sql.Try(createFunction(SyncName(t, true), "sync", lastSync(t, shape)))
+		sql.TryAll(lastSync(t, shape).create(SyncName(t, true)))
 	}
 	sql.TryAll(spellingTrigger(t, shape))
 	return sql.Result()
 }
 
-// createFunction returns the statement that makes a trigger function, whose body is the named template.
-func createFunction[Data any](signature, template string, data Data) (string, error) {
-	body, err := sqltext.Render(templates, template, data)
-	if err != nil {
-		return "", err
-	}
-	return sqltext.Render(templates, "function", struct{ Signature, Body string }{signature, "\n" + body + "\n"})
+// function is what sql/function.sql needs.
+type function struct {
+	Signature, Body    string
+	SetsItsOwnSettings bool
+}
+
+func (f function) create() (string, error) {
+	f.Body = "\n" + f.Body + "\n"
+	return sqltext.Render(templates, "function", f)
 }
 
 // trigger is what sql/trigger.sql needs. Events, When and Function are SQL.

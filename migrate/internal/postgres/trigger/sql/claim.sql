@@ -4,8 +4,8 @@ claim.go says why. The two FROM items that it is written with are in lookup.sql.
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(

@@ -1,13 +1,17 @@
 {{- /* The body of a table's sync trigger. It has a block for each migrating column, and then one for
-each unique index that needs a claim.
-
-PL/pgSQL sets an expression up anew in every transaction that reaches it, at a cost for each operator.
-So the comparisons that only an update needs are nested where an insert does not meet them. */ -}}
+each unique index that needs a claim. Where a shortcut comes first, the function is compiled on the
+writer's search path, so the types of all variables name pg_catalog. */ -}}
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
+{{- if .Shortcut}}
+    snowkey_settings pg_catalog.text[];
+{{- end}}
 BEGIN
+{{- if .Shortcut}}
+{{template "shortcut.sql" .}}
+{{- end}}
 {{- range .Columns}}
     {{- $uuid := print "NEW." (ident .UUID)}}
     {{- $id := print "NEW." (ident .Bigint)}}
@@ -105,6 +109,11 @@ BEGIN
 {{end}}
 {{- range .Claims}}
 {{template "claim.sql" .}}
+{{- end}}
+{{- if .Shortcut}}
+    PERFORM set_config('search_path', snowkey_settings[1], true),
+        set_config('enable_seqscan', snowkey_settings[2], true),
+        set_config('jit', snowkey_settings[3], true);
 {{- end}}
     RETURN NEW;
 END

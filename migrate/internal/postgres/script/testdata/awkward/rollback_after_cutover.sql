@@ -44,13 +44,51 @@ ALTER TABLE "public"."accounts" RENAME CONSTRAINT "accounts_check" TO "accounts_
 ALTER TABLE "public"."accounts" RENAME CONSTRAINT "accounts_check_snowkey_old1" TO "accounts_check";
 ALTER TABLE "public"."accounts" DROP CONSTRAINT "accounts_pkey", ADD CONSTRAINT "accounts_pkey" PRIMARY KEY USING INDEX "accounts_pkey_snowkey_spare5";
 CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
+    snowkey_settings pg_catalog.text[];
 BEGIN
+    -- The usual insert has known references and a new key. Any other write leaves this block.
+    <<snowkey_shortcut>>
+    BEGIN
+        EXIT snowkey_shortcut WHEN snowkey_updating;
+        IF NEW."parent_id" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."parent_id_snowkey_new2" IS NOT NULL;
+            SELECT m.id INTO NEW."parent_id_snowkey_new2" FROM snowkey.map m
+            WHERE m.uuid OPERATOR(pg_catalog.=) NEW."parent_id"::pg_catalog.uuid;
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        ELSIF NEW."parent_id_snowkey_new2" IS NOT NULL THEN
+            SELECT m.uuid
+            INTO NEW."parent_id" FROM snowkey.map m WHERE m.id OPERATOR(pg_catalog.=) NEW."parent_id_snowkey_new2";
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        END IF;
+        IF NEW."id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."id" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."id"::pg_catalog.uuid, snowkey.next_id())
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id_snowkey_new1";
+        ELSIF NEW."id" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), NEW."id_snowkey_new1")
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."id";
+        ELSE
+            INSERT INTO snowkey.map VALUES (NEW."id"::pg_catalog.uuid, NEW."id_snowkey_new1")
+            ON CONFLICT DO NOTHING;
+        END IF;
+        EXIT snowkey_shortcut WHEN NOT FOUND;
+        RETURN NEW;
+    END;
+
+    -- The writer's settings end here. They come back below, or with an error.
+    snowkey_settings := ARRAY[
+        pg_catalog.current_setting('search_path'),
+        pg_catalog.current_setting('enable_seqscan'),
+        pg_catalog.current_setting('jit')];
+    PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true),
+        pg_catalog.set_config('enable_seqscan', 'off', true),
+        pg_catalog.set_config('jit', 'off', true);
+
     <<snowkey_column>>
     BEGIN
         IF snowkey_updating THEN
@@ -115,7 +153,19 @@ BEGIN
         END IF;
     END;
 
+    PERFORM set_config('search_path', snowkey_settings[1], true),
+        set_config('enable_seqscan', snowkey_settings[2], true),
+        set_config('jit', snowkey_settings[3], true);
     RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$
+-- The shortcut plans its lookups with the writer's settings, and could then scan a small map.
+-- From a megabyte on the planner prefers the indexes unasked, and the map never shrinks.
+BEGIN
+    IF pg_relation_size('snowkey.map') < 1024 * 1024 THEN
+        ALTER FUNCTION snowkey.sync_1() SET enable_seqscan = off SET jit = off;
+    END IF;
 END
 $snowkey$;
 CREATE OR REPLACE FUNCTION snowkey.resync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
@@ -123,7 +173,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -174,8 +224,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0), 5),
@@ -270,13 +320,54 @@ ALTER INDEX IF EXISTS "public"."Order_accountId_createdAt_select_idx" RENAME TO 
 ALTER INDEX IF EXISTS "public"."Order_accountId_createdAt_select_idx_snowkey_old1" RENAME TO "Order_accountId_createdAt_select_idx";
 ALTER TABLE "public"."Order" DROP CONSTRAINT "Order_pkey", ADD CONSTRAINT "Order_pkey" PRIMARY KEY USING INDEX "Order_pkey_snowkey_spare3";
 CREATE OR REPLACE FUNCTION snowkey.sync_2() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
+    snowkey_settings pg_catalog.text[];
 BEGIN
+    -- The usual insert has known references and a new key. Any other write leaves this block.
+    <<snowkey_shortcut>>
+    BEGIN
+        EXIT snowkey_shortcut WHEN snowkey_updating;
+        IF NEW."accountId" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."accountId_snowkey_new2" IS NOT NULL;
+            EXIT snowkey_shortcut WHEN NEW."accountId"
+                OPERATOR(pg_catalog.=) ANY ('{00000000-0000-0000-0000-000000000000}');
+            SELECT m.id INTO NEW."accountId_snowkey_new2" FROM snowkey.map m
+            WHERE m.uuid OPERATOR(pg_catalog.=) NEW."accountId"::pg_catalog.uuid;
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        ELSIF NEW."accountId_snowkey_new2" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."accountId_snowkey_new2" OPERATOR(pg_catalog.=) 0;
+            SELECT m.uuid
+            INTO NEW."accountId" FROM snowkey.map m WHERE m.id OPERATOR(pg_catalog.=) NEW."accountId_snowkey_new2";
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        END IF;
+        IF NEW."orderId_snowkey_new1" IS NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."orderId" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."orderId"::pg_catalog.uuid, snowkey.next_id())
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."orderId_snowkey_new1";
+        ELSIF NEW."orderId" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), NEW."orderId_snowkey_new1")
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."orderId";
+        ELSE
+            INSERT INTO snowkey.map VALUES (NEW."orderId"::pg_catalog.uuid, NEW."orderId_snowkey_new1")
+            ON CONFLICT DO NOTHING;
+        END IF;
+        EXIT snowkey_shortcut WHEN NOT FOUND;
+        RETURN NEW;
+    END;
+
+    -- The writer's settings end here. They come back below, or with an error.
+    snowkey_settings := ARRAY[
+        pg_catalog.current_setting('search_path'),
+        pg_catalog.current_setting('enable_seqscan'),
+        pg_catalog.current_setting('jit')];
+    PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true),
+        pg_catalog.set_config('enable_seqscan', 'off', true),
+        pg_catalog.set_config('jit', 'off', true);
+
     <<snowkey_column>>
     BEGIN
         IF snowkey_updating THEN
@@ -352,8 +443,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 2),
@@ -441,8 +532,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0), 3),
@@ -526,7 +617,19 @@ BEGIN
     END;
     END IF;
 
+    PERFORM set_config('search_path', snowkey_settings[1], true),
+        set_config('enable_seqscan', snowkey_settings[2], true),
+        set_config('jit', snowkey_settings[3], true);
     RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$
+-- The shortcut plans its lookups with the writer's settings, and could then scan a small map.
+-- From a megabyte on the planner prefers the indexes unasked, and the map never shrinks.
+BEGIN
+    IF pg_relation_size('snowkey.map') < 1024 * 1024 THEN
+        ALTER FUNCTION snowkey.sync_2() SET enable_seqscan = off SET jit = off;
+    END IF;
 END
 $snowkey$;
 ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" RENAME "id" TO "id_snowkey_new1";
@@ -537,13 +640,64 @@ ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_b
 ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" RENAME "order_reference_with_a_name_that_takes_up_every_on_snowkey_old3" TO "order_reference_with_a_name_that_takes_up_every_one_of_63_bytes";
 ALTER TABLE "billing"."invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x" DROP CONSTRAINT "invoice_lines_with_a_name_that_takes_up_every_one_of_63_by_pkey", ADD CONSTRAINT "invoice_lines_with_a_name_that_takes_up_every_one_of_63_by_pkey" PRIMARY KEY USING INDEX "invoice_lines_with_a_name_that_takes_up_every_on_snowkey_spare6";
 CREATE OR REPLACE FUNCTION snowkey.sync_3() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
+    snowkey_settings pg_catalog.text[];
 BEGIN
+    -- The usual insert has known references and a new key. Any other write leaves this block.
+    <<snowkey_shortcut>>
+    BEGIN
+        EXIT snowkey_shortcut WHEN snowkey_updating;
+        IF NEW."account_id" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."account_id_snowkey_new2" IS NOT NULL;
+            EXIT snowkey_shortcut WHEN NEW."account_id"
+                OPERATOR(pg_catalog.=) ANY ('{00000000-0000-0000-0000-000000000000}');
+            SELECT m.id INTO NEW."account_id_snowkey_new2" FROM snowkey.map m
+            WHERE m.uuid OPERATOR(pg_catalog.=) NEW."account_id"::pg_catalog.uuid;
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        ELSIF NEW."account_id_snowkey_new2" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."account_id_snowkey_new2" OPERATOR(pg_catalog.=) 0;
+            SELECT m.uuid
+            INTO NEW."account_id" FROM snowkey.map m WHERE m.id OPERATOR(pg_catalog.=) NEW."account_id_snowkey_new2";
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        END IF;
+        IF NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_new3" IS NOT NULL;
+            SELECT m.id INTO NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_new3" FROM snowkey.map m
+            WHERE m.uuid OPERATOR(pg_catalog.=) NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes"::pg_catalog.uuid;
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        ELSIF NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_new3" IS NOT NULL THEN
+            SELECT m.uuid
+            INTO NEW."order_reference_with_a_name_that_takes_up_every_one_of_63_bytes" FROM snowkey.map m WHERE m.id OPERATOR(pg_catalog.=) NEW."order_reference_with_a_name_that_takes_up_every_on_snowkey_new3";
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        END IF;
+        IF NEW."id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."id" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."id"::pg_catalog.uuid, snowkey.next_id())
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id_snowkey_new1";
+        ELSIF NEW."id" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), NEW."id_snowkey_new1")
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."id";
+        ELSE
+            INSERT INTO snowkey.map VALUES (NEW."id"::pg_catalog.uuid, NEW."id_snowkey_new1")
+            ON CONFLICT DO NOTHING;
+        END IF;
+        EXIT snowkey_shortcut WHEN NOT FOUND;
+        RETURN NEW;
+    END;
+
+    -- The writer's settings end here. They come back below, or with an error.
+    snowkey_settings := ARRAY[
+        pg_catalog.current_setting('search_path'),
+        pg_catalog.current_setting('enable_seqscan'),
+        pg_catalog.current_setting('jit')];
+    PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true),
+        pg_catalog.set_config('enable_seqscan', 'off', true),
+        pg_catalog.set_config('jit', 'off', true);
+
     <<snowkey_column>>
     BEGIN
         IF snowkey_updating THEN
@@ -646,8 +800,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0), 6),
@@ -724,20 +878,62 @@ BEGIN
     END;
     END IF;
 
+    PERFORM set_config('search_path', snowkey_settings[1], true),
+        set_config('enable_seqscan', snowkey_settings[2], true),
+        set_config('jit', snowkey_settings[3], true);
     RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$
+-- The shortcut plans its lookups with the writer's settings, and could then scan a small map.
+-- From a megabyte on the planner prefers the indexes unasked, and the map never shrinks.
+BEGIN
+    IF pg_relation_size('snowkey.map') < 1024 * 1024 THEN
+        ALTER FUNCTION snowkey.sync_3() SET enable_seqscan = off SET jit = off;
+    END IF;
 END
 $snowkey$;
 ALTER TABLE "public"."labels" RENAME "id" TO "id_snowkey_new1";
 ALTER TABLE "public"."labels" RENAME "legacy_uuid" TO "id";
 ALTER TABLE "public"."labels" DROP CONSTRAINT "labels_pkey", ADD CONSTRAINT "labels_pkey" PRIMARY KEY USING INDEX "labels_pkey_snowkey_spare7";
 CREATE OR REPLACE FUNCTION snowkey.sync_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
+    snowkey_settings pg_catalog.text[];
 BEGIN
+    -- The usual insert has known references and a new key. Any other write leaves this block.
+    <<snowkey_shortcut>>
+    BEGIN
+        EXIT snowkey_shortcut WHEN snowkey_updating;
+        EXIT snowkey_shortcut WHEN NEW."id"::pg_catalog.text COLLATE pg_catalog."C"
+            OPERATOR(pg_catalog.<>) NEW."id"::pg_catalog.uuid::pg_catalog.text;
+        IF NEW."id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."id" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."id"::pg_catalog.uuid, snowkey.next_id())
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id_snowkey_new1";
+        ELSIF NEW."id" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), NEW."id_snowkey_new1")
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."id";
+        ELSE
+            INSERT INTO snowkey.map VALUES (NEW."id"::pg_catalog.uuid, NEW."id_snowkey_new1")
+            ON CONFLICT DO NOTHING;
+        END IF;
+        EXIT snowkey_shortcut WHEN NOT FOUND;
+        RETURN NEW;
+    END;
+
+    -- The writer's settings end here. They come back below, or with an error.
+    snowkey_settings := ARRAY[
+        pg_catalog.current_setting('search_path'),
+        pg_catalog.current_setting('enable_seqscan'),
+        pg_catalog.current_setting('jit')];
+    PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true),
+        pg_catalog.set_config('enable_seqscan', 'off', true),
+        pg_catalog.set_config('jit', 'off', true);
+
     <<snowkey_column>>
     BEGIN
         IF snowkey_updating THEN
@@ -784,8 +980,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0), 7),
@@ -862,7 +1058,19 @@ BEGIN
     END;
     END IF;
 
+    PERFORM set_config('search_path', snowkey_settings[1], true),
+        set_config('enable_seqscan', snowkey_settings[2], true),
+        set_config('jit', snowkey_settings[3], true);
     RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$
+-- The shortcut plans its lookups with the writer's settings, and could then scan a small map.
+-- From a megabyte on the planner prefers the indexes unasked, and the map never shrinks.
+BEGIN
+    IF pg_relation_size('snowkey.map') < 1024 * 1024 THEN
+        ALTER FUNCTION snowkey.sync_4() SET enable_seqscan = off SET jit = off;
+    END IF;
 END
 $snowkey$;
 CREATE OR REPLACE FUNCTION snowkey.sync_spelling_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
@@ -888,7 +1096,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -949,8 +1157,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 4),
@@ -1033,13 +1241,42 @@ $snowkey$;
 ALTER TABLE "public"."audit_log" RENAME "subject_id" TO "subject_id_snowkey_new3";
 ALTER TABLE "public"."audit_log" RENAME "subject_id_snowkey_old3" TO "subject_id";
 CREATE OR REPLACE FUNCTION snowkey.sync_6() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
+    snowkey_settings pg_catalog.text[];
 BEGIN
+    -- The usual insert has known references and a new key. Any other write leaves this block.
+    <<snowkey_shortcut>>
+    BEGIN
+        EXIT snowkey_shortcut WHEN snowkey_updating;
+        IF NEW."subject_id" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."subject_id_snowkey_new3" IS NOT NULL;
+            EXIT snowkey_shortcut WHEN NEW."subject_id"
+                OPERATOR(pg_catalog.=) ANY ('{00000000-0000-0000-0000-000000000000}');
+            SELECT m.id INTO NEW."subject_id_snowkey_new3" FROM snowkey.map m
+            WHERE m.uuid OPERATOR(pg_catalog.=) NEW."subject_id"::pg_catalog.uuid;
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        ELSIF NEW."subject_id_snowkey_new3" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."subject_id_snowkey_new3" OPERATOR(pg_catalog.=) 0;
+            SELECT m.uuid
+            INTO NEW."subject_id" FROM snowkey.map m WHERE m.id OPERATOR(pg_catalog.=) NEW."subject_id_snowkey_new3";
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        END IF;
+        RETURN NEW;
+    END;
+
+    -- The writer's settings end here. They come back below, or with an error.
+    snowkey_settings := ARRAY[
+        pg_catalog.current_setting('search_path'),
+        pg_catalog.current_setting('enable_seqscan'),
+        pg_catalog.current_setting('jit')];
+    PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true),
+        pg_catalog.set_config('enable_seqscan', 'off', true),
+        pg_catalog.set_config('jit', 'off', true);
+
     <<snowkey_column>>
     BEGIN
         IF snowkey_updating THEN
@@ -1074,19 +1311,57 @@ BEGIN
         END IF;
     END;
 
+    PERFORM set_config('search_path', snowkey_settings[1], true),
+        set_config('enable_seqscan', snowkey_settings[2], true),
+        set_config('jit', snowkey_settings[3], true);
     RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$
+-- The shortcut plans its lookups with the writer's settings, and could then scan a small map.
+-- From a megabyte on the planner prefers the indexes unasked, and the map never shrinks.
+BEGIN
+    IF pg_relation_size('snowkey.map') < 1024 * 1024 THEN
+        ALTER FUNCTION snowkey.sync_6() SET enable_seqscan = off SET jit = off;
+    END IF;
 END
 $snowkey$;
 ALTER TABLE "public"."visits" RENAME "account_id" TO "account_id_snowkey_new1";
 ALTER TABLE "public"."visits" RENAME "account_id_snowkey_old1" TO "account_id";
 CREATE OR REPLACE FUNCTION snowkey.sync_7() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
+    snowkey_settings pg_catalog.text[];
 BEGIN
+    -- The usual insert has known references and a new key. Any other write leaves this block.
+    <<snowkey_shortcut>>
+    BEGIN
+        EXIT snowkey_shortcut WHEN snowkey_updating;
+        IF NEW."account_id" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."account_id_snowkey_new1" IS NOT NULL;
+            SELECT m.id INTO NEW."account_id_snowkey_new1" FROM snowkey.map m
+            WHERE m.uuid OPERATOR(pg_catalog.=) NEW."account_id"::pg_catalog.uuid;
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        ELSIF NEW."account_id_snowkey_new1" IS NOT NULL THEN
+            SELECT m.uuid
+            INTO NEW."account_id" FROM snowkey.map m WHERE m.id OPERATOR(pg_catalog.=) NEW."account_id_snowkey_new1";
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        END IF;
+        RETURN NEW;
+    END;
+
+    -- The writer's settings end here. They come back below, or with an error.
+    snowkey_settings := ARRAY[
+        pg_catalog.current_setting('search_path'),
+        pg_catalog.current_setting('enable_seqscan'),
+        pg_catalog.current_setting('jit')];
+    PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true),
+        pg_catalog.set_config('enable_seqscan', 'off', true),
+        pg_catalog.set_config('jit', 'off', true);
+
     <<snowkey_column>>
     BEGIN
         IF snowkey_updating THEN
@@ -1114,7 +1389,19 @@ BEGIN
         END IF;
     END;
 
+    PERFORM set_config('search_path', snowkey_settings[1], true),
+        set_config('enable_seqscan', snowkey_settings[2], true),
+        set_config('jit', snowkey_settings[3], true);
     RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$
+-- The shortcut plans its lookups with the writer's settings, and could then scan a small map.
+-- From a megabyte on the planner prefers the indexes unasked, and the map never shrinks.
+BEGIN
+    IF pg_relation_size('snowkey.map') < 1024 * 1024 THEN
+        ALTER FUNCTION snowkey.sync_7() SET enable_seqscan = off SET jit = off;
+    END IF;
 END
 $snowkey$;
 CREATE TRIGGER touch BEFORE UPDATE ON public.accounts FOR EACH ROW WHEN ((current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE'))) EXECUTE FUNCTION public.touch();

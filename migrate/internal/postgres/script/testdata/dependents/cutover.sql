@@ -52,13 +52,41 @@ ALTER TABLE "public"."teams" RENAME CONSTRAINT "teams_id_not_null_snowkey_new1" 
 ALTER TABLE "public"."teams" ALTER "id" SET DEFAULT snowkey.next_id();
 ALTER TABLE "public"."teams" DROP CONSTRAINT "teams_pkey", ADD CONSTRAINT "teams_pkey" PRIMARY KEY USING INDEX "teams_pkey_snowkey_new11";
 CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
+    snowkey_settings pg_catalog.text[];
 BEGIN
+    -- The usual insert has known references and a new key. Any other write leaves this block.
+    <<snowkey_shortcut>>
+    BEGIN
+        EXIT snowkey_shortcut WHEN snowkey_updating;
+        IF NEW."id" IS NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."legacy_uuid" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid"::pg_catalog.uuid, snowkey.next_id())
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id";
+        ELSIF NEW."legacy_uuid" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), NEW."id")
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."legacy_uuid";
+        ELSE
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid"::pg_catalog.uuid, NEW."id")
+            ON CONFLICT DO NOTHING;
+        END IF;
+        EXIT snowkey_shortcut WHEN NOT FOUND;
+        RETURN NEW;
+    END;
+
+    -- The writer's settings end here. They come back below, or with an error.
+    snowkey_settings := ARRAY[
+        pg_catalog.current_setting('search_path'),
+        pg_catalog.current_setting('enable_seqscan'),
+        pg_catalog.current_setting('jit')];
+    PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true),
+        pg_catalog.set_config('enable_seqscan', 'off', true),
+        pg_catalog.set_config('jit', 'off', true);
+
     <<snowkey_column>>
     BEGIN
         IF snowkey_updating THEN
@@ -100,8 +128,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0::text), 11),
@@ -178,7 +206,19 @@ BEGIN
     END;
     END IF;
 
+    PERFORM set_config('search_path', snowkey_settings[1], true),
+        set_config('enable_seqscan', snowkey_settings[2], true),
+        set_config('jit', snowkey_settings[3], true);
     RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$
+-- The shortcut plans its lookups with the writer's settings, and could then scan a small map.
+-- From a megabyte on the planner prefers the indexes unasked, and the map never shrinks.
+BEGIN
+    IF pg_relation_size('snowkey.map') < 1024 * 1024 THEN
+        ALTER FUNCTION snowkey.sync_1() SET enable_seqscan = off SET jit = off;
+    END IF;
 END
 $snowkey$;
 ALTER TABLE "public"."members" RENAME "id" TO "legacy_uuid";
@@ -207,7 +247,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -305,8 +345,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0::text), 4),
@@ -408,8 +448,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0::text, snowkey_k1::text), 5),
@@ -511,8 +551,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0::text, snowkey_k1), 6),
@@ -616,8 +656,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0::text, snowkey_k1), 7),
@@ -728,7 +768,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -759,12 +799,12 @@ BEGIN
         END IF;
     END;
 
-    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    IF NOT snowkey_updating THEN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0::text), 9),
@@ -854,13 +894,51 @@ ALTER TABLE "public"."docs" RENAME CONSTRAINT "docs_id_not_null" TO "docs_id_not
 ALTER TABLE "public"."docs" RENAME CONSTRAINT "docs_id_not_null_snowkey_new2" TO "docs_id_not_null";
 ALTER TABLE "public"."docs" DROP CONSTRAINT "docs_pkey", ADD CONSTRAINT "docs_pkey" PRIMARY KEY USING INDEX "docs_pkey_snowkey_new1";
 CREATE OR REPLACE FUNCTION snowkey.sync_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
+    snowkey_settings pg_catalog.text[];
 BEGIN
+    -- The usual insert has known references and a new key. Any other write leaves this block.
+    <<snowkey_shortcut>>
+    BEGIN
+        EXIT snowkey_shortcut WHEN snowkey_updating;
+        IF NEW."team_id_snowkey_old1" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."team_id" IS NOT NULL;
+            SELECT m.id INTO NEW."team_id" FROM snowkey.map m
+            WHERE m.uuid OPERATOR(pg_catalog.=) NEW."team_id_snowkey_old1"::pg_catalog.uuid;
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        ELSIF NEW."team_id" IS NOT NULL THEN
+            SELECT m.uuid
+            INTO NEW."team_id_snowkey_old1" FROM snowkey.map m WHERE m.id OPERATOR(pg_catalog.=) NEW."team_id";
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        END IF;
+        IF NEW."id" IS NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."legacy_uuid" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid"::pg_catalog.uuid, snowkey.next_id())
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id";
+        ELSIF NEW."legacy_uuid" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), NEW."id")
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."legacy_uuid";
+        ELSE
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid"::pg_catalog.uuid, NEW."id")
+            ON CONFLICT DO NOTHING;
+        END IF;
+        EXIT snowkey_shortcut WHEN NOT FOUND;
+        RETURN NEW;
+    END;
+
+    -- The writer's settings end here. They come back below, or with an error.
+    snowkey_settings := ARRAY[
+        pg_catalog.current_setting('search_path'),
+        pg_catalog.current_setting('enable_seqscan'),
+        pg_catalog.current_setting('jit')];
+    PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true),
+        pg_catalog.set_config('enable_seqscan', 'off', true),
+        pg_catalog.set_config('jit', 'off', true);
+
     <<snowkey_column>>
     BEGIN
         IF snowkey_updating THEN
@@ -929,8 +1007,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0::text, snowkey_k1::text), 1),
@@ -1007,7 +1085,19 @@ BEGIN
     END;
     END IF;
 
+    PERFORM set_config('search_path', snowkey_settings[1], true),
+        set_config('enable_seqscan', snowkey_settings[2], true),
+        set_config('jit', snowkey_settings[3], true);
     RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$
+-- The shortcut plans its lookups with the writer's settings, and could then scan a small map.
+-- From a megabyte on the planner prefers the indexes unasked, and the map never shrinks.
+BEGIN
+    IF pg_relation_size('snowkey.map') < 1024 * 1024 THEN
+        ALTER FUNCTION snowkey.sync_4() SET enable_seqscan = off SET jit = off;
+    END IF;
 END
 $snowkey$;
 ALTER TABLE "public"."tags" RENAME "id" TO "legacy_uuid";
@@ -1020,13 +1110,69 @@ ALTER TABLE "public"."tags" RENAME "team" TO "team_snowkey_old3";
 ALTER TABLE "public"."tags" RENAME "team_snowkey_new3" TO "team";
 ALTER TABLE "public"."tags" DROP CONSTRAINT "tags_pkey", ADD CONSTRAINT "tags_pkey" PRIMARY KEY USING INDEX "tags_pkey_snowkey_new10";
 CREATE OR REPLACE FUNCTION snowkey.sync_5() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
+    snowkey_settings pg_catalog.text[];
 BEGIN
+    -- The usual insert has known references and a new key. Any other write leaves this block.
+    <<snowkey_shortcut>>
+    BEGIN
+        EXIT snowkey_shortcut WHEN snowkey_updating;
+        IF NEW."parent_snowkey_old2" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."parent" IS NOT NULL;
+            EXIT snowkey_shortcut WHEN NEW."parent_snowkey_old2"::pg_catalog.text
+                OPERATOR(pg_catalog.=) ANY ('{"",00000000-0000-0000-0000-000000000000}');
+            SELECT m.id INTO NEW."parent" FROM snowkey.map m
+            WHERE m.uuid OPERATOR(pg_catalog.=) NEW."parent_snowkey_old2"::pg_catalog.uuid;
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        ELSIF NEW."parent" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."parent" OPERATOR(pg_catalog.=) 0;
+            SELECT coalesce(m.spelling, m.uuid::pg_catalog.text)
+            INTO NEW."parent_snowkey_old2" FROM snowkey.map m WHERE m.id OPERATOR(pg_catalog.=) NEW."parent";
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        END IF;
+        IF NEW."team_snowkey_old3" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."team" IS NOT NULL;
+            EXIT snowkey_shortcut WHEN NEW."team_snowkey_old3"
+                OPERATOR(pg_catalog.=) ANY ('{00000000-0000-0000-0000-000000000000}');
+            SELECT m.id INTO NEW."team" FROM snowkey.map m
+            WHERE m.uuid OPERATOR(pg_catalog.=) NEW."team_snowkey_old3"::pg_catalog.uuid;
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        ELSIF NEW."team" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."team" OPERATOR(pg_catalog.=) 0;
+            SELECT m.uuid
+            INTO NEW."team_snowkey_old3" FROM snowkey.map m WHERE m.id OPERATOR(pg_catalog.=) NEW."team";
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        END IF;
+        EXIT snowkey_shortcut WHEN NEW."legacy_uuid"::pg_catalog.text COLLATE pg_catalog."C"
+            OPERATOR(pg_catalog.<>) NEW."legacy_uuid"::pg_catalog.uuid::pg_catalog.text;
+        IF NEW."id" IS NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."legacy_uuid" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid"::pg_catalog.uuid, snowkey.next_id())
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id";
+        ELSIF NEW."legacy_uuid" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), NEW."id")
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."legacy_uuid";
+        ELSE
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid"::pg_catalog.uuid, NEW."id")
+            ON CONFLICT DO NOTHING;
+        END IF;
+        EXIT snowkey_shortcut WHEN NOT FOUND;
+        RETURN NEW;
+    END;
+
+    -- The writer's settings end here. They come back below, or with an error.
+    snowkey_settings := ARRAY[
+        pg_catalog.current_setting('search_path'),
+        pg_catalog.current_setting('enable_seqscan'),
+        pg_catalog.current_setting('jit')];
+    PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true),
+        pg_catalog.set_config('enable_seqscan', 'off', true),
+        pg_catalog.set_config('jit', 'off', true);
+
     <<snowkey_column>>
     BEGIN
         IF snowkey_updating THEN
@@ -1141,8 +1287,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0::text), 10),
@@ -1219,7 +1365,19 @@ BEGIN
     END;
     END IF;
 
+    PERFORM set_config('search_path', snowkey_settings[1], true),
+        set_config('enable_seqscan', snowkey_settings[2], true),
+        set_config('jit', snowkey_settings[3], true);
     RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$
+-- The shortcut plans its lookups with the writer's settings, and could then scan a small map.
+-- From a megabyte on the planner prefers the indexes unasked, and the map never shrinks.
+BEGIN
+    IF pg_relation_size('snowkey.map') < 1024 * 1024 THEN
+        ALTER FUNCTION snowkey.sync_5() SET enable_seqscan = off SET jit = off;
+    END IF;
 END
 $snowkey$;
 CREATE OR REPLACE FUNCTION snowkey.sync_spelling_5() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER

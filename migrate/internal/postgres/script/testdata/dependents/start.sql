@@ -189,7 +189,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -222,8 +222,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0), 11),
@@ -346,7 +346,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -423,8 +423,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0), 4),
@@ -526,8 +526,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 5),
@@ -629,8 +629,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 6),
@@ -734,8 +734,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 7),
@@ -874,7 +874,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -899,12 +899,12 @@ BEGIN
         END IF;
     END;
 
-    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    IF NOT snowkey_updating THEN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0), 9),
@@ -1017,7 +1017,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -1072,8 +1072,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 1),
@@ -1186,7 +1186,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -1282,8 +1282,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0), 10),
@@ -1499,13 +1499,41 @@ CREATE UNIQUE INDEX CONCURRENTLY "teams_pkey_snowkey_spare11" ON "public"."teams
 -- A brief step, stored as: tighten 1
 -- Locks the tables [public.teams]
 CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
+    snowkey_settings pg_catalog.text[];
 BEGIN
+    -- The usual insert has known references and a new key. Any other write leaves this block.
+    <<snowkey_shortcut>>
+    BEGIN
+        EXIT snowkey_shortcut WHEN snowkey_updating;
+        IF NEW."id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."id" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."id"::pg_catalog.uuid, snowkey.next_id())
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id_snowkey_new1";
+        ELSIF NEW."id" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), NEW."id_snowkey_new1")
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."id";
+        ELSE
+            INSERT INTO snowkey.map VALUES (NEW."id"::pg_catalog.uuid, NEW."id_snowkey_new1")
+            ON CONFLICT DO NOTHING;
+        END IF;
+        EXIT snowkey_shortcut WHEN NOT FOUND;
+        RETURN NEW;
+    END;
+
+    -- The writer's settings end here. They come back below, or with an error.
+    snowkey_settings := ARRAY[
+        pg_catalog.current_setting('search_path'),
+        pg_catalog.current_setting('enable_seqscan'),
+        pg_catalog.current_setting('jit')];
+    PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true),
+        pg_catalog.set_config('enable_seqscan', 'off', true),
+        pg_catalog.set_config('jit', 'off', true);
+
     <<snowkey_column>>
     BEGIN
         IF snowkey_updating THEN
@@ -1547,8 +1575,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0), 11),
@@ -1625,7 +1653,19 @@ BEGIN
     END;
     END IF;
 
+    PERFORM set_config('search_path', snowkey_settings[1], true),
+        set_config('enable_seqscan', snowkey_settings[2], true),
+        set_config('jit', snowkey_settings[3], true);
     RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$
+-- The shortcut plans its lookups with the writer's settings, and could then scan a small map.
+-- From a megabyte on the planner prefers the indexes unasked, and the map never shrinks.
+BEGIN
+    IF pg_relation_size('snowkey.map') < 1024 * 1024 THEN
+        ALTER FUNCTION snowkey.sync_1() SET enable_seqscan = off SET jit = off;
+    END IF;
 END
 $snowkey$;
 CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE OF "id", "id_snowkey_new1" ON "public"."teams" FOR EACH ROW
@@ -1687,7 +1727,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -1785,8 +1825,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0), 4),
@@ -1888,8 +1928,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 5),
@@ -1991,8 +2031,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 6),
@@ -2096,8 +2136,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 7),
@@ -2247,7 +2287,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -2278,12 +2318,12 @@ BEGIN
         END IF;
     END;
 
-    IF NOT snowkey_updating AND snowkey_new_key IS NOT TRUE THEN
+    IF NOT snowkey_updating THEN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0), 9),
@@ -2392,13 +2432,51 @@ CREATE UNIQUE INDEX CONCURRENTLY "docs_snowkey_legacy4" ON "public"."docs" USING
 -- A brief step, stored as: tighten 4
 -- Locks the tables [public.docs]
 CREATE OR REPLACE FUNCTION snowkey.sync_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
+    snowkey_settings pg_catalog.text[];
 BEGIN
+    -- The usual insert has known references and a new key. Any other write leaves this block.
+    <<snowkey_shortcut>>
+    BEGIN
+        EXIT snowkey_shortcut WHEN snowkey_updating;
+        IF NEW."team_id" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."team_id_snowkey_new1" IS NOT NULL;
+            SELECT m.id INTO NEW."team_id_snowkey_new1" FROM snowkey.map m
+            WHERE m.uuid OPERATOR(pg_catalog.=) NEW."team_id"::pg_catalog.uuid;
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        ELSIF NEW."team_id_snowkey_new1" IS NOT NULL THEN
+            SELECT m.uuid
+            INTO NEW."team_id" FROM snowkey.map m WHERE m.id OPERATOR(pg_catalog.=) NEW."team_id_snowkey_new1";
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        END IF;
+        IF NEW."id_snowkey_new2" IS NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."id" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."id"::pg_catalog.uuid, snowkey.next_id())
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id_snowkey_new2";
+        ELSIF NEW."id" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), NEW."id_snowkey_new2")
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."id";
+        ELSE
+            INSERT INTO snowkey.map VALUES (NEW."id"::pg_catalog.uuid, NEW."id_snowkey_new2")
+            ON CONFLICT DO NOTHING;
+        END IF;
+        EXIT snowkey_shortcut WHEN NOT FOUND;
+        RETURN NEW;
+    END;
+
+    -- The writer's settings end here. They come back below, or with an error.
+    snowkey_settings := ARRAY[
+        pg_catalog.current_setting('search_path'),
+        pg_catalog.current_setting('enable_seqscan'),
+        pg_catalog.current_setting('jit')];
+    PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true),
+        pg_catalog.set_config('enable_seqscan', 'off', true),
+        pg_catalog.set_config('jit', 'off', true);
+
     <<snowkey_column>>
     BEGIN
         IF snowkey_updating THEN
@@ -2467,8 +2545,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 1),
@@ -2545,7 +2623,19 @@ BEGIN
     END;
     END IF;
 
+    PERFORM set_config('search_path', snowkey_settings[1], true),
+        set_config('enable_seqscan', snowkey_settings[2], true),
+        set_config('jit', snowkey_settings[3], true);
     RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$
+-- The shortcut plans its lookups with the writer's settings, and could then scan a small map.
+-- From a megabyte on the planner prefers the indexes unasked, and the map never shrinks.
+BEGIN
+    IF pg_relation_size('snowkey.map') < 1024 * 1024 THEN
+        ALTER FUNCTION snowkey.sync_4() SET enable_seqscan = off SET jit = off;
+    END IF;
 END
 $snowkey$;
 CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE OF "team_id", "team_id_snowkey_new1", "id", "id_snowkey_new2" ON "public"."docs" FOR EACH ROW
@@ -2572,13 +2662,69 @@ CREATE UNIQUE INDEX CONCURRENTLY "tags_pkey_snowkey_spare10" ON "public"."tags" 
 -- A brief step, stored as: tighten 5
 -- Locks the tables [public.tags]
 CREATE OR REPLACE FUNCTION snowkey.sync_5() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
+    snowkey_settings pg_catalog.text[];
 BEGIN
+    -- The usual insert has known references and a new key. Any other write leaves this block.
+    <<snowkey_shortcut>>
+    BEGIN
+        EXIT snowkey_shortcut WHEN snowkey_updating;
+        IF NEW."parent" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."parent_snowkey_new2" IS NOT NULL;
+            EXIT snowkey_shortcut WHEN NEW."parent"::pg_catalog.text
+                OPERATOR(pg_catalog.=) ANY ('{"",00000000-0000-0000-0000-000000000000}');
+            SELECT m.id INTO NEW."parent_snowkey_new2" FROM snowkey.map m
+            WHERE m.uuid OPERATOR(pg_catalog.=) NEW."parent"::pg_catalog.uuid;
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        ELSIF NEW."parent_snowkey_new2" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."parent_snowkey_new2" OPERATOR(pg_catalog.=) 0;
+            SELECT coalesce(m.spelling, m.uuid::pg_catalog.text)
+            INTO NEW."parent" FROM snowkey.map m WHERE m.id OPERATOR(pg_catalog.=) NEW."parent_snowkey_new2";
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        END IF;
+        IF NEW."team" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."team_snowkey_new3" IS NOT NULL;
+            EXIT snowkey_shortcut WHEN NEW."team"
+                OPERATOR(pg_catalog.=) ANY ('{00000000-0000-0000-0000-000000000000}');
+            SELECT m.id INTO NEW."team_snowkey_new3" FROM snowkey.map m
+            WHERE m.uuid OPERATOR(pg_catalog.=) NEW."team"::pg_catalog.uuid;
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        ELSIF NEW."team_snowkey_new3" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."team_snowkey_new3" OPERATOR(pg_catalog.=) 0;
+            SELECT m.uuid
+            INTO NEW."team" FROM snowkey.map m WHERE m.id OPERATOR(pg_catalog.=) NEW."team_snowkey_new3";
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        END IF;
+        EXIT snowkey_shortcut WHEN NEW."id"::pg_catalog.text COLLATE pg_catalog."C"
+            OPERATOR(pg_catalog.<>) NEW."id"::pg_catalog.uuid::pg_catalog.text;
+        IF NEW."id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."id" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."id"::pg_catalog.uuid, snowkey.next_id())
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id_snowkey_new1";
+        ELSIF NEW."id" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), NEW."id_snowkey_new1")
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."id";
+        ELSE
+            INSERT INTO snowkey.map VALUES (NEW."id"::pg_catalog.uuid, NEW."id_snowkey_new1")
+            ON CONFLICT DO NOTHING;
+        END IF;
+        EXIT snowkey_shortcut WHEN NOT FOUND;
+        RETURN NEW;
+    END;
+
+    -- The writer's settings end here. They come back below, or with an error.
+    snowkey_settings := ARRAY[
+        pg_catalog.current_setting('search_path'),
+        pg_catalog.current_setting('enable_seqscan'),
+        pg_catalog.current_setting('jit')];
+    PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true),
+        pg_catalog.set_config('enable_seqscan', 'off', true),
+        pg_catalog.set_config('jit', 'off', true);
+
     <<snowkey_column>>
     BEGIN
         IF snowkey_updating THEN
@@ -2693,8 +2839,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0), 10),
@@ -2771,7 +2917,19 @@ BEGIN
     END;
     END IF;
 
+    PERFORM set_config('search_path', snowkey_settings[1], true),
+        set_config('enable_seqscan', snowkey_settings[2], true),
+        set_config('jit', snowkey_settings[3], true);
     RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$
+-- The shortcut plans its lookups with the writer's settings, and could then scan a small map.
+-- From a megabyte on the planner prefers the indexes unasked, and the map never shrinks.
+BEGIN
+    IF pg_relation_size('snowkey.map') < 1024 * 1024 THEN
+        ALTER FUNCTION snowkey.sync_5() SET enable_seqscan = off SET jit = off;
+    END IF;
 END
 $snowkey$;
 CREATE OR REPLACE FUNCTION snowkey.sync_spelling_5() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER

@@ -23,13 +23,51 @@ ALTER TABLE "public"."users" RENAME "best_order" TO "best_order_snowkey_old3";
 ALTER TABLE "public"."users" RENAME "best_order_snowkey_new3" TO "best_order";
 ALTER TABLE "public"."users" DROP CONSTRAINT "users_pkey", ADD CONSTRAINT "users_pkey" PRIMARY KEY USING INDEX "users_pkey_snowkey_new4";
 CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
+    snowkey_settings pg_catalog.text[];
 BEGIN
+    -- The usual insert has known references and a new key. Any other write leaves this block.
+    <<snowkey_shortcut>>
+    BEGIN
+        EXIT snowkey_shortcut WHEN snowkey_updating;
+        IF NEW."best_order_snowkey_old3" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."best_order" IS NOT NULL;
+            SELECT m.id INTO NEW."best_order" FROM snowkey.map m
+            WHERE m.uuid OPERATOR(pg_catalog.=) NEW."best_order_snowkey_old3"::pg_catalog.uuid;
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        ELSIF NEW."best_order" IS NOT NULL THEN
+            SELECT m.uuid
+            INTO NEW."best_order_snowkey_old3" FROM snowkey.map m WHERE m.id OPERATOR(pg_catalog.=) NEW."best_order";
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        END IF;
+        IF NEW."id" IS NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."legacy_uuid" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid"::pg_catalog.uuid, snowkey.next_id())
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id";
+        ELSIF NEW."legacy_uuid" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), NEW."id")
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."legacy_uuid";
+        ELSE
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid"::pg_catalog.uuid, NEW."id")
+            ON CONFLICT DO NOTHING;
+        END IF;
+        EXIT snowkey_shortcut WHEN NOT FOUND;
+        RETURN NEW;
+    END;
+
+    -- The writer's settings end here. They come back below, or with an error.
+    snowkey_settings := ARRAY[
+        pg_catalog.current_setting('search_path'),
+        pg_catalog.current_setting('enable_seqscan'),
+        pg_catalog.current_setting('jit')];
+    PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true),
+        pg_catalog.set_config('enable_seqscan', 'off', true),
+        pg_catalog.set_config('jit', 'off', true);
+
     <<snowkey_column>>
     BEGIN
         IF snowkey_updating THEN
@@ -94,7 +132,19 @@ BEGIN
         END IF;
     END;
 
+    PERFORM set_config('search_path', snowkey_settings[1], true),
+        set_config('enable_seqscan', snowkey_settings[2], true),
+        set_config('jit', snowkey_settings[3], true);
     RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$
+-- The shortcut plans its lookups with the writer's settings, and could then scan a small map.
+-- From a megabyte on the planner prefers the indexes unasked, and the map never shrinks.
+BEGIN
+    IF pg_relation_size('snowkey.map') < 1024 * 1024 THEN
+        ALTER FUNCTION snowkey.sync_1() SET enable_seqscan = off SET jit = off;
+    END IF;
 END
 $snowkey$;
 CREATE OR REPLACE FUNCTION snowkey.resync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
@@ -102,7 +152,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -153,8 +203,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0::text), 4),
@@ -250,13 +300,51 @@ ALTER TABLE "public"."orders" DROP CONSTRAINT "orders_pkey", ADD CONSTRAINT "ord
 ALTER INDEX IF EXISTS "public"."orders_user_id_idx" RENAME TO "orders_user_id_idx_snowkey_old2";
 ALTER INDEX IF EXISTS "public"."orders_user_id_idx_snowkey_new2" RENAME TO "orders_user_id_idx";
 CREATE OR REPLACE FUNCTION snowkey.sync_2() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
+    snowkey_settings pg_catalog.text[];
 BEGIN
+    -- The usual insert has known references and a new key. Any other write leaves this block.
+    <<snowkey_shortcut>>
+    BEGIN
+        EXIT snowkey_shortcut WHEN snowkey_updating;
+        IF NEW."user_id_snowkey_old2" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."user_id" IS NOT NULL;
+            SELECT m.id INTO NEW."user_id" FROM snowkey.map m
+            WHERE m.uuid OPERATOR(pg_catalog.=) NEW."user_id_snowkey_old2"::pg_catalog.uuid;
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        ELSIF NEW."user_id" IS NOT NULL THEN
+            SELECT m.uuid
+            INTO NEW."user_id_snowkey_old2" FROM snowkey.map m WHERE m.id OPERATOR(pg_catalog.=) NEW."user_id";
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        END IF;
+        IF NEW."id" IS NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."legacy_uuid" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid"::pg_catalog.uuid, snowkey.next_id())
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id";
+        ELSIF NEW."legacy_uuid" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), NEW."id")
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."legacy_uuid";
+        ELSE
+            INSERT INTO snowkey.map VALUES (NEW."legacy_uuid"::pg_catalog.uuid, NEW."id")
+            ON CONFLICT DO NOTHING;
+        END IF;
+        EXIT snowkey_shortcut WHEN NOT FOUND;
+        RETURN NEW;
+    END;
+
+    -- The writer's settings end here. They come back below, or with an error.
+    snowkey_settings := ARRAY[
+        pg_catalog.current_setting('search_path'),
+        pg_catalog.current_setting('enable_seqscan'),
+        pg_catalog.current_setting('jit')];
+    PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true),
+        pg_catalog.set_config('enable_seqscan', 'off', true),
+        pg_catalog.set_config('jit', 'off', true);
+
     <<snowkey_column>>
     BEGIN
         IF snowkey_updating THEN
@@ -325,8 +413,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0::text), 1),
@@ -410,7 +498,19 @@ BEGIN
     END;
     END IF;
 
+    PERFORM set_config('search_path', snowkey_settings[1], true),
+        set_config('enable_seqscan', snowkey_settings[2], true),
+        set_config('jit', snowkey_settings[3], true);
     RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$
+-- The shortcut plans its lookups with the writer's settings, and could then scan a small map.
+-- From a megabyte on the planner prefers the indexes unasked, and the map never shrinks.
+BEGIN
+    IF pg_relation_size('snowkey.map') < 1024 * 1024 THEN
+        ALTER FUNCTION snowkey.sync_2() SET enable_seqscan = off SET jit = off;
+    END IF;
 END
 $snowkey$;
 ALTER TABLE "public"."tallies" RENAME "user_id" TO "user_id_snowkey_old1";
@@ -421,7 +521,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -455,8 +555,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0::text, snowkey_k1), 3),
@@ -539,13 +639,42 @@ $snowkey$;
 ALTER TABLE "public"."notes" RENAME "subject" TO "subject_snowkey_old1";
 ALTER TABLE "public"."notes" RENAME "subject_snowkey_new1" TO "subject";
 CREATE OR REPLACE FUNCTION snowkey.sync_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
+    snowkey_settings pg_catalog.text[];
 BEGIN
+    -- The usual insert has known references and a new key. Any other write leaves this block.
+    <<snowkey_shortcut>>
+    BEGIN
+        EXIT snowkey_shortcut WHEN snowkey_updating;
+        IF NEW."subject_snowkey_old1" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."subject" IS NOT NULL;
+            EXIT snowkey_shortcut WHEN NEW."subject_snowkey_old1"
+                OPERATOR(pg_catalog.=) ANY ('{00000000-0000-0000-0000-000000000000}');
+            SELECT m.id INTO NEW."subject" FROM snowkey.map m
+            WHERE m.uuid OPERATOR(pg_catalog.=) NEW."subject_snowkey_old1"::pg_catalog.uuid;
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        ELSIF NEW."subject" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."subject" OPERATOR(pg_catalog.=) 0;
+            SELECT m.uuid
+            INTO NEW."subject_snowkey_old1" FROM snowkey.map m WHERE m.id OPERATOR(pg_catalog.=) NEW."subject";
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        END IF;
+        RETURN NEW;
+    END;
+
+    -- The writer's settings end here. They come back below, or with an error.
+    snowkey_settings := ARRAY[
+        pg_catalog.current_setting('search_path'),
+        pg_catalog.current_setting('enable_seqscan'),
+        pg_catalog.current_setting('jit')];
+    PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true),
+        pg_catalog.set_config('enable_seqscan', 'off', true),
+        pg_catalog.set_config('jit', 'off', true);
+
     <<snowkey_column>>
     BEGIN
         IF snowkey_updating THEN
@@ -580,7 +709,19 @@ BEGIN
         END IF;
     END;
 
+    PERFORM set_config('search_path', snowkey_settings[1], true),
+        set_config('enable_seqscan', snowkey_settings[2], true),
+        set_config('jit', snowkey_settings[3], true);
     RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$
+-- The shortcut plans its lookups with the writer's settings, and could then scan a small map.
+-- From a megabyte on the planner prefers the indexes unasked, and the map never shrinks.
+BEGIN
+    IF pg_relation_size('snowkey.map') < 1024 * 1024 THEN
+        ALTER FUNCTION snowkey.sync_4() SET enable_seqscan = off SET jit = off;
+    END IF;
 END
 $snowkey$;
 CREATE TRIGGER touch BEFORE UPDATE ON public.users FOR EACH ROW WHEN ((current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE'))) EXECUTE FUNCTION public.touch();

@@ -184,7 +184,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -243,7 +243,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -294,8 +294,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0), 4),
@@ -421,7 +421,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -476,8 +476,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0), 1),
@@ -595,7 +595,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -624,8 +624,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 3),
@@ -735,7 +735,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -873,13 +873,51 @@ CREATE UNIQUE INDEX CONCURRENTLY "users_pkey_snowkey_spare4" ON "public"."users"
 ALTER TABLE "public"."users" ALTER "id_snowkey_new1" SET NOT NULL;
 ALTER TABLE "public"."users" DROP CONSTRAINT "id_snowkey_filled1";
 CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
+    snowkey_settings pg_catalog.text[];
 BEGIN
+    -- The usual insert has known references and a new key. Any other write leaves this block.
+    <<snowkey_shortcut>>
+    BEGIN
+        EXIT snowkey_shortcut WHEN snowkey_updating;
+        IF NEW."best_order" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."best_order_snowkey_new3" IS NOT NULL;
+            SELECT m.id INTO NEW."best_order_snowkey_new3" FROM snowkey.map m
+            WHERE m.uuid OPERATOR(pg_catalog.=) NEW."best_order"::pg_catalog.uuid;
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        ELSIF NEW."best_order_snowkey_new3" IS NOT NULL THEN
+            SELECT m.uuid
+            INTO NEW."best_order" FROM snowkey.map m WHERE m.id OPERATOR(pg_catalog.=) NEW."best_order_snowkey_new3";
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        END IF;
+        IF NEW."id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."id" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."id"::pg_catalog.uuid, snowkey.next_id())
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id_snowkey_new1";
+        ELSIF NEW."id" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), NEW."id_snowkey_new1")
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."id";
+        ELSE
+            INSERT INTO snowkey.map VALUES (NEW."id"::pg_catalog.uuid, NEW."id_snowkey_new1")
+            ON CONFLICT DO NOTHING;
+        END IF;
+        EXIT snowkey_shortcut WHEN NOT FOUND;
+        RETURN NEW;
+    END;
+
+    -- The writer's settings end here. They come back below, or with an error.
+    snowkey_settings := ARRAY[
+        pg_catalog.current_setting('search_path'),
+        pg_catalog.current_setting('enable_seqscan'),
+        pg_catalog.current_setting('jit')];
+    PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true),
+        pg_catalog.set_config('enable_seqscan', 'off', true),
+        pg_catalog.set_config('jit', 'off', true);
+
     <<snowkey_column>>
     BEGIN
         IF snowkey_updating THEN
@@ -944,7 +982,19 @@ BEGIN
         END IF;
     END;
 
+    PERFORM set_config('search_path', snowkey_settings[1], true),
+        set_config('enable_seqscan', snowkey_settings[2], true),
+        set_config('jit', snowkey_settings[3], true);
     RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$
+-- The shortcut plans its lookups with the writer's settings, and could then scan a small map.
+-- From a megabyte on the planner prefers the indexes unasked, and the map never shrinks.
+BEGIN
+    IF pg_relation_size('snowkey.map') < 1024 * 1024 THEN
+        ALTER FUNCTION snowkey.sync_1() SET enable_seqscan = off SET jit = off;
+    END IF;
 END
 $snowkey$;
 CREATE OR REPLACE FUNCTION snowkey.resync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
@@ -952,7 +1002,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -1003,8 +1053,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0), 4),
@@ -1124,13 +1174,51 @@ ALTER TABLE "public"."orders" DROP CONSTRAINT "id_snowkey_filled1";
 ALTER TABLE "public"."orders" ALTER "user_id_snowkey_new2" SET NOT NULL;
 ALTER TABLE "public"."orders" DROP CONSTRAINT "user_id_snowkey_filled2";
 CREATE OR REPLACE FUNCTION snowkey.sync_2() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
+    snowkey_settings pg_catalog.text[];
 BEGIN
+    -- The usual insert has known references and a new key. Any other write leaves this block.
+    <<snowkey_shortcut>>
+    BEGIN
+        EXIT snowkey_shortcut WHEN snowkey_updating;
+        IF NEW."user_id" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."user_id_snowkey_new2" IS NOT NULL;
+            SELECT m.id INTO NEW."user_id_snowkey_new2" FROM snowkey.map m
+            WHERE m.uuid OPERATOR(pg_catalog.=) NEW."user_id"::pg_catalog.uuid;
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        ELSIF NEW."user_id_snowkey_new2" IS NOT NULL THEN
+            SELECT m.uuid
+            INTO NEW."user_id" FROM snowkey.map m WHERE m.id OPERATOR(pg_catalog.=) NEW."user_id_snowkey_new2";
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        END IF;
+        IF NEW."id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."id" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."id"::pg_catalog.uuid, snowkey.next_id())
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id_snowkey_new1";
+        ELSIF NEW."id" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), NEW."id_snowkey_new1")
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."id";
+        ELSE
+            INSERT INTO snowkey.map VALUES (NEW."id"::pg_catalog.uuid, NEW."id_snowkey_new1")
+            ON CONFLICT DO NOTHING;
+        END IF;
+        EXIT snowkey_shortcut WHEN NOT FOUND;
+        RETURN NEW;
+    END;
+
+    -- The writer's settings end here. They come back below, or with an error.
+    snowkey_settings := ARRAY[
+        pg_catalog.current_setting('search_path'),
+        pg_catalog.current_setting('enable_seqscan'),
+        pg_catalog.current_setting('jit')];
+    PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true),
+        pg_catalog.set_config('enable_seqscan', 'off', true),
+        pg_catalog.set_config('jit', 'off', true);
+
     <<snowkey_column>>
     BEGIN
         IF snowkey_updating THEN
@@ -1199,8 +1287,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0), 1),
@@ -1284,7 +1372,19 @@ BEGIN
     END;
     END IF;
 
+    PERFORM set_config('search_path', snowkey_settings[1], true),
+        set_config('enable_seqscan', snowkey_settings[2], true),
+        set_config('jit', snowkey_settings[3], true);
     RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$
+-- The shortcut plans its lookups with the writer's settings, and could then scan a small map.
+-- From a megabyte on the planner prefers the indexes unasked, and the map never shrinks.
+BEGIN
+    IF pg_relation_size('snowkey.map') < 1024 * 1024 THEN
+        ALTER FUNCTION snowkey.sync_2() SET enable_seqscan = off SET jit = off;
+    END IF;
 END
 $snowkey$;
 CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE OF "id", "id_snowkey_new1", "user_id", "user_id_snowkey_new2" ON "public"."orders" FOR EACH ROW
@@ -1317,7 +1417,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -1351,8 +1451,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 3),
@@ -1447,13 +1547,42 @@ ANALYZE "public"."tallies" ("user_id_snowkey_new1");
 -- A brief step, stored as: tighten 4
 -- Locks the tables [public.notes]
 CREATE OR REPLACE FUNCTION snowkey.sync_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
+    snowkey_settings pg_catalog.text[];
 BEGIN
+    -- The usual insert has known references and a new key. Any other write leaves this block.
+    <<snowkey_shortcut>>
+    BEGIN
+        EXIT snowkey_shortcut WHEN snowkey_updating;
+        IF NEW."subject" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."subject_snowkey_new1" IS NOT NULL;
+            EXIT snowkey_shortcut WHEN NEW."subject"
+                OPERATOR(pg_catalog.=) ANY ('{00000000-0000-0000-0000-000000000000}');
+            SELECT m.id INTO NEW."subject_snowkey_new1" FROM snowkey.map m
+            WHERE m.uuid OPERATOR(pg_catalog.=) NEW."subject"::pg_catalog.uuid;
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        ELSIF NEW."subject_snowkey_new1" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."subject_snowkey_new1" OPERATOR(pg_catalog.=) 0;
+            SELECT m.uuid
+            INTO NEW."subject" FROM snowkey.map m WHERE m.id OPERATOR(pg_catalog.=) NEW."subject_snowkey_new1";
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        END IF;
+        RETURN NEW;
+    END;
+
+    -- The writer's settings end here. They come back below, or with an error.
+    snowkey_settings := ARRAY[
+        pg_catalog.current_setting('search_path'),
+        pg_catalog.current_setting('enable_seqscan'),
+        pg_catalog.current_setting('jit')];
+    PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true),
+        pg_catalog.set_config('enable_seqscan', 'off', true),
+        pg_catalog.set_config('jit', 'off', true);
+
     <<snowkey_column>>
     BEGIN
         IF snowkey_updating THEN
@@ -1488,7 +1617,19 @@ BEGIN
         END IF;
     END;
 
+    PERFORM set_config('search_path', snowkey_settings[1], true),
+        set_config('enable_seqscan', snowkey_settings[2], true),
+        set_config('jit', snowkey_settings[3], true);
     RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$
+-- The shortcut plans its lookups with the writer's settings, and could then scan a small map.
+-- From a megabyte on the planner prefers the indexes unasked, and the map never shrinks.
+BEGIN
+    IF pg_relation_size('snowkey.map') < 1024 * 1024 THEN
+        ALTER FUNCTION snowkey.sync_4() SET enable_seqscan = off SET jit = off;
+    END IF;
 END
 $snowkey$;
 CREATE OR REPLACE TRIGGER "!snowkey" BEFORE INSERT OR UPDATE OF "subject", "subject_snowkey_new1" ON "public"."notes" FOR EACH ROW

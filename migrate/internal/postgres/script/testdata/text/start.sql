@@ -182,7 +182,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -248,7 +248,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -311,8 +311,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 1),
@@ -409,8 +409,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0), 2),
@@ -612,13 +612,56 @@ CREATE UNIQUE INDEX CONCURRENTLY "tags_pkey_snowkey_spare2" ON "public"."tags" U
 ALTER TABLE "public"."tags" ALTER "id_snowkey_new1" SET NOT NULL;
 ALTER TABLE "public"."tags" DROP CONSTRAINT "id_snowkey_filled1";
 CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
+    snowkey_settings pg_catalog.text[];
 BEGIN
+    -- The usual insert has known references and a new key. Any other write leaves this block.
+    <<snowkey_shortcut>>
+    BEGIN
+        EXIT snowkey_shortcut WHEN snowkey_updating;
+        IF NEW."parent" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."parent_snowkey_new2" IS NOT NULL;
+            EXIT snowkey_shortcut WHEN NEW."parent"::pg_catalog.text
+                OPERATOR(pg_catalog.=) ANY ('{"",00000000-0000-0000-0000-000000000000}');
+            SELECT m.id INTO NEW."parent_snowkey_new2" FROM snowkey.map m
+            WHERE m.uuid OPERATOR(pg_catalog.=) NEW."parent"::pg_catalog.uuid;
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        ELSIF NEW."parent_snowkey_new2" IS NOT NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."parent_snowkey_new2" OPERATOR(pg_catalog.=) 0;
+            SELECT coalesce(m.spelling, m.uuid::pg_catalog.text)
+            INTO NEW."parent" FROM snowkey.map m WHERE m.id OPERATOR(pg_catalog.=) NEW."parent_snowkey_new2";
+            EXIT snowkey_shortcut WHEN NOT FOUND;
+        END IF;
+        EXIT snowkey_shortcut WHEN NEW."id"::pg_catalog.text COLLATE pg_catalog."C"
+            OPERATOR(pg_catalog.<>) NEW."id"::pg_catalog.uuid::pg_catalog.text;
+        IF NEW."id_snowkey_new1" IS NULL THEN
+            EXIT snowkey_shortcut WHEN NEW."id" IS NULL;
+            INSERT INTO snowkey.map VALUES (NEW."id"::pg_catalog.uuid, snowkey.next_id())
+            ON CONFLICT DO NOTHING RETURNING id INTO NEW."id_snowkey_new1";
+        ELSIF NEW."id" IS NULL THEN
+            INSERT INTO snowkey.map VALUES (pg_catalog.gen_random_uuid(), NEW."id_snowkey_new1")
+            ON CONFLICT DO NOTHING RETURNING uuid INTO NEW."id";
+        ELSE
+            INSERT INTO snowkey.map VALUES (NEW."id"::pg_catalog.uuid, NEW."id_snowkey_new1")
+            ON CONFLICT DO NOTHING;
+        END IF;
+        EXIT snowkey_shortcut WHEN NOT FOUND;
+        RETURN NEW;
+    END;
+
+    -- The writer's settings end here. They come back below, or with an error.
+    snowkey_settings := ARRAY[
+        pg_catalog.current_setting('search_path'),
+        pg_catalog.current_setting('enable_seqscan'),
+        pg_catalog.current_setting('jit')];
+    PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true),
+        pg_catalog.set_config('enable_seqscan', 'off', true),
+        pg_catalog.set_config('jit', 'off', true);
+
     <<snowkey_column>>
     BEGIN
         IF snowkey_updating THEN
@@ -690,7 +733,19 @@ BEGIN
         END IF;
     END;
 
+    PERFORM set_config('search_path', snowkey_settings[1], true),
+        set_config('enable_seqscan', snowkey_settings[2], true),
+        set_config('jit', snowkey_settings[3], true);
     RETURN NEW;
+END
+$snowkey$;
+DO $snowkey$
+-- The shortcut plans its lookups with the writer's settings, and could then scan a small map.
+-- From a megabyte on the planner prefers the indexes unasked, and the map never shrinks.
+BEGIN
+    IF pg_relation_size('snowkey.map') < 1024 * 1024 THEN
+        ALTER FUNCTION snowkey.sync_1() SET enable_seqscan = off SET jit = off;
+    END IF;
 END
 $snowkey$;
 CREATE OR REPLACE FUNCTION snowkey.resync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
@@ -698,7 +753,7 @@ SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $snowkey$
 #variable_conflict use_column
 DECLARE
-    snowkey_updating boolean := TG_OP = 'UPDATE';
+    snowkey_updating boolean := TG_OP OPERATOR(pg_catalog.=) 'UPDATE';
     snowkey_new_key boolean; -- true once this write has added its key to the map
 BEGIN
     <<snowkey_column>>
@@ -761,8 +816,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0, snowkey_k1), 1),
@@ -859,8 +914,8 @@ BEGIN
     DECLARE
         snowkey_hash bigint;
         snowkey_stored boolean; -- whether a row has the proposed key; NULL if there is nothing to claim
-        snowkey_callers text;
-        snowkey_statement text;
+        snowkey_callers pg_catalog.text;
+        snowkey_statement pg_catalog.text;
     BEGIN
         BEGIN
             SELECT hash_record_extended(ROW(snowkey_k0), 2),
