@@ -120,27 +120,28 @@ func BenchmarkWriters(b *testing.B) {
 // BenchmarkTriggers compares the peak write throughput of each application, before and after the
 // cutover, with that on untouched tables.
 func BenchmarkTriggers(b *testing.B) {
-	for name, steps := range map[string][]step{"started": {start}, "cut-over": {start, cutover}} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				plain, both := store(b, *benchRows), store(b, *benchRows)
-				both.do(steps...)
-				both.exec("VACUUM users, orders, items")
-				both.admin.exec("CHECKPOINT")
-				apps := []*writers{plain.writers(oldPath), both.writers(oldPath), both.writers(newPath)}
-				compareRates(b, "mixed", (*writers).shop, apps)
-				compareRates(b, "inserts", (*writers).order, apps)
-			}
-		})
+	for b.Loop() {
+		plain, both := store(b, *benchRows), store(b, *benchRows)
+		measure := func(phase string) {
+			both.exec("VACUUM users, orders, items")
+			both.admin.exec("CHECKPOINT")
+			apps := []*writers{plain.writers(oldPath), both.writers(oldPath), both.writers(newPath)}
+			compareRates(b, phase+"-mixed", (*writers).shop, apps)
+			compareRates(b, phase+"-inserts", (*writers).order, apps)
+		}
+		both.do(start)
+		measure("started")
+		both.do(cutover)
+		measure("cut-over")
 	}
 }
 
 // compareRates gives the applications many short turns, so that the machine's drift reaches all alike.
 // Their connections stay open and are warmed first, as a pool's are.
 func compareRates(b *testing.B, name string, work transaction, apps []*writers) {
-	const rounds = 100
+	const rounds = 50
 	for _, app := range apps {
-		app.load(work, 0, func() { time.Sleep(3 * time.Second) })
+		app.load(work, 0, func() { time.Sleep(time.Second) })
 	}
 	rates := make([]float64, len(apps))
 	for range rounds {
