@@ -32,9 +32,6 @@ func TestRequiredRefusesAnUnsetID(t *testing.T) {
 	wantRequired(t, v, &Opaque)
 	wantRequired(t, v, []opaque.ID{Opaque})
 	wantRequired(t, v, Number)
-	for _, text := range []string{Decimal, "0", OldUUID} {
-		wantRequired(t, v, Must(sqltype.ParseKey(text)))
-	}
 }
 
 // requireStructs applies the option to Gin's validator until the test ends.
@@ -76,7 +73,9 @@ func TestRequiredOnAStructNeedsAnOption(t *testing.T) {
 	wantRequired(t, v, sqltype.NullID{ID: Number, Valid: true})
 	wantRequired(t, v, UserID{ID: Number})
 	wantRequired(t, v, OrderID{ID: Opaque})
-	wantRequired(t, v, Must(sqltype.ParseKey(Decimal)))
+	for _, text := range []string{Decimal, "0", OldUUID} {
+		wantRequired(t, v, Must(sqltype.ParseKey(text)))
+	}
 }
 
 func TestUUIDRulesTreatOpaqueAsUUID(t *testing.T) {
