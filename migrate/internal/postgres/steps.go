@@ -69,7 +69,7 @@ func (s *session) runStep(ctx context.Context, step script.Step) error {
 		return s.conn.RunWaiting(ctx, append(step.SQL, finish)...)
 	case script.Swap:
 		return s.swap(ctx, step, 0)
-	case script.Guard:
+	case script.Inspect:
 		err = s.checkNothingElseGoes(ctx, model.Bigint)
 	case script.Record:
 		err = s.recordFingerprint(ctx)

@@ -51,7 +51,8 @@ func (c *Conn) retry(ctx context.Context, maxAttempts int, attempt func() error)
 	w := c.watch(ctx, min(c.LockTimeout/4, 100*time.Millisecond), nil)
 	defer w.stop()
 	for failures := 1; ; {
-		pause := min(c.LockTimeout*time.Duration(min(failures, 4)), 2*time.Second)
+		// A few failures are usual among short transactions. More point to a long one, which takes patience.
+		pause := min(c.LockTimeout*time.Duration(min(1+failures/4, 4)), 2*time.Second)
 		if err := Sleep(ctx, pause/2+rand.N(pause)); err != nil {
 			return err
 		}

@@ -74,7 +74,7 @@ func finished(commands ...[]Step) func(string) bool {
 
 var kindNames = map[Kind]string{
 	Brief: "brief", Slow: "slow", Seed: "seed", CatchUp: "catch-up", Backfill: "backfill",
-	Build: "build", Verify: "verify", Swap: "swap", Record: "record", Guard: "guard",
+	Build: "build", Verify: "verify", Swap: "swap", Record: "record", Inspect: "inspect",
 }
 
 func printSteps(steps []Step) string {

@@ -16,7 +16,7 @@ func Rollback(p *model.Plan, pieces []model.Piece, now model.Shapes, done func(s
 	}
 	if len(pieces) > 0 {
 		s.validateForeignKeys("undo ")
-		s.add(Step{Name: "guard", Title: "look for what depends on the bigint columns", Kind: Guard})
+		s.add(Step{Name: "inspect", Title: "look for what depends on the bigint columns", Kind: Inspect})
 	}
 	if done(StepPublish) && len(p.Views) > 0 {
 		s.dropWrappers("withdraw", model.Bigint)

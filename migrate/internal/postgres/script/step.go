@@ -32,8 +32,8 @@ const (
 	Swap
 	// Record stores the fingerprint of the schema.
 	Record
-	// Guard makes sure that nothing of the user's depends on the bigint columns, which are about to go.
-	Guard
+	// Inspect makes sure that nothing of the user's depends on the bigint columns, which are about to go.
+	Inspect
 )
 
 // Step is a unit of work. A finished step's Name is stored, so names are part of the format.

@@ -48,7 +48,7 @@ func (s *steps) swapPiece(swap swap, piece model.Piece, whole bool) {
 	step.Advice = "this step changed nothing; correct the cause, which may be in --cutover-sql or --rollback-sql, " +
 		"and run the command again"
 	only := s.plan.Only(step.Parts)
-	step.Views, step.Tables = swapLocks(s.plan, only, swap.to)
+	step.Views, step.Tables = viewsToLock(only, swap.to, whole), tablesToLock(only)
 	step.Slots = slotsToSwap(only)
 	s.write(step, func(w *writer) {
 		w.dropViews(Wrappers(only, swap.to)...)
@@ -80,19 +80,31 @@ func pieceTitle(piece model.Piece, whole bool, to model.Shape) string {
 	return "swap " + what
 }
 
-// swapLocks returns what a piece must lock. Only is the plan p cut down to that piece.
-func swapLocks(p, only *model.Plan, to model.Shape) (views, tables []model.Name) {
-	views = Wrappers(only, to)
+// viewsToLock returns the views that a piece drops. The single transaction locks every table's views
+// too, which stops new work at the door. A smaller piece would only spend its time waiting for each.
+func viewsToLock(only *model.Plan, to model.Shape, whole bool) []model.Name {
+	views := Wrappers(only, to)
 	for _, v := range slices.Backward(only.Views) {
 		views = append(views, v.On)
 	}
-	add := func(table model.Name) {
-		if slices.Contains(tables, table) {
-			return
+	for _, t := range only.Tables {
+		if whole {
+			views = append(views, t.In(model.UUID))
 		}
-		tables = append(tables, table)
-		if p.Table(table) != nil {
-			views = append(views, table.In(model.UUID), table.In(model.Bigint))
+		if whole || to == model.UUID {
+			views = append(views, t.In(model.Bigint))
+		}
+	}
+	return views
+}
+
+// tablesToLock returns the tables that a piece alters. A child comes before its parent, as it does
+// for a writer.
+func tablesToLock(only *model.Plan) []model.Name {
+	var tables []model.Name
+	add := func(table model.Name) {
+		if !slices.Contains(tables, table) {
+			tables = append(tables, table)
 		}
 	}
 	for _, t := range only.Tables {
@@ -105,7 +117,7 @@ func swapLocks(p, only *model.Plan, to model.Shape) (views, tables []model.Name)
 	for _, policy := range only.Policies {
 		add(policy.On)
 	}
-	return views, tables
+	return tables
 }
 
 func (w *writer) dropDependents(only *model.Plan) {

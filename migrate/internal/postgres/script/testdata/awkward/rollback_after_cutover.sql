@@ -1473,7 +1473,7 @@ ALTER TABLE "public"."account_labels" VALIDATE CONSTRAINT "account_labels_label_
 ALTER TABLE "public"."visits" VALIDATE CONSTRAINT "visits_account_id_fkey";
 
 -- ==== look for what depends on the bigint columns
--- A guard step, stored as: guard
+-- A inspect step, stored as: inspect
 
 -- ==== withdraw the bigint shape of views
 -- A brief step, stored as: withdraw

@@ -1563,7 +1563,7 @@ ALTER TABLE "public"."profiles" VALIDATE CONSTRAINT "profiles_member_id_fkey";
 ALTER TABLE "public"."docs" VALIDATE CONSTRAINT "docs_team_id_fkey";
 
 -- ==== look for what depends on the bigint columns
--- A guard step, stored as: guard
+-- A inspect step, stored as: inspect
 
 -- ==== withdraw the bigint shape of views
 -- A brief step, stored as: withdraw

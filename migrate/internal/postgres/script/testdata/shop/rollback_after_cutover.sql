@@ -768,7 +768,7 @@ ALTER TABLE "public"."orders" VALIDATE CONSTRAINT "orders_user_id_fkey";
 ALTER TABLE "public"."tallies" VALIDATE CONSTRAINT "tallies_user_id_fkey";
 
 -- ==== look for what depends on the bigint columns
--- A guard step, stored as: guard
+-- A inspect step, stored as: inspect
 
 -- ==== withdraw the bigint shape of views
 -- A brief step, stored as: withdraw

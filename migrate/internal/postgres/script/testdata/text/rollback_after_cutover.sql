@@ -434,7 +434,7 @@ SET LOCAL search_path = pg_catalog;
 CREATE TRIGGER trim_name BEFORE INSERT OR UPDATE ON public.tags FOR EACH ROW WHEN ((current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE'))) EXECUTE FUNCTION public.trim_name();
 
 -- ==== look for what depends on the bigint columns
--- A guard step, stored as: guard
+-- A inspect step, stored as: inspect
 
 -- ==== restore public.tags
 -- A brief step, stored as: restore 1
