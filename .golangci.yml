@@ -168,9 +168,6 @@ linters:
       - linters: [revive, staticcheck]
         path: ^internal/neighbours/.*_test\.go$
         text: dot imports
-      # The migration's long lines are not unfolded yet.
-      - linters: [lll]
-        path: ^(migrate/|cmd/snowkey/migrate|internal/integration/migrate/)
 
 issues:
   max-issues-per-linter: 0

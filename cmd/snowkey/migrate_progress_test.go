@@ -16,7 +16,11 @@ func printed(t *testing.T, terminal bool) string {
 	synctest.Test(t, func(*testing.T) {
 		p := newProgressPrinter(&out)
 		p.terminal = terminal
-		for i, e := range []migrate.Progress{{Title: "seed"}, {Title: "fill", Done: 1000, Total: 5000}, {Title: "index", Fraction: 0.25}} {
+		for i, e := range []migrate.Progress{
+			{Title: "seed"},
+			{Title: "fill", Done: 1000, Total: 5000},
+			{Title: "index", Fraction: 0.25},
+		} {
 			p.report(migrate.Progress{Step: i + 1, Steps: 4, Title: e.Title})
 			time.Sleep(3 * time.Second)
 			if i > 0 {
@@ -61,7 +65,8 @@ func TestProgressOnATerminal(t *testing.T) {
 	for line := range strings.Lines(got) {
 		stays = append(stays, line[strings.LastIndex(line, "\r")+1:])
 	}
-	if want := "[1/4] seed\n[2/4] fill\n[3/4] index\n  waiting for backend 7\n[4/4] publish\n"; strings.Join(stays, "") != want {
+	want := "[1/4] seed\n[2/4] fill\n[3/4] index\n  waiting for backend 7\n[4/4] publish\n"
+	if strings.Join(stays, "") != want {
 		t.Errorf("the screen keeps %q, want %q", stays, want)
 	}
 }

@@ -15,7 +15,8 @@ func TestAwkwardSchema(t *testing.T) {
 	was := db.remember()
 
 	plan := db.plan(migrate.Options{})
-	if len(plan.Blockers) > 0 || plan.RowsBeforeEpoch != 358 || !strings.HasPrefix(plan.SuggestedLayout, "epoch=2019-01-01,") || plan.ExtraBytes < 1e6 {
+	if len(plan.Blockers) > 0 || plan.RowsBeforeEpoch != 358 ||
+		!strings.HasPrefix(plan.SuggestedLayout, "epoch=2019-01-01,") || plan.ExtraBytes < 1e6 {
 		t.Errorf("plan: %+v", plan)
 	}
 	contains(t, plan.SQL(), "CREATE UNIQUE INDEX CONCURRENTLY", `RENAME "id" TO "legacy_uuid"`)
@@ -28,14 +29,18 @@ func TestAwkwardSchema(t *testing.T) {
 	was.carriedOver()
 
 	const lines = "invoice_lines_with_a_name_that_takes_up_every_one_of_63_bytes_x."
-	want := "Order.accountId,Order.orderId,account_labels.account_id,account_labels.label_id,accounts.id,accounts.parent_id,audit_log.id,audit_log.subject_id," +
-		lines + "account_id," + lines + "id," + lines + "order_reference_with_a_name_that_takes_up_every_one_of_63_bytes,labels.created_at,labels.id,visits.account_id"
+	want := "Order.accountId,Order.orderId,account_labels.account_id,account_labels.label_id," +
+		"accounts.id,accounts.parent_id,audit_log.id,audit_log.subject_id," +
+		lines + "account_id," + lines + "id," + lines +
+		"order_reference_with_a_name_that_takes_up_every_one_of_63_bytes,labels.created_at,labels.id,visits.account_id"
 	if got := db.bigints(); got != want {
 		t.Errorf("bigint columns:\n got %s\nwant %s", got, want)
 	}
-	db.want("SELECT array_agg(name ORDER BY id) = array_agg(name ORDER BY created_at NULLS FIRST, legacy_uuid) FROM accounts", "t")
+	db.want(`SELECT array_agg(name ORDER BY id) = array_agg(name ORDER BY created_at NULLS FIRST, legacy_uuid)
+		FROM accounts`, "t")
 	db.want("SELECT bool_and((id >> 22) + 1704067200000 = created_at) FROM labels", "t")
-	db.want(`SELECT count(DISTINCT "orderId" >> 22) || ' ' || min("orderId" >> 12 & 1023) || ' ' || max("orderId" >> 12 & 1023) FROM "Order"`, "2 1023 1023")
+	db.want(`SELECT count(DISTINCT "orderId" >> 22) || ' ' ||
+		min("orderId" >> 12 & 1023) || ' ' || max("orderId" >> 12 & 1023) FROM "Order"`, "2 1023 1023")
 	db.want("SELECT count(*) FROM audit_log JOIN snowkey.map m ON m.id = subject_id AND m.uuid = md5('a405')::uuid", "1")
 	db.want("SELECT pg_typeof(id) FROM busy_accounts LIMIT 1", "bigint")
 	db.refuses("UPDATE accounts SET parent_id = id", "23514")
@@ -103,11 +108,14 @@ func TestWideSchema(t *testing.T) {
 }
 
 // wideSchema has 150 tables, and 120 foreign keys to one of them.
-const wideSchema = `CREATE TABLE hub (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), created_at timestamptz DEFAULT now());
+const wideSchema = `CREATE TABLE hub (id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+	created_at timestamptz DEFAULT now());
 INSERT INTO hub SELECT FROM generate_series(1, 10);
 DO $$ BEGIN FOR i IN 1..149 LOOP
-	EXECUTE format('CREATE TABLE t%1$s (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), hub_id uuid NOT NULL %2$s, name varchar(50), created_at timestamptz DEFAULT now());
-		CREATE INDEX ON t%1$s (hub_id); INSERT INTO t%1$s (hub_id) SELECT id FROM hub', i, CASE WHEN i <= 120 THEN 'REFERENCES hub' END);
+	EXECUTE format('CREATE TABLE t%1$s (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), hub_id uuid NOT NULL %2$s,
+		name varchar(50), created_at timestamptz DEFAULT now());
+		CREATE INDEX ON t%1$s (hub_id); INSERT INTO t%1$s (hub_id) SELECT id FROM hub',
+		i, CASE WHEN i <= 120 THEN 'REFERENCES hub' END);
 END LOOP; END $$`
 
 func TestIndexesKeepTheirTablespace(t *testing.T) {
@@ -115,7 +123,8 @@ func TestIndexesKeepTheirTablespace(t *testing.T) {
 	db := openDatabase(t, testdb.StartPostgres(t, "allow_in_place_tablespaces=on").DSN(), twoTables)
 	db.admin.exec(`CREATE TABLESPACE "Fast" LOCATION ''`)
 	db.admin.exec(`GRANT CREATE ON TABLESPACE "Fast" TO PUBLIC`)
-	db.exec(`ALTER INDEX accounts_pkey SET TABLESPACE "Fast"; CREATE INDEX named ON accounts (parent_id) TABLESPACE "Fast" WHERE name IS NOT NULL`)
+	db.exec(`ALTER INDEX accounts_pkey SET TABLESPACE "Fast";
+		CREATE INDEX named ON accounts (parent_id) TABLESPACE "Fast" WHERE name IS NOT NULL`)
 	const placed = "SELECT indexname FROM pg_indexes WHERE tablespace = 'Fast' AND indexdef !~ 'legacy_uuid' ORDER BY 1"
 	db.do(start, cutover, rollback)
 	db.want(placed, "accounts_pkey,named")

@@ -22,7 +22,8 @@ var benchRows = flag.Int("rows", 1_000_000, "how many rows the benchmarks migrat
 // store makes a durable server with users, their orders and those orders' items, 1 to 3 to 6.
 func store(b *testing.B, rows int) *database {
 	b.Helper()
-	server := testdb.StartPostgres(b, "fsync=on", "synchronous_commit=on", "full_page_writes=on", "shared_buffers=1GB", "max_wal_size=8GB", "wal_level=replica")
+	server := testdb.StartPostgres(b, "fsync=on", "synchronous_commit=on", "full_page_writes=on", "shared_buffers=1GB",
+		"max_wal_size=8GB", "wal_level=replica")
 	db := openDatabase(b, server.DSN(), strings.ReplaceAll(file(b, "store.sql"), "{users}", fmt.Sprint(rows/10)))
 	db.exec("VACUUM ANALYZE users, orders, items")
 	db.admin.exec("CHECKPOINT")

@@ -17,7 +17,8 @@ func BenchmarkUpserts(b *testing.B) {
 				for i := range values {
 					values[i] = fmt.Sprintf("('%s', %d)", user, i+1)
 				}
-				sql := "INSERT INTO tallies (user_id, day) VALUES " + strings.Join(values, ", ") + " ON CONFLICT (user_id, day) DO UPDATE SET n = 2"
+				sql := "INSERT INTO tallies (user_id, day) VALUES " + strings.Join(values, ", ") +
+					" ON CONFLICT (user_id, day) DO UPDATE SET n = 2"
 				measure := func(phase string) {
 					app := db.app("public")
 					app.exec("DELETE FROM tallies")

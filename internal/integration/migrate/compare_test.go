@@ -56,9 +56,11 @@ func (db *database) content() content {
 	db.t.Helper()
 	all := content{}
 	for _, name := range db.admin.texts(`SELECT c.oid::regclass FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-		WHERE relkind IN ('r', 'v', 'm') AND relispopulated AND nspname !~ '^pg_' AND nspname NOT IN ('information_schema', 'snowkey')`) {
+		WHERE relkind IN ('r', 'v', 'm') AND relispopulated AND nspname !~ '^pg_'
+			AND nspname NOT IN ('information_schema', 'snowkey')`) {
 		var rows []map[string]json.RawMessage
-		check(db.t, json.Unmarshal([]byte(db.admin.text("SELECT coalesce(json_agg(whole), '[]') FROM "+name+" whole")), &rows))
+		text := db.admin.text("SELECT coalesce(json_agg(whole), '[]') FROM " + name + " whole")
+		check(db.t, json.Unmarshal([]byte(text), &rows))
 		all[name] = rows
 	}
 	return all
@@ -91,8 +93,10 @@ func (db *database) asUUIDs(before []string) content {
 		id, uuid, _ := strings.Cut(pair, " ")
 		uuids[id] = uuid
 	}
-	for _, query := range db.admin.texts(`SELECT format('SELECT %I || '' "'' || lower(legacy_uuid::text) || ''"'' FROM %s WHERE legacy_uuid IS NOT NULL', key.attname, conrelid::regclass)
-		FROM pg_constraint JOIN pg_attribute key ON key.attrelid = conrelid AND key.attnum = ANY (conkey) AND (cardinality(conkey) = 1 OR key.attname = 'id')
+	for _, query := range db.admin.texts(`SELECT format('SELECT %I || '' "'' || lower(legacy_uuid::text) || ''"''
+		FROM %s WHERE legacy_uuid IS NOT NULL', key.attname, conrelid::regclass)
+		FROM pg_constraint JOIN pg_attribute key ON key.attrelid = conrelid AND key.attnum = ANY (conkey)
+			AND (cardinality(conkey) = 1 OR key.attname = 'id')
 		WHERE contype = 'p' AND EXISTS (SELECT FROM pg_attribute WHERE attrelid = conrelid AND attname = 'legacy_uuid')`) {
 		for _, pair := range db.admin.texts(query) {
 			if id, uuid, _ := strings.Cut(pair, " "); uuids[id] != uuid {
@@ -103,7 +107,8 @@ func (db *database) asUUIDs(before []string) content {
 	wasUUID := regexp.MustCompile(`^\d+ (uuid|text|character)`)
 	all := db.content()
 	for name, rows := range all {
-		for _, column := range db.admin.texts(`SELECT attname FROM pg_attribute WHERE attrelid = $n$` + name + `$n$::regclass AND atttypid IN ('int8'::regtype, 'int8[]'::regtype)`) {
+		for _, column := range db.admin.texts(`SELECT attname FROM pg_attribute
+			WHERE attrelid = $n$` + name + `$n$::regclass AND atttypid IN ('int8'::regtype, 'int8[]'::regtype)`) {
 			if !slices.ContainsFunc(before, func(line string) bool {
 				rest, found := strings.CutPrefix(line, "type "+name+" "+column+" ")
 				return found && wasUUID.MatchString(rest)
@@ -146,6 +151,8 @@ func (o original) carriedOver() {
 // bigints lists the columns of tables that are bigints.
 func (db *database) bigints() string {
 	db.t.Helper()
-	return db.text(`SELECT relname || '.' || attname COLLATE "C" FROM pg_attribute JOIN pg_class c ON c.oid = attrelid JOIN pg_namespace n ON n.oid = relnamespace
-		WHERE relkind = 'r' AND atttypid = 'int8'::regtype AND nspname !~ '^pg_' AND nspname NOT IN ('information_schema', 'snowkey') ORDER BY 1`)
+	return db.text(`SELECT relname || '.' || attname COLLATE "C" FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
+		JOIN pg_namespace n ON n.oid = relnamespace
+		WHERE relkind = 'r' AND atttypid = 'int8'::regtype AND nspname !~ '^pg_'
+			AND nspname NOT IN ('information_schema', 'snowkey') ORDER BY 1`)
 }

@@ -58,8 +58,9 @@ func (db *database) newRole() (name, dsn string) {
 	name, password := "role_"+strings.ToLower(rand.Text()), rand.Text()
 	db.admin.exec("CREATE ROLE " + name + " LOGIN PASSWORD '" + password + "'")
 	db.admin.t.Cleanup(func() {
-		_, err := db.admin.conn.Exec(context.Background(), "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = '"+name+"'; "+
-			"REASSIGN OWNED BY "+name+" TO CURRENT_USER; DROP OWNED BY "+name+"; DROP ROLE "+name)
+		_, err := db.admin.conn.Exec(context.Background(),
+			"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = '"+name+"'; "+
+				"REASSIGN OWNED BY "+name+" TO CURRENT_USER; DROP OWNED BY "+name+"; DROP ROLE "+name)
 		if err != nil {
 			db.admin.t.Logf("drop the role %s: %v", name, err)
 		}

@@ -22,7 +22,8 @@ func TestTheLoserOfARaceHoldsNothing(t *testing.T) {
 	besideNoMigration(t, "", func(db *database, path string) {
 		add := newTally("u1", 1)
 		db.succeeds(path, "winner: BEGIN; "+add, "loser: BEGIN; "+add+doNothing, "winner: COMMIT",
-			"third: BEGIN; "+removeTally, "third: "+add, "loser: UPDATE tallies SET n = 2 WHERE day = 1", "third: COMMIT", "loser: COMMIT")
+			"third: BEGIN; "+removeTally, "third: "+add, "loser: UPDATE tallies SET n = 2 WHERE day = 1",
+			"third: COMMIT", "loser: COMMIT")
 	})
 }
 
@@ -53,14 +54,20 @@ func TestDoNothingBesideAnUpsertLocksNothing(t *testing.T) {
 		CREATE FUNCTION run_after() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN EXECUTE TG_ARGV[0]; RETURN NULL; END $$`
 	besideNoMigration(t, setup, func(db *database, path string) {
 		app := db.app(path)
-		const upsert, free = "INSERT INTO old_tallies VALUES (1) ON CONFLICT (n) DO UPDATE SET n = 1", "SELECT count(*) FROM (SELECT FROM tallies FOR SHARE SKIP LOCKED) free"
+		const upsert = "INSERT INTO old_tallies VALUES (1) ON CONFLICT (n) DO UPDATE SET n = 1"
+		const free = "SELECT count(*) FROM (SELECT FROM tallies FOR SHARE SKIP LOCKED) free"
 		ensure := newTally("u1", 0) + doNothing
-		locking := `INSERT INTO "tallies"(user_id, day) VALUES (` + idOf("u2") + ", 0) ON CONFLICT (user_id, day) DO UPDATE SET n = 2"
+		locking := `INSERT INTO "tallies"(user_id, day) VALUES (` + idOf("u2") + ", 0) " +
+			"ON CONFLICT (user_id, day) DO UPDATE SET n = 2"
 		for _, c := range []struct{ sql, free string }{
 			{"WITH e AS (" + ensure + ") " + upsert, "20"},
 			{"WITH u AS (" + upsert + ") " + ensure, "20"},
 			{"WITH e AS (" + ensure + ") SELECT; " + upsert, "20"},
-			{"CREATE TRIGGER ensure AFTER INSERT ON old_tallies FOR EACH ROW EXECUTE FUNCTION run_after($$" + ensure + "$$); SELECT run('" + upsert + "')", "20"},
+			{
+				"CREATE TRIGGER ensure AFTER INSERT ON old_tallies FOR EACH ROW EXECUTE FUNCTION run_after($$" + ensure +
+					"$$); SELECT run('" + upsert + "')",
+				"20",
+			},
 			{locking, "19"},
 		} {
 			app.exec("BEGIN; " + c.sql)

@@ -11,10 +11,22 @@ func TestSchemaChangesAreNeverLost(t *testing.T) {
 	db := newDatabase(t, file(t, "shop.sql"))
 	changes := []struct{ make, undo, says string }{
 		{"CREATE INDEX extra ON orders (user_id, name)", "DROP INDEX extra", "extra"},
-		{"CREATE TABLE extra AS SELECT id FROM users; ALTER TABLE extra ADD FOREIGN KEY (id) REFERENCES users", "DROP TABLE extra", "extra_id_fkey"},
+		{
+			"CREATE TABLE extra AS SELECT id FROM users; ALTER TABLE extra ADD FOREIGN KEY (id) REFERENCES users",
+			"DROP TABLE extra",
+			"extra_id_fkey",
+		},
 		{"CREATE VIEW extra AS SELECT name FROM order_counts", "DROP VIEW extra", "public.extra"},
-		{"ALTER TABLE tallies ADD CONSTRAINT extra CHECK (user_id IS NOT NULL)", "ALTER TABLE tallies DROP CONSTRAINT extra", "extra"},
-		{"ALTER TABLE notes ALTER subject SET NOT NULL", "ALTER TABLE notes ALTER subject DROP NOT NULL", "public.notes.subject"},
+		{
+			"ALTER TABLE tallies ADD CONSTRAINT extra CHECK (user_id IS NOT NULL)",
+			"ALTER TABLE tallies DROP CONSTRAINT extra",
+			"extra",
+		},
+		{
+			"ALTER TABLE notes ALTER subject SET NOT NULL",
+			"ALTER TABLE notes ALTER subject DROP NOT NULL",
+			"public.notes.subject",
+		},
 		{"ALTER TABLE users DISABLE TRIGGER touch", "ALTER TABLE users ENABLE TRIGGER touch", "touch"},
 	}
 	for _, s := range [][2]step{{start, cutover}, {cutover, rollback}} {
@@ -32,7 +44,8 @@ func TestSchemaChangesAreNeverLost(t *testing.T) {
 	db.exec("DROP VIEW extra")
 
 	// Changes that the swap cannot harm go through.
-	db.exec("GRANT SELECT ON order_counts TO PUBLIC; CREATE INDEX extra ON orders (created_at); ALTER TABLE orders ADD extra int")
+	db.exec(`GRANT SELECT ON order_counts TO PUBLIC; CREATE INDEX extra ON orders (created_at);
+		ALTER TABLE orders ADD extra int`)
 	db.do(rollback)
 	db.want("SELECT has_table_privilege('public', 'order_counts', 'SELECT') AND to_regclass('extra') IS NOT NULL", "t")
 }
@@ -47,7 +60,8 @@ func TestWhatTheUserDropsStaysDropped(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			const drop = "DROP TABLE orders CASCADE; DROP TABLE notes CASCADE; CREATE TABLE notes (); ALTER TABLE tallies DROP CONSTRAINT tallies_user_id_fkey"
+			const drop = `DROP TABLE orders CASCADE; DROP TABLE notes CASCADE; CREATE TABLE notes ();
+				ALTER TABLE tallies DROP CONSTRAINT tallies_user_id_fkey`
 			db := newDatabase(t, file(t, "shop.sql"))
 			db.do(c.before...)
 			db.exec(drop)
@@ -63,17 +77,22 @@ func TestWhatTheUserDropsStaysDropped(t *testing.T) {
 func TestATableMadeAgainIsNotTheOldOne(t *testing.T) {
 	t.Parallel()
 	for name, remake := range map[string]string{
-		"parent": "DROP TABLE a CASCADE; CREATE TABLE a (id uuid PRIMARY KEY); INSERT INTO a VALUES (md5('a')::uuid); ALTER TABLE b ADD FOREIGN KEY (a) REFERENCES a",
-		"child":  "DROP TABLE b CASCADE; CREATE TABLE b (a uuid REFERENCES a); INSERT INTO b SELECT id FROM a",
+		"parent": `DROP TABLE a CASCADE; CREATE TABLE a (id uuid PRIMARY KEY); INSERT INTO a VALUES (md5('a')::uuid);
+			ALTER TABLE b ADD FOREIGN KEY (a) REFERENCES a`,
+		"child": "DROP TABLE b CASCADE; CREATE TABLE b (a uuid REFERENCES a); INSERT INTO b SELECT id FROM a",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			db := newDatabase(t, `CREATE TABLE a (id uuid PRIMARY KEY); CREATE TABLE b (id uuid PRIMARY KEY, a uuid REFERENCES a);
+			db := newDatabase(t, `CREATE TABLE a (id uuid PRIMARY KEY);
+				CREATE TABLE b (id uuid PRIMARY KEY, a uuid REFERENCES a);
 				INSERT INTO a VALUES (md5('a')::uuid); INSERT INTO b VALUES (md5('b')::uuid, md5('a')::uuid)`)
 			db.do(start)
 			db.exec(remake)
 			db.do(verify)
-			is(t, db.fails(none, cutover, map[string]string{"parent": "public.a.id has come to hold", "child": "b_a_fkey on public.b is new"}[name]), migrate.ErrSchemaChanged)
+			is(t, db.fails(none, cutover, map[string]string{
+				"parent": "public.a.id has come to hold",
+				"child":  "b_a_fkey on public.b is new",
+			}[name]), migrate.ErrSchemaChanged)
 			db.do(rollback)
 			db.want("SELECT count(*) FROM b JOIN a ON a.id = b.a", "1")
 			db.want("SELECT conname FROM pg_constraint WHERE contype = 'f'", "b_a_fkey")
@@ -113,11 +132,14 @@ func TestLateReferencesAreNotOrphaned(t *testing.T) {
 	db.do(start)
 	db.exec("INSERT INTO events SELECT id, ARRAY[id] FROM users; CREATE TABLE tokens AS SELECT gen_random_uuid()")
 	db.exec("CREATE FUNCTION late(a uuid) RETURNS text LANGUAGE sql AS 'SELECT name FROM users WHERE id = a'")
-	is(t, db.fails(none, cutover, "--keep public.events.actor", "--keep public.events.seen", "--accept-function public.late"), migrate.ErrSchemaChanged)
+	is(t, db.fails(none, cutover, "--keep public.events.actor", "--keep public.events.seen",
+		"--accept-function public.late"), migrate.ErrSchemaChanged)
 	db.doWith(migrate.Options{Keep: names("events.actor", "events.seen"), AcceptFunctions: names("late")}, cutover)
 
-	db.exec("CREATE TABLE fresh AS SELECT id AS user_id FROM users; INSERT INTO events (number, target) SELECT id, id FROM users")
-	is(t, db.fails(none, rollback, "--keep public.fresh.user_id", "events.number", "events.target"), migrate.ErrSchemaChanged)
+	db.exec(`CREATE TABLE fresh AS SELECT id AS user_id FROM users;
+		INSERT INTO events (number, target) SELECT id, id FROM users`)
+	is(t, db.fails(none, rollback, "--keep public.fresh.user_id", "events.number", "events.target"),
+		migrate.ErrSchemaChanged)
 	db.exec("CREATE TABLE stale AS SELECT legacy_uuid::text AS user_id FROM users")
 	is(t, db.fails(none, finalize, "--keep public.stale.user_id"), migrate.ErrSchemaChanged)
 	db.doWith(migrate.Options{Keep: names("stale.user_id")}, run)
@@ -125,7 +147,8 @@ func TestLateReferencesAreNotOrphaned(t *testing.T) {
 
 func TestARefreshThatFails(t *testing.T) {
 	t.Parallel()
-	db := newDatabase(t, file(t, "shop.sql"), "CREATE MATERIALIZED VIEW shares AS SELECT user_id, 100 / n AS share FROM tallies WITH NO DATA")
+	db := newDatabase(t, file(t, "shop.sql"),
+		"CREATE MATERIALIZED VIEW shares AS SELECT user_id, 100 / n AS share FROM tallies WITH NO DATA")
 	db.do(start)
 	db.exec("REFRESH MATERIALIZED VIEW shares; UPDATE tallies SET n = 0")
 	for _, s := range []step{cutover, rollback} {
@@ -154,7 +177,8 @@ func TestChangesAfterTheCutover(t *testing.T) {
 		CONSTRAINT covering UNIQUE (code) INCLUDE (account), CONSTRAINT unwanted UNIQUE (account))`)
 	db.do(start, cutover)
 	db.exec("CREATE INDEX late ON accounts (id, name); CREATE TABLE line (code int REFERENCES sku (code))")
-	is(t, db.fails(migrate.Options{Force: true}, rollback, "index late on public.accounts is new"), migrate.ErrSchemaChanged)
+	is(t, db.fails(migrate.Options{Force: true}, rollback, "index late on public.accounts is new"),
+		migrate.ErrSchemaChanged)
 	is(t, db.fails(none, finalize, "line_code_fkey"), migrate.ErrSchemaChanged)
 	db.exec("DROP TABLE line; ALTER TABLE sku DROP CONSTRAINT unwanted")
 	db.do(finalize)

@@ -13,9 +13,19 @@ import (
 func TestAFailedStartStopsNoWrite(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ object, from, to, says string }{
-		"check":           {"ALTER TABLE books ADD CONSTRAINT has_id CHECK (id IS NOT NULL)", "new1 IS NOT NULL", "new1 IS NULL", "check has_id on public.books would refuse rows"},
-		"NOT VALID check": {"ALTER TABLE books ADD CONSTRAINT has_id CHECK (id IS NOT NULL) NOT VALID", "new1 IS NOT NULL", "new1 IS NULL", "check has_id on public.books would refuse rows"},
-		"index":           {"CREATE UNIQUE INDEX ON books (id, n)", "(id_snowkey_new1, n)", "(n)", "could not create unique index"},
+		"check": {
+			"ALTER TABLE books ADD CONSTRAINT has_id CHECK (id IS NOT NULL)",
+			"new1 IS NOT NULL",
+			"new1 IS NULL",
+			"check has_id on public.books would refuse rows",
+		},
+		"NOT VALID check": {
+			"ALTER TABLE books ADD CONSTRAINT has_id CHECK (id IS NOT NULL) NOT VALID",
+			"new1 IS NOT NULL",
+			"new1 IS NULL",
+			"check has_id on public.books would refuse rows",
+		},
+		"index": {"CREATE UNIQUE INDEX ON books (id, n)", "(id_snowkey_new1, n)", "(n)", "could not create unique index"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -42,7 +52,8 @@ func TestAFailedStartLeavesAConstraintDeferrable(t *testing.T) {
 	was := db.remember()
 	err := start(db.migrator(migrate.Options{Progress: func(p migrate.Progress) {
 		if p.Title == "finish public.items" {
-			db.admin.exec("CREATE EVENT TRIGGER refuse ON ddl_command_start WHEN TAG IN ('ALTER TABLE') EXECUTE FUNCTION refuse()")
+			db.admin.exec(`CREATE EVENT TRIGGER refuse ON ddl_command_start WHEN TAG IN ('ALTER TABLE')
+				EXECUTE FUNCTION refuse()`)
 		}
 	}}), t.Context())
 	contains(t, fmt.Sprint(err), "not now")

@@ -38,18 +38,35 @@ func TestStepsOutOfOrder(t *testing.T) {
 func TestVerifyFindsWhatTriggersMissed(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ table, damage, says string }{
-		"key":               {"users", "INSERT INTO users (name, id_snowkey_new1) VALUES ('x', 5)", "public.users.id has 1 rows"},
-		"reference":         {"orders", "UPDATE orders SET user_id = md5('u9')::uuid WHERE name = 'o1'", "orders_user_id_fkey on public.orders has 1 rows"},
-		"nullable":          {"users", "UPDATE users SET best_order = md5('o1')::uuid", "users_best_order_fkey on public.users has 20 rows"},
-		"loose reference":   {"notes", "INSERT INTO notes VALUES (gen_random_uuid())", "public.notes.subject has 1 rows"},
-		"deleted parent":    {"users", "DELETE FROM users WHERE name = 'u1'", "orders_user_id_fkey on public.orders has 3 rows"},
+		"key": {
+			"users",
+			"INSERT INTO users (name, id_snowkey_new1) VALUES ('x', 5)",
+			"public.users.id has 1 rows",
+		},
+		"reference": {
+			"orders",
+			"UPDATE orders SET user_id = md5('u9')::uuid WHERE name = 'o1'",
+			"orders_user_id_fkey on public.orders has 1 rows",
+		},
+		"nullable": {
+			"users",
+			"UPDATE users SET best_order = md5('o1')::uuid",
+			"users_best_order_fkey on public.users has 20 rows",
+		},
+		"loose reference": {"notes", "INSERT INTO notes VALUES (gen_random_uuid())", "public.notes.subject has 1 rows"},
+		"deleted parent": {
+			"users",
+			"DELETE FROM users WHERE name = 'u1'",
+			"orders_user_id_fkey on public.orders has 3 rows",
+		},
 		"trigger left away": {"notes", `DROP TRIGGER "!snowkey" ON notes`, "is off or gone"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			db := newDatabase(t, file(t, "shop.sql"))
 			db.do(start)
-			db.admin.exec("ALTER TABLE " + c.table + " DISABLE TRIGGER ALL; " + c.damage + "; ALTER TABLE " + c.table + " ENABLE TRIGGER ALL")
+			db.admin.exec("ALTER TABLE " + c.table + " DISABLE TRIGGER ALL; " + c.damage + "; " +
+				"ALTER TABLE " + c.table + " ENABLE TRIGGER ALL")
 			for _, s := range []step{verify, cutover, run} {
 				if _, ok := errors.AsType[*migrate.VerifyError](db.fails(none, s, c.says)); !ok {
 					t.Error("not a VerifyError")
@@ -63,10 +80,13 @@ func TestVerifyFindsWhatTriggersMissed(t *testing.T) {
 func TestVerifyNamesEachFaultyKey(t *testing.T) {
 	t.Parallel()
 	const key = "AAAAAAAA-0000-4000-8000-000000000000"
-	db := newDatabase(t, `CREATE TABLE a (id uuid PRIMARY KEY); CREATE TABLE b (id uuid PRIMARY KEY); CREATE TABLE c (id varchar(36) COLLATE "POSIX" PRIMARY KEY);
-		INSERT INTO a VALUES (md5('a')::uuid); INSERT INTO b VALUES (md5('b1')::uuid), (md5('b2')::uuid); INSERT INTO c VALUES ('`+key+`')`)
+	db := newDatabase(t, `CREATE TABLE a (id uuid PRIMARY KEY); CREATE TABLE b (id uuid PRIMARY KEY);
+		CREATE TABLE c (id varchar(36) COLLATE "POSIX" PRIMARY KEY);
+		INSERT INTO a VALUES (md5('a')::uuid); INSERT INTO b VALUES (md5('b1')::uuid), (md5('b2')::uuid);
+		INSERT INTO c VALUES ('`+key+`')`)
 	db.do(start)
-	db.admin.exec("ALTER TABLE b DISABLE TRIGGER ALL; UPDATE b SET id_snowkey_new1 = id_snowkey_new1 + 9; ALTER TABLE b ENABLE TRIGGER ALL;" +
+	db.admin.exec("ALTER TABLE b DISABLE TRIGGER ALL; UPDATE b SET id_snowkey_new1 = id_snowkey_new1 + 9; " +
+		"ALTER TABLE b ENABLE TRIGGER ALL;" +
 		"ALTER TABLE c DISABLE TRIGGER ALL; UPDATE c SET id_snowkey_new1 = 7; ALTER TABLE c ENABLE TRIGGER ALL")
 	v, err := db.migrator(none).Verify(t.Context())
 	if err == nil || v == nil || len(v.Faults) != 2 {

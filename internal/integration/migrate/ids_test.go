@@ -64,12 +64,15 @@ func TestOldRowsKeepTheirTimes(t *testing.T) {
 		t.Run(text, func(t *testing.T) {
 			t.Parallel()
 			layout := parseLayout(t, text)
-			db := newDatabase(t, fmt.Sprintf(`CREATE TABLE v7 (id uuid PRIMARY KEY); INSERT INTO v7 VALUES ('%012x70008000000000000000');
+			db := newDatabase(t, fmt.Sprintf(`CREATE TABLE v7 (id uuid PRIMARY KEY);
+				INSERT INTO v7 VALUES ('%012x70008000000000000000');
 				CREATE TABLE odd (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), created_at timestamptz, n serial);
-				INSERT INTO odd (created_at) VALUES (NULL), ('-infinity'), ('0001-01-01Z'), ('1999-01-01Z'), ('2999-01-01Z'), ('infinity')`, at.UnixMilli()))
+				INSERT INTO odd (created_at) VALUES (NULL), ('-infinity'), ('0001-01-01Z'), ('1999-01-01Z'), ('2999-01-01Z'),
+					('infinity')`, at.UnixMilli()))
 			db.exec("ALTER ROLE CURRENT_USER SET TimeZone = 'Asia/Seoul'")
 			for name, column := range tables {
-				db.exec(fmt.Sprintf("CREATE TABLE %[1]s (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), %[2]s); INSERT INTO %[1]s DEFAULT VALUES", name, column))
+				db.exec(fmt.Sprintf(`CREATE TABLE %[1]s (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), %[2]s);
+					INSERT INTO %[1]s DEFAULT VALUES`, name, column))
 			}
 			began := time.Now().Add(-time.Second)
 			db.doWith(migrate.Options{Layout: layout, CreatedAt: names("born")}, run)
@@ -79,8 +82,12 @@ func TestOldRowsKeepTheirTimes(t *testing.T) {
 				}
 			}
 			db.want("SELECT n FROM odd ORDER BY id", "1,2,3,4,5,6")
-			for query, node := range map[string]int{"SELECT max(id) FROM odd": layout.MaxNode(), "SELECT snowkey.next_id()": layout.MaxNode() - 1} {
-				if got := db.decode(layout, query); got.Time.Before(began) || got.Time.After(time.Now().Add(time.Second)) || got.Node != node {
+			for query, node := range map[string]int{
+				"SELECT max(id) FROM odd":  layout.MaxNode(),
+				"SELECT snowkey.next_id()": layout.MaxNode() - 1,
+			} {
+				if got := db.decode(layout, query); got.Time.Before(began) || got.Time.After(time.Now().Add(time.Second)) ||
+					got.Node != node {
 					t.Errorf("%s: %+v, want the present and node %d", query, got, node)
 				}
 			}
@@ -94,7 +101,8 @@ func TestALaterMigrationStepsOverEarlierIDs(t *testing.T) {
 	var setup []string
 	for i, name := range []string{"a", "b", "c"} {
 		setup = append(setup, fmt.Sprintf(`CREATE TABLE %[1]s (id uuid PRIMARY KEY, created_at timestamptz);
-			INSERT INTO %[1]s SELECT md5('%[1]s' || n)::uuid, timestamptz '2024-01-01Z' + (n * n * %d %% 301 - 20) * interval '1 ms' FROM generate_series(1, 300) n`, name, i+2))
+			INSERT INTO %[1]s SELECT md5('%[1]s' || n)::uuid,
+				timestamptz '2024-01-01Z' + (n * n * %d %% 301 - 20) * interval '1 ms' FROM generate_series(1, 300) n`, name, i+2))
 	}
 	db := newDatabase(t, setup...)
 	was := db.remember()
@@ -104,11 +112,13 @@ func TestALaterMigrationStepsOverEarlierIDs(t *testing.T) {
 	if got := db.bigints(); got != "a.id" {
 		t.Fatalf("bigint columns: %s", got)
 	}
-	_ = db.fails(migrate.Options{Layout: parseLayout(t, "twitter"), Tables: names("b")}, start, "earlier attempt", "--layout "+layout.String())
+	_ = db.fails(migrate.Options{Layout: parseLayout(t, "twitter"), Tables: names("b")}, start, "earlier attempt",
+		"--layout "+layout.String())
 	db.doWith(migrate.Options{Tables: names("b")}, start, rollback, run)
 	db.doWith(migrate.Options{Tables: names("c")}, run)
 	was.carriedOver()
-	db.want("SELECT count(DISTINCT id) FROM (TABLE a UNION ALL TABLE b UNION ALL TABLE c) t WHERE id >> 2 & 1023 = 1023", "900")
+	db.want(`SELECT count(DISTINCT id) FROM (TABLE a UNION ALL TABLE b UNION ALL TABLE c) t
+		WHERE id >> 2 & 1023 = 1023`, "900")
 	for _, name := range []string{"a", "b", "c"} {
 		db.want("SELECT array_agg(id ORDER BY id) = array_agg(id ORDER BY created_at, legacy_uuid) "+
 			"AND bool_and(timestamptz '2024-01-01Z' + (id >> 12) * interval '1 ms' >= created_at) FROM "+name, "t")
@@ -137,12 +147,14 @@ func TestSharedKeysAndDanglingReferences(t *testing.T) {
 	const pairs = "SELECT uuid || ' ' || id FROM snowkey.map ORDER BY id"
 	migrated := func(archive string) *database {
 		db := newDatabase(t, file(t, "shop.sql"), `ALTER TABLE notes ADD created_at timestamptz DEFAULT '2024-06-01Z';
-			INSERT INTO notes VALUES (md5('gone')::uuid, 'late', '2025-03-01Z'), (md5('gone')::uuid, 'early', '2025-01-01 01:30Z');
+			INSERT INTO notes VALUES (md5('gone')::uuid, 'late', '2025-03-01Z'),
+				(md5('gone')::uuid, 'early', '2025-01-01 01:30Z');
 			CREATE TABLE archive (id uuid PRIMARY KEY, created_at timestamptz)`, archive)
 		was := db.remember()
 		db.do(run)
 		was.carriedOver()
-		db.want("SELECT uuid FROM snowkey.map ORDER BY id LIMIT 3", db.text("SELECT md5(unnest('{u1,gone,u2}'::text[]))::uuid"))
+		db.want("SELECT uuid FROM snowkey.map ORDER BY id LIMIT 3",
+			db.text("SELECT md5(unnest('{u1,gone,u2}'::text[]))::uuid"))
 		return db
 	}
 	apart, shared := migrated(""), migrated("INSERT INTO archive SELECT id, created_at + interval '1 year' FROM orders")
@@ -156,7 +168,8 @@ func TestSeedingReadsTheKeysTwiceWhateverTheStatistics(t *testing.T) {
 		CREATE TABLE orders (id uuid PRIMARY KEY, approved_by uuid) WITH (autovacuum_enabled = off);
 		INSERT INTO users SELECT md5('u' || n)::uuid FROM generate_series(1, 5000) n;
 		INSERT INTO orders SELECT md5('o' || n)::uuid FROM generate_series(1, 5000) n;
-		ANALYZE users, orders; UPDATE orders SET approved_by = md5('u' || (hashtext(id::text) & 4095 | 1))::uuid WHERE id < '1fffffff-0000-0000-0000-000000000000'`)
+		ANALYZE users, orders; UPDATE orders SET approved_by = md5('u' || (hashtext(id::text) & 4095 | 1))::uuid
+			WHERE id < '1fffffff-0000-0000-0000-000000000000'`)
 	_, seed, _ := strings.Cut(db.plan(migrate.Options{Refs: names("orders.approved_by")}).SQL(), "give the old rows IDs\n")
 	seed, _, _ = strings.Cut(seed, "ALTER TABLE")
 	connect(t, db.dsn).want("CREATE SCHEMA snowkey; SET max_parallel_workers_per_gather = 0; "+seed+
@@ -203,7 +216,8 @@ func TestNextIDNeverRepeats(t *testing.T) {
 		}
 		// A caller that died while moving the sequence, or that stays in its transaction, stops nobody.
 		db.exec("SELECT setval('snowkey.slots_version', 1000001); BEGIN; SELECT snowkey.next_id()")
-		db.admin.want("SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND pid = "+fmt.Sprint(db.conn.PgConn().PID()), "0")
+		db.admin.want("SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' "+
+			"AND pid = "+fmt.Sprint(db.conn.PgConn().PID()), "0")
 		db.admin.want("SELECT last_value FROM snowkey.slots_version", "1000002")
 	}
 }

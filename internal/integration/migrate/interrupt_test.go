@@ -12,7 +12,8 @@ import (
 	"github.com/snowkey-go/snowkey/migrate"
 )
 
-const killMigration = `SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'snowkey migrate'`
+const killMigration = `SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity
+	WHERE datname = current_database() AND application_name = 'snowkey migrate'`
 
 // await polls until a query gives true.
 func (db *database) await(sql string) {
@@ -225,7 +226,8 @@ func TestEitherFillerCanFail(t *testing.T) {
 					holder.exec("BEGIN; SELECT FROM wide WHERE ctid = '(590,1)' FOR UPDATE")
 				default:
 					killed = true
-					db.admin.exec(`SELECT pg_terminate_backend(a.pid, 60000) FROM pg_stat_activity a LEFT JOIN pg_locks l ON l.pid = a.pid AND locktype = 'advisory'
+					db.admin.exec(`SELECT pg_terminate_backend(a.pid, 60000) FROM pg_stat_activity a
+						LEFT JOIN pg_locks l ON l.pid = a.pid AND locktype = 'advisory'
 						WHERE datname = current_database() AND application_name = 'snowkey migrate' AND ` + which)
 					holder.exec("COMMIT")
 				}

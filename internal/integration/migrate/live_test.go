@@ -62,7 +62,14 @@ type writer[K any] struct {
 }
 
 func startWriter[K any](c *client, name string, l *ledger, newKey func() K) *writer[K] {
-	w := &writer[K]{t: c.t, conn: c.conn, name: name, newKey: newKey, ledger: l, random: rand.New(rand.NewPCG(1, uint64(len(name))))}
+	w := &writer[K]{
+		t:      c.t,
+		conn:   c.conn,
+		name:   name,
+		newKey: newKey,
+		ledger: l,
+		random: rand.New(rand.NewPCG(1, uint64(len(name)))),
+	}
 	var stopping atomic.Bool
 	var running sync.WaitGroup
 	running.Go(func() {
@@ -89,21 +96,24 @@ func (w *writer[K]) transaction(ctx context.Context) error {
 	var heir K
 	var heirName string
 	err := pgx.BeginFunc(ctx, w.conn, func(tx pgx.Tx) error {
-		err := tx.QueryRow(ctx, "SELECT id, name FROM users WHERE name >= $1 ORDER BY name LIMIT 1", []string{"new", "old", "u1", "u5"}[w.random.IntN(4)]).Scan(&heir, &heirName)
+		err := tx.QueryRow(ctx, "SELECT id, name FROM users WHERE name >= $1 ORDER BY name LIMIT 1",
+			[]string{"new", "old", "u1", "u5"}[w.random.IntN(4)]).Scan(&heir, &heirName)
 		exec := func(sql string, args ...any) {
 			if err == nil {
 				_, err = tx.Exec(ctx, sql, args...)
 			}
 		}
 		exec("INSERT INTO users (id, name) VALUES ($1, $2)", user, name)
-		exec("INSERT INTO orders (id, user_id, name) VALUES ($1, $3, $4 || ' kept'), ($2, $3, $4 || ' moved')", kept, moved, user, name)
+		exec("INSERT INTO orders (id, user_id, name) VALUES ($1, $3, $4 || ' kept'), ($2, $3, $4 || ' moved')",
+			kept, moved, user, name)
 		exec("SELECT * FROM orders WHERE id = $1", kept)
 		exec("UPDATE orders SET user_id = $1 WHERE id = $2", heir, moved)
 		if remove {
 			exec("DELETE FROM users WHERE id = $1", user)
 		}
 		exec("SELECT * FROM order_counts WHERE name = $1", heirName)
-		exec("INSERT INTO tallies (user_id, day) VALUES ($1, 1) ON CONFLICT (user_id, day) DO UPDATE SET n = tallies.n + 1", heir)
+		exec(`INSERT INTO tallies (user_id, day) VALUES ($1, 1)
+			ON CONFLICT (user_id, day) DO UPDATE SET n = tallies.n + 1`, heir)
 		return err
 	})
 	if err != nil {

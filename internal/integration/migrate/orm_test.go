@@ -49,7 +49,11 @@ func oldGORM(t *testing.T, g *gorm.DB) string {
 		Posts     []Post `gorm:"constraint:OnDelete:CASCADE"`
 	}
 	check(t, g.AutoMigrate(&User{}, &Post{}, &Tag{}))
-	user := User{ID: uuid.New(), Name: "ada", Posts: []Post{{Title: "first", Tags: []Tag{{ID: uuid.NewString(), Name: "go"}}}}}
+	user := User{
+		ID:    uuid.New(),
+		Name:  "ada",
+		Posts: []Post{{Title: "first", Tags: []Tag{{ID: uuid.NewString(), Name: "go"}}}},
+	}
 	check(t, g.Create(&user).Error)
 	return user.ID.String()
 }

@@ -16,12 +16,14 @@ func (db *database) asMember(steps ...step) {
 	member := &database{client: db.client, dsn: dsn, admin: db.admin}
 	member.do(steps...)
 	db.admin.exec("REVOKE " + owner + " FROM " + name)
-	db.admin.want("SELECT pg_describe_object(classid, objid, objsubid) FROM pg_shdepend WHERE refobjid = '"+name+"'::regrole", "")
+	db.admin.want("SELECT pg_describe_object(classid, objid, objsubid) FROM pg_shdepend "+
+		"WHERE refobjid = '"+name+"'::regrole", "")
 }
 
 func TestNothingDependsOnAMemberOfTheOwnersRole(t *testing.T) {
 	t.Parallel()
-	db := newDatabase(t, file(t, "shop.sql"), "CREATE TABLE labels (id text PRIMARY KEY DEFAULT gen_random_uuid()); INSERT INTO labels DEFAULT VALUES")
+	db := newDatabase(t, file(t, "shop.sql"), `CREATE TABLE labels (id text PRIMARY KEY DEFAULT gen_random_uuid());
+		INSERT INTO labels DEFAULT VALUES`)
 	was := db.remember()
 	write := func(path string) {
 		db.app(path).exec(`BEGIN; INSERT INTO users (name) VALUES ('x'); INSERT INTO labels DEFAULT VALUES;
@@ -48,7 +50,8 @@ func TestTablesWithNoCommonOwnerAreWarnedOf(t *testing.T) {
 	db := newDatabase(t, twoTables)
 	other, _ := db.newRole()
 	member, dsn := db.newRole()
-	db.admin.exec("ALTER TABLE labels OWNER TO " + other + "; GRANT " + other + ", " + db.text("SELECT current_user") + " TO " + member)
+	db.admin.exec("ALTER TABLE labels OWNER TO " + other + "; " +
+		"GRANT " + other + ", " + db.text("SELECT current_user") + " TO " + member)
 	db.dsn = dsn
 	warned := false
 	for _, warning := range db.plan(migrate.Options{}).Warnings {

@@ -67,9 +67,12 @@ func (db *database) stopAfter(pieces int, opts migrate.Options, s step) (stopped
 func (db *database) seenBy(shape string) []string {
 	db.t.Helper()
 	var rows []string
-	for _, query := range db.admin.texts(`SELECT format('SELECT %L || whole::text FROM %s whole', c.relname, coalesce(ours, c.oid::regclass))
-		FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace, to_regclass(format('%I.%I', nspname || '_` + shape + `', relname)) ours
-		WHERE relkind IN ('r', 'v', 'm') AND relispopulated AND nspname !~ '^pg_|_uuid$|_bigint$|^information_schema$|^snowkey$'`) {
+	for _, query := range db.admin.texts(`SELECT format('SELECT %L || whole::text FROM %s whole', c.relname,
+		coalesce(ours, c.oid::regclass))
+		FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace,
+			to_regclass(format('%I.%I', nspname || '_` + shape + `', relname)) ours
+		WHERE relkind IN ('r', 'v', 'm') AND relispopulated
+			AND nspname !~ '^pg_|_uuid$|_bigint$|^information_schema$|^snowkey$'`) {
 		rows = append(rows, db.admin.texts(query)...)
 	}
 	return rows
@@ -145,7 +148,8 @@ func TestRolledBackFromEachPiece(t *testing.T) {
 	db := newDatabase(t, file(t, "shop.sql"), `CREATE MATERIALIZED VIEW busiest AS SELECT user_id FROM tallies;
 		CREATE POLICY own ON notes USING (subject IN (SELECT user_id FROM orders));
 		CREATE TABLE days (tenant int, id uuid, PRIMARY KEY (tenant, id));
-		CREATE TABLE hours (tenant int, "the day" uuid, FOREIGN KEY ("the day", tenant) REFERENCES days (id, tenant) ON DELETE SET NULL ("the day"))`)
+		CREATE TABLE hours (tenant int, "the day" uuid, FOREIGN KEY ("the day", tenant) REFERENCES days (id, tenant)
+			ON DELETE SET NULL ("the day"))`)
 	was := db.remember()
 	for pieces, stopped := 1, true; stopped; pieces++ {
 		db.do(start)
@@ -166,7 +170,8 @@ func TestWhatCodeTiesTogetherIsOnePiece(t *testing.T) {
 	db := newDatabase(t, `DO $$ DECLARE name text; BEGIN FOREACH name IN ARRAY '{a,b,c,d,e,f,g,h}'::text[] LOOP
 			EXECUTE format('CREATE TABLE %s (id uuid PRIMARY KEY, n int); INSERT INTO %1$s VALUES (md5(''1'')::uuid)', name);
 		END LOOP; END $$;
-		CREATE FUNCTION count_joined() RETURNS bigint LANGUAGE sql AS 'SELECT count(1) FROM public.a JOIN public.b USING (id)';
+		CREATE FUNCTION count_joined() RETURNS bigint LANGUAGE sql
+			AS 'SELECT count(1) FROM public.a JOIN public.b USING (id)';
 		CREATE FUNCTION touch() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.n = 1; RETURN NEW; END';
 		CREATE TRIGGER touch BEFORE UPDATE ON a FOR EACH ROW EXECUTE FUNCTION touch();
 		CREATE TRIGGER touch BEFORE UPDATE ON h FOR EACH ROW EXECUTE FUNCTION touch();
@@ -174,7 +179,8 @@ func TestWhatCodeTiesTogetherIsOnePiece(t *testing.T) {
 		CREATE VIEW by_d AS SELECT d.id, d.n FROM c JOIN d USING (id) GROUP BY d.id;
 		CREATE VIEW of_g AS SELECT id FROM g;
 		CREATE VIEW of_of_g AS SELECT id FROM of_g;
-		CREATE FUNCTION count_found() RETURNS numeric LANGUAGE plpgsql AS 'BEGIN RETURN (SELECT sum(find_e(id)) FROM public.f); END'`,
+		CREATE FUNCTION count_found() RETURNS numeric LANGUAGE plpgsql
+			AS 'BEGIN RETURN (SELECT sum(find_e(id)) FROM public.f); END'`,
 		fmt.Sprintf(find, "uuid"))
 	opts := migrate.Options{
 		AcceptFunctions: names("count_joined", "count_found"),
@@ -207,11 +213,31 @@ func TestChangesBetweenPiecesAreNeverLost(t *testing.T) {
 	for _, c := range []struct{ make, undo, says string }{
 		{"CREATE INDEX extra ON orders (id, name)", "DROP INDEX extra", "index public.extra is new"},
 		{"CREATE VIEW extra AS SELECT id FROM orders", "DROP VIEW extra", "view public.extra is new"},
-		{"CREATE POLICY extra ON tallies USING (user_id IS NULL)", "DROP POLICY extra ON tallies", "policy extra on public.tallies is new"},
-		{"ALTER POLICY own ON notes TO CURRENT_USER", "ALTER POLICY own ON notes TO PUBLIC", "policy own on public.notes has changed"},
-		{"ALTER TABLE users DISABLE TRIGGER touch", "ALTER TABLE users ENABLE TRIGGER touch", "touch on public.users has changed"},
-		{"ALTER POLICY own ON notes USING (subject IS NULL)", "ALTER POLICY own ON notes USING (subject IS NOT NULL)", "policy own on public.notes has changed"},
-		{"CREATE OR REPLACE VIEW subjects AS SELECT subject FROM notes WHERE false", "DROP VIEW subjects CASCADE", "view public.subjects has changed"},
+		{
+			"CREATE POLICY extra ON tallies USING (user_id IS NULL)",
+			"DROP POLICY extra ON tallies",
+			"policy extra on public.tallies is new",
+		},
+		{
+			"ALTER POLICY own ON notes TO CURRENT_USER",
+			"ALTER POLICY own ON notes TO PUBLIC",
+			"policy own on public.notes has changed",
+		},
+		{
+			"ALTER TABLE users DISABLE TRIGGER touch",
+			"ALTER TABLE users ENABLE TRIGGER touch",
+			"touch on public.users has changed",
+		},
+		{
+			"ALTER POLICY own ON notes USING (subject IS NULL)",
+			"ALTER POLICY own ON notes USING (subject IS NOT NULL)",
+			"policy own on public.notes has changed",
+		},
+		{
+			"CREATE OR REPLACE VIEW subjects AS SELECT subject FROM notes WHERE false",
+			"DROP VIEW subjects CASCADE",
+			"view public.subjects has changed",
+		},
 	} {
 		db.exec(c.make)
 		is(t, db.fails(none, cutover, c.says), migrate.ErrSchemaChanged)
@@ -259,8 +285,10 @@ func TestSingleTransactionInsistsAndBlamesNoYoungBlocker(t *testing.T) {
 	db := newDatabase(t, file(t, "shop.sql"))
 	db.do(start)
 	db.overlap("notes")
-	err := db.fails(migrate.Options{SingleTransaction: true, LockWait: 4 * time.Second}, cutover, "a stream of short transactions")
-	if lock, ok := errors.AsType[*migrate.LockError](err); !ok || lock.PID != 0 || strings.Contains(err.Error(), "terminate") {
+	err := db.fails(migrate.Options{SingleTransaction: true, LockWait: 4 * time.Second}, cutover,
+		"a stream of short transactions")
+	if lock, ok := errors.AsType[*migrate.LockError](err); !ok || lock.PID != 0 ||
+		strings.Contains(err.Error(), "terminate") {
 		t.Errorf("got %v, want a LockError that blames no backend", err)
 	}
 }

@@ -33,8 +33,10 @@ func TestAnIndexBuildSaysHowFarItIsAndWhomItWaitsFor(t *testing.T) {
 
 func TestSeedingSaysHowFarItIs(t *testing.T) {
 	t.Parallel()
-	db := newDatabase(t, `CREATE TABLE a (id uuid PRIMARY KEY); INSERT INTO a SELECT gen_random_uuid() FROM generate_series(1, 1000);
-		CREATE FUNCTION pause() RETURNS event_trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_advisory_xact_lock_shared(7); END $$`)
+	db := newDatabase(t, `CREATE TABLE a (id uuid PRIMARY KEY);
+		INSERT INTO a SELECT gen_random_uuid() FROM generate_series(1, 1000);
+		CREATE FUNCTION pause() RETURNS event_trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_advisory_xact_lock_shared(7);
+		END $$`)
 	var last migrate.Progress
 	db.doWith(migrate.Options{Progress: func(p migrate.Progress) {
 		if p.Title != "give the old rows IDs" || p.Waiting != "" {
@@ -42,7 +44,8 @@ func TestSeedingSaysHowFarItIs(t *testing.T) {
 		}
 		switch last = p; p.Fraction {
 		case 0: // holds the step once the map has its rows, and before it has indexes
-			db.admin.exec(`SELECT pg_advisory_lock(7); CREATE EVENT TRIGGER pause ON ddl_command_start WHEN TAG IN ('ALTER TABLE') EXECUTE FUNCTION pause()`)
+			db.admin.exec(`SELECT pg_advisory_lock(7);
+				CREATE EVENT TRIGGER pause ON ddl_command_start WHEN TAG IN ('ALTER TABLE') EXECUTE FUNCTION pause()`)
 		case 0.7:
 			db.admin.exec("SELECT pg_advisory_unlock(7)")
 		}

@@ -114,9 +114,13 @@ func (g *generator) keyed() *randomTable {
 }
 
 func (g *generator) table(mustHaveKey bool) {
-	t := &randomTable{name: g.pick("public.", `"Other".`) + g.name(), keyType: g.pick("uuid", "uuid", "text", "varchar(36)", "char(36)")}
+	t := &randomTable{
+		name:    g.pick("public.", `"Other".`) + g.name(),
+		keyType: g.pick("uuid", "uuid", "text", "varchar(36)", "char(36)"),
+	}
 	g.add("CREATE TABLE %s AS SELECT n, %s FROM generate_series(1, %d) n", t.name, g.pick(
-		"nullif(timestamptz '2023-12-20Z' + n * interval '1 day', '2023-12-25Z') AS created_at", `timestamp '2025-01-01' AS "createdAt"`,
+		"nullif(timestamptz '2023-12-20Z' + n * interval '1 day', '2023-12-25Z') AS created_at",
+		`timestamp '2025-01-01' AS "createdAt"`,
 		"1735689600000 - n AS created_date", "'no time'::text AS note"), rowsEach)
 	switch {
 	case mustHaveKey || !g.chance(4):
@@ -127,7 +131,8 @@ func (g *generator) table(mustHaveKey bool) {
 			t.keyType, value, shared = parent.keyType, parent.value("n"), " REFERENCES "+parent.name
 			defer func() { t.key = "" }()
 		}
-		g.add("ALTER TABLE %[1]s ADD %[2]s %[3]s%[5]s; UPDATE %[1]s SET %[2]s = %[4]s; ALTER TABLE %[1]s ADD PRIMARY KEY (%[2]s)", t.name, t.key, t.keyType, value, shared)
+		g.add(`ALTER TABLE %[1]s ADD %[2]s %[3]s%[5]s; UPDATE %[1]s SET %[2]s = %[4]s;
+			ALTER TABLE %[1]s ADD PRIMARY KEY (%[2]s)`, t.name, t.key, t.keyType, value, shared)
 		if g.chance(2) {
 			g.add("ALTER TABLE %s ALTER %s SET DEFAULT gen_random_uuid()", t.name, t.key)
 		}
@@ -139,8 +144,10 @@ func (g *generator) table(mustHaveKey bool) {
 		g.add("ALTER TABLE %s ADD token uuid DEFAULT gen_random_uuid() UNIQUE", t.name)
 	}
 	if g.chance(3) {
-		g.add(`CREATE OR REPLACE FUNCTION bump() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.n = NEW.n + 1000; RETURN NEW; END';
-			CREATE TRIGGER bump BEFORE UPDATE ON %s FOR EACH ROW WHEN (current_setting('application_name') <> '') EXECUTE FUNCTION bump()`, t.name)
+		g.add(`CREATE OR REPLACE FUNCTION bump() RETURNS trigger LANGUAGE plpgsql
+			AS 'BEGIN NEW.n = NEW.n + 1000; RETURN NEW; END';
+			CREATE TRIGGER bump BEFORE UPDATE ON %s FOR EACH ROW WHEN (current_setting('application_name') <> '')
+				EXECUTE FUNCTION bump()`, t.name)
 	}
 	g.tables = append(g.tables, t)
 }
@@ -150,7 +157,8 @@ func (g *generator) reference(t *randomTable) {
 	value, kind := parent.value(fmt.Sprintf("1 + (n * %d) %% %d", 1+g.IntN(9), rowsEach)), g.IntN(4)
 	if kind == 0 { // polymorphic, with a deleted row
 		other := g.keyed()
-		value = fmt.Sprintf("CASE WHEN n = 1 THEN %s::uuid WHEN n %% 2 = 0 THEN %s::uuid ELSE %s::uuid END", parent.value("999"), value, other.value("n"))
+		value = fmt.Sprintf("CASE WHEN n = 1 THEN %s::uuid WHEN n %% 2 = 0 THEN %s::uuid ELSE %s::uuid END",
+			parent.value("999"), value, other.value("n"))
 	}
 	nullable := g.chance(2)
 	if nullable {
@@ -166,7 +174,8 @@ func (g *generator) reference(t *randomTable) {
 			g.pick("", "ON DELETE CASCADE", "MATCH FULL ON UPDATE CASCADE ON DELETE SET NULL", "DEFERRABLE", "NOT VALID"))
 		if g.chance(2) {
 			view := g.pick("public.", `"Other".`) + g.name()
-			g.add("CREATE %s %s AS SELECT p.%[3]s AS key, p.n, count(c.%[4]s) FROM %s p LEFT JOIN %s c ON c.%[4]s = p.%[3]s GROUP BY p.%[3]s",
+			g.add(`CREATE %s %s AS SELECT p.%[3]s AS key, p.n, count(c.%[4]s) FROM %s p LEFT JOIN %s c ON c.%[4]s = p.%[3]s
+				GROUP BY p.%[3]s`,
 				g.pick("VIEW", "MATERIALIZED VIEW"), view, parent.key, column, parent.name, t.name)
 			g.add("CREATE VIEW %s AS SELECT key FROM %s WHERE count > 0", g.name(), view)
 			g.moving = append(g.moving, [2]string{view, "key"})
@@ -178,7 +187,8 @@ func (g *generator) reference(t *randomTable) {
 			"CREATE UNIQUE INDEX ON %[1]s (%[2]s, (n + 1))", "ALTER TABLE %[1]s ADD UNIQUE (n, %[2]s)",
 			"ALTER TABLE %[1]s ADD CHECK (%[2]s IS NOT NULL OR n > 0)", "COMMENT ON COLUMN %[1]s.%[2]s IS 'a reference'",
 			"GRANT UPDATE (%[2]s) ON %[1]s TO PUBLIC",
-			"ALTER TABLE %[1]s ENABLE ROW LEVEL SECURITY; CREATE POLICY "+strings.ReplaceAll(g.name(), "%", "%%")+" ON %[1]s USING (%[2]s IS NOT NULL)",
+			"ALTER TABLE %[1]s ENABLE ROW LEVEL SECURITY; CREATE POLICY "+
+				strings.ReplaceAll(g.name(), "%", "%%")+" ON %[1]s USING (%[2]s IS NOT NULL)",
 		), t.name, column)
 	}
 }
@@ -186,8 +196,10 @@ func (g *generator) reference(t *randomTable) {
 // joinTable adds a table with a composite key, and one with a composite foreign key to it.
 func (g *generator) joinTable() {
 	a, b, join, child := g.keyed(), g.keyed(), g.name(), g.name()
-	g.add("CREATE TABLE %s (a %s REFERENCES %s, b %s %s, PRIMARY KEY (a, b))", join, a.keyType, a.name, b.keyType, g.pick("", "REFERENCES "+b.name))
+	g.add("CREATE TABLE %s (a %s REFERENCES %s, b %s %s, PRIMARY KEY (a, b))", join, a.keyType, a.name, b.keyType,
+		g.pick("", "REFERENCES "+b.name))
 	g.add("INSERT INTO %s SELECT %s, %s FROM generate_series(1, %d) n", join, a.value("n"), b.value("1 + n / 3"), rowsEach)
-	g.add("CREATE TABLE %[1]s AS SELECT b AS y, a AS x FROM %[2]s; ALTER TABLE %[1]s ADD FOREIGN KEY (x, y) REFERENCES %[2]s", child, join)
+	g.add(`CREATE TABLE %[1]s AS SELECT b AS y, a AS x FROM %[2]s;
+		ALTER TABLE %[1]s ADD FOREIGN KEY (x, y) REFERENCES %[2]s`, child, join)
 	g.moving = append(g.moving, [2]string{join, "a"}, [2]string{join, "b"}, [2]string{child, "x"}, [2]string{child, "y"})
 }

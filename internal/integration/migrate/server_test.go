@@ -39,7 +39,8 @@ func TestAStepThatCannotFitBlocksThePlan(t *testing.T) {
 	t.Parallel()
 	db := openDatabase(t, testdb.StartPostgres(t, "max_connections=10", "max_locks_per_transaction=10").DSN())
 	db.addTables(50)
-	_ = db.fails(migrate.Options{SingleTransaction: true}, run, `"swap the columns" needs at least`, "max_locks_per_transaction")
+	_ = db.fails(migrate.Options{SingleTransaction: true}, run, `"swap the columns" needs at least`,
+		"max_locks_per_transaction")
 	if plan := db.plan(none); len(plan.Blockers) > 0 || strings.Contains(plan.SQL(), "swap the columns") {
 		t.Errorf("the plan has the single transaction, or the blockers %v", plan.Blockers)
 	}
@@ -48,14 +49,16 @@ func TestAStepThatCannotFitBlocksThePlan(t *testing.T) {
 // Docker gives a container 64 MB of shared memory, which a parallel hash fills at the migration's work_mem.
 func TestNoStatementHashesInSharedMemory(t *testing.T) {
 	t.Parallel()
-	db := newDatabase(t, `CREATE TABLE a (id uuid PRIMARY KEY); INSERT INTO a SELECT gen_random_uuid() FROM generate_series(1, 3000);
+	db := newDatabase(t, `CREATE TABLE a (id uuid PRIMARY KEY);
+		INSERT INTO a SELECT gen_random_uuid() FROM generate_series(1, 3000);
 		CREATE TABLE b AS SELECT id AS a FROM a; ALTER TABLE b ADD FOREIGN KEY (a) REFERENCES a;
 		CREATE TABLE plans (line text);
 		CREATE FUNCTION explain() RETURNS event_trigger LANGUAGE plpgsql AS $$ DECLARE line text; BEGIN
 			FOR line IN EXPLAIN SELECT count(*) FROM public.a x JOIN public.a y ON x::text = y::text LOOP
 				INSERT INTO public.plans VALUES (line);
 			END LOOP; END $$`)
-	db.admin.exec("CREATE EVENT TRIGGER explain ON ddl_command_end WHEN TAG IN ('CREATE TABLE AS') EXECUTE FUNCTION explain()")
+	db.admin.exec(`CREATE EVENT TRIGGER explain ON ddl_command_end WHEN TAG IN ('CREATE TABLE AS')
+		EXECUTE FUNCTION explain()`)
 	db.dsn += "&parallel_setup_cost=0&parallel_tuple_cost=0&min_parallel_table_scan_size=0&enable_mergejoin=off"
 	db.doWith(migrate.Options{AcceptFunctions: names("explain")}, start)
 	db.want("SELECT bool_or(line ~ 'Parallel Seq Scan') AND NOT bool_or(line ~ 'Parallel Hash') FROM plans", "t")
@@ -64,7 +67,8 @@ func TestNoStatementHashesInSharedMemory(t *testing.T) {
 func TestTheBackfillWaitsForAReplica(t *testing.T) {
 	t.Parallel()
 	pair := testdb.StartPostgresPair(t)
-	db := openDatabase(t, pair.Primary.DSN(), `CREATE TABLE wide (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), pad char(1000) DEFAULT '');
+	db := openDatabase(t, pair.Primary.DSN(),
+		`CREATE TABLE wide (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), pad char(1000) DEFAULT '');
 		INSERT INTO wide SELECT FROM generate_series(1, 1000)`)
 	standby := connect(t, pair.Standby.DSN())
 	opts := migrate.Options{MaxReplicaLag: 10 * time.Millisecond, LockWait: 2 * time.Second, RowsPerSecond: 4000}

@@ -44,15 +44,19 @@ func ownerOf(order string) string {
 func idOf(user string) string { return "(SELECT id FROM users WHERE name = '" + user + "')" }
 
 func TestWritesReachBothShapes(t *testing.T) {
-	inBothShapes(t, "CREATE UNIQUE INDEX one_each ON orders (user_id, lower(name))", migrate.Options{}, func(_ *database, app, other shape) {
-		app.exec("BEGIN; SET CONSTRAINTS ALL DEFERRED; INSERT INTO orders (user_id, name) VALUES (" + app.key(1) + ", 'early'); " +
+	const setup = "CREATE UNIQUE INDEX one_each ON orders (user_id, lower(name))"
+	inBothShapes(t, setup, migrate.Options{}, func(_ *database, app, other shape) {
+		app.exec("BEGIN; SET CONSTRAINTS ALL DEFERRED; " +
+			"INSERT INTO orders (user_id, name) VALUES (" + app.key(1) + ", 'early'); " +
 			"INSERT INTO users (id, name) VALUES (" + app.key(1) + ", 'late'); COMMIT")
 		other.want(ownerOf("early"), "late")
 		app.want("SELECT id = "+app.key(1)+" FROM users WHERE name = 'late'", "t")
 
-		app.exec("WITH u AS (INSERT INTO users (id, name) VALUES (" + app.key(2) + ", 'cte')) INSERT INTO orders (user_id, name) VALUES (" + app.key(2) + ", 'of cte')")
+		app.exec("WITH u AS (INSERT INTO users (id, name) VALUES (" + app.key(2) + ", 'cte')) " +
+			"INSERT INTO orders (user_id, name) VALUES (" + app.key(2) + ", 'of cte')")
 		other.want(ownerOf("of cte"), "cte")
-		app.exec("WITH u AS (INSERT INTO users (name) VALUES ('default') RETURNING id) INSERT INTO orders (user_id, name) SELECT id, 'of default' FROM u")
+		app.exec(`WITH u AS (INSERT INTO users (name) VALUES ('default') RETURNING id) INSERT INTO orders (user_id, name)
+				SELECT id, 'of default' FROM u`)
 		other.want(ownerOf("of default"), "default")
 
 		app.exec("UPDATE orders SET user_id = " + idOf("u9") + " WHERE name = 'o1'")
@@ -69,14 +73,17 @@ func TestWritesReachBothShapes(t *testing.T) {
 		other.want(best, "")
 		other.want("SELECT count(*) FROM orders WHERE name = 'o1'", "0")
 
-		app.exec("INSERT INTO users (id, name) VALUES (" + idOf("u5") + ", 'upserted') ON CONFLICT (id) DO UPDATE SET name = excluded.name")
+		app.exec("INSERT INTO users (id, name) VALUES (" + idOf("u5") + ", 'upserted') " +
+			"ON CONFLICT (id) DO UPDATE SET name = excluded.name")
 		other.want(ownerOf("o4"), "upserted")
-		app.exec("INSERT INTO orders (user_id, name) VALUES (" + idOf("u7") + ", 'o4') ON CONFLICT (name) DO UPDATE SET user_id = excluded.user_id")
+		app.exec("INSERT INTO orders (user_id, name) VALUES (" + idOf("u7") + ", 'o4') " +
+			"ON CONFLICT (name) DO UPDATE SET user_id = excluded.user_id")
 		other.want(ownerOf("o4"), "u7")
 		other.want("SELECT n FROM order_counts WHERE id = "+idOf("u7"), "4")
 
 		app.refuses("INSERT INTO orders (user_id, name) VALUES ("+app.key(4)+", 'orphan')", "23503")
-		_, err := app.conn.Exec(app.t.Context(), "INSERT INTO orders (user_id, name) SELECT user_id, 'O4' FROM orders WHERE name = 'o4'")
+		_, err := app.conn.Exec(app.t.Context(),
+			"INSERT INTO orders (user_id, name) SELECT user_id, 'O4' FROM orders WHERE name = 'o4'")
 		contains(app.t, fmt.Sprint(err), `unique constraint "one_each"`)
 		app.refuses("INSERT INTO orders (name) VALUES ('nobody''s')", "23502")
 		app.refuses("INSERT INTO users (id, name) VALUES ("+idOf("u1")+", 'twin')", "23505")
@@ -96,17 +103,21 @@ func TestWritingLegacyUUID(t *testing.T) {
 		app.want(row, before)
 		app.refuses("INSERT INTO orders (id, user_id, name) SELECT 76, user_id, name FROM orders WHERE name = 'o1' "+
 			"ON CONFLICT (name) DO UPDATE SET LEGACY_UUID = excluded.LEGACY_UUID", "428C9")
-		app.refuses("INSERT INTO orders (id, legacy_uuid, user_id, name) SELECT 77, legacy_uuid, user_id, 'copy' FROM orders WHERE name = 'o1'", "23505")
+		app.refuses(`INSERT INTO orders (id, legacy_uuid, user_id, name) SELECT 77, legacy_uuid, user_id, 'copy'
+			FROM orders WHERE name = 'o1'`, "23505")
 	}
 }
 
 func TestUsersTriggersSeeBothShapes(t *testing.T) {
 	const setup = `CREATE TABLE fired (what text);
 		CREATE FUNCTION reassign() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-			IF NEW.name = 'house' THEN SELECT id INTO NEW.user_id FROM public.users WHERE name = 'u1'; END IF; RETURN NEW; END $$;
+			IF NEW.name = 'house' THEN SELECT id INTO NEW.user_id FROM public.users WHERE name = 'u1'; END IF;
+			RETURN NEW; END $$;
 		CREATE TRIGGER reassign BEFORE INSERT OR UPDATE ON orders FOR EACH ROW EXECUTE FUNCTION reassign();
-		CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN INSERT INTO public.fired (what) VALUES (NEW.name); RETURN NULL; END $$;
-		CREATE TRIGGER moved AFTER UPDATE OF user_id ON orders FOR EACH ROW WHEN (OLD.user_id <> NEW.user_id) EXECUTE FUNCTION note()`
+		CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN INSERT INTO public.fired (what)
+			VALUES (NEW.name); RETURN NULL; END $$;
+		CREATE TRIGGER moved AFTER UPDATE OF user_id ON orders FOR EACH ROW WHEN (OLD.user_id <> NEW.user_id)
+			EXECUTE FUNCTION note()`
 	inBothShapes(t, setup, migrate.Options{AcceptFunctions: names("reassign")}, func(db *database, app, other shape) {
 		app.exec("INSERT INTO orders (user_id, name) VALUES (" + idOf("u2") + ", 'house')")
 		app.want(ownerOf("house"), "u1")
@@ -118,6 +129,7 @@ func TestUsersTriggersSeeBothShapes(t *testing.T) {
 		// Only the owner can use the backfill's setting to silence a trigger.
 		role, dsn := db.newRole()
 		db.exec("GRANT ALL ON public.users TO " + role)
-		connect(db.t, dsn).want("SET snowkey.backfill = on; UPDATE users SET name = name WHERE name = 'u8' RETURNING updated_at > '2021-01-01'", "t")
+		connect(db.t, dsn).want(`SET snowkey.backfill = on;
+			UPDATE users SET name = name WHERE name = 'u8' RETURNING updated_at > '2021-01-01'`, "t")
 	})
 }

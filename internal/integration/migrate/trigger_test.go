@@ -14,15 +14,20 @@ import (
 // function that the triggers name.
 const decoys = `CREATE SCHEMA decoy; GRANT USAGE ON SCHEMA decoy TO PUBLIC;
 DO $do$ DECLARE r record; BEGIN
-	FOR r IN SELECT oprname::text, 'op' || oid AS name, oprleft::regtype || ', ' || oprright::regtype AS args, oprresult::regtype AS result, oprleft::regtype, oprright::regtype
-		FROM pg_operator WHERE ARRAY[oprleft, oprright]::regtype[] <@ '{int4,int8,float8,uuid,text,bpchar,timestamptz,interval}'
+	FOR r IN SELECT oprname::text, 'op' || oid AS name, oprleft::regtype || ', ' || oprright::regtype AS args,
+		oprresult::regtype AS result, oprleft::regtype, oprright::regtype
+		FROM pg_operator
+		WHERE ARRAY[oprleft, oprright]::regtype[] <@ '{int4,int8,float8,uuid,text,bpchar,timestamptz,interval}'
 		UNION ALL SELECT NULL, proname, oidvectortypes(proargtypes), prorettype, NULL, NULL FROM pg_proc p
-		WHERE pronamespace = 'pg_catalog'::regnamespace AND NOT EXISTS (SELECT FROM pg_type WHERE oid = ANY (proargtypes || prorettype) AND typtype = 'p')
+		WHERE pronamespace = 'pg_catalog'::regnamespace AND NOT EXISTS (SELECT FROM pg_type
+			WHERE oid = ANY (proargtypes || prorettype) AND typtype = 'p')
 		AND EXISTS (SELECT FROM pg_proc WHERE pronamespace = 'snowkey'::regnamespace AND strpos(prosrc, p.proname || '(') > 0)
 	LOOP
-		EXECUTE format('CREATE FUNCTION decoy.%I(%s) RETURNS %s LANGUAGE plpgsql AS %L', r.name, r.args, r.result, format('BEGIN RAISE USING MESSAGE = %L; END', 'decoy ' || coalesce(r.oprname, r.name)));
+		EXECUTE format('CREATE FUNCTION decoy.%I(%s) RETURNS %s LANGUAGE plpgsql AS %L', r.name, r.args, r.result,
+			format('BEGIN RAISE USING MESSAGE = %L; END', 'decoy ' || coalesce(r.oprname, r.name)));
 		IF r.oprname IS NOT NULL THEN
-			EXECUTE format('CREATE OPERATOR decoy.%s (FUNCTION = decoy.%I, LEFTARG = %s, RIGHTARG = %s)', r.oprname, r.name, r.oprleft, r.oprright);
+			EXECUTE format('CREATE OPERATOR decoy.%s (FUNCTION = decoy.%I, LEFTARG = %s, RIGHTARG = %s)', r.oprname, r.name,
+				r.oprleft, r.oprright);
 		END IF;
 	END LOOP;
 END $do$;
@@ -31,7 +36,8 @@ CREATE DOMAIN decoy.uuid AS point; CREATE DOMAIN decoy.text AS point CHECK (fals
 // The triggers and next_id have the owner's rights, so the writer's search path must not reach them.
 func TestTriggersIgnoreTheWritersSearchPath(t *testing.T) {
 	const setup = `CREATE TABLE tags (id varchar(36) PRIMARY KEY, parent text REFERENCES tags, about uuid, name text);
-		INSERT INTO tags VALUES (md5('t')::uuid, NULL, md5('u1')::uuid, 'root'), (md5('b')::uuid, NULL, '` + zeroUUID + `', 'blank')`
+		INSERT INTO tags VALUES (md5('t')::uuid, NULL, md5('u1')::uuid, 'root'),
+			(md5('b')::uuid, NULL, '` + zeroUUID + `', 'blank')`
 	inBothShapes(t, setup, none, func(db *database, app, other shape) {
 		db.exec(decoys)
 		user, root := "'"+app.text(idOf("u1"))+"'", "'"+app.text("SELECT id FROM tags WHERE name = 'root'")+"'"
@@ -48,7 +54,8 @@ func TestTriggersIgnoreTheWritersSearchPath(t *testing.T) {
 		app.exec("INSERT INTO orders (id, user_id, name) VALUES (" + keys[0] + ", " + user + ", 'keyed')")
 		app.exec("INSERT INTO orders (user_id, name) VALUES (" + user + ", 'default')")
 		app.exec("INSERT INTO tags (id, parent, about, name) VALUES (" + keys[1] + ", " + root + ", " + user + ", 'short')")
-		app.exec("INSERT INTO tags (id, parent, about, name) VALUES (" + keys[2] + ", " + keys[2] + ", " + keys[3] + ", 'long')")
+		app.exec("INSERT INTO tags (id, parent, about, name) VALUES (" + keys[2] + ", " + keys[2] + ", " +
+			keys[3] + ", 'long')")
 		app.exec("INSERT INTO tags (id) VALUES (" + root + ") ON CONFLICT DO NOTHING")
 		app.exec("INSERT INTO notes (subject) VALUES (" + user + ")")
 		app.exec("UPDATE notes SET subject = " + keys[3])
@@ -63,7 +70,8 @@ func TestTriggersIgnoreTheWritersSearchPath(t *testing.T) {
 
 		other.want(ownerOf("keyed"), "u1")
 		other.want(ownerOf("default"), "u1")
-		other.want("SELECT t.name || ' ' || p.name FROM tags t JOIN tags p ON p.id = t.parent ORDER BY 1", "long long,short root")
+		other.want("SELECT t.name || ' ' || p.name FROM tags t JOIN tags p ON p.id = t.parent ORDER BY 1",
+			"long long,short root")
 	})
 }
 
@@ -89,8 +97,10 @@ func TestTriggersNeverScanTheMap(t *testing.T) {
 		db.do(start)
 		db.want("SELECT proconfig IS NULL FROM pg_proc WHERE oid = 'snowkey.sync_1'::regproc", fmt.Sprint(rows > 1)[:1])
 		const scans = "; SELECT seq_scan FROM pg_stat_xact_all_tables WHERE relid = 'snowkey.map'::regclass"
-		db.app(oldPath).want("BEGIN; INSERT INTO nodes SELECT gen_random_uuid(), md5('1')::uuid FROM generate_series(1, 20)"+scans, "0")
-		db.app(newPath).want("BEGIN; INSERT INTO nodes (id, parent) SELECT n, (SELECT min(id) FROM nodes) FROM generate_series(1, 20) n"+scans, "0")
+		db.app(oldPath).want("BEGIN; INSERT INTO nodes SELECT gen_random_uuid(), md5('1')::uuid "+
+			"FROM generate_series(1, 20)"+scans, "0")
+		db.app(newPath).want("BEGIN; INSERT INTO nodes (id, parent) SELECT n, (SELECT min(id) FROM nodes) "+
+			"FROM generate_series(1, 20) n"+scans, "0")
 	}
 }
 
@@ -118,7 +128,8 @@ func TestInsertsAndNextIDShareNoID(t *testing.T) {
 		}
 		running.Wait()
 		db.want("SELECT count(DISTINCT id) FROM (SELECT id FROM public_bigint.things UNION ALL TABLE drawn) t", "18000")
-		db.want("SELECT DISTINCT array_agg(n ORDER BY id) = array_agg(n ORDER BY n) FROM public_bigint.things GROUP BY writer", "t")
+		db.want(`SELECT DISTINCT array_agg(n ORDER BY id) = array_agg(n ORDER BY n) FROM public_bigint.things
+			GROUP BY writer`, "t")
 
 		// A slot is not kept if it is behind the clock, which the burst may have overtaken.
 		time.Sleep(max(0, time.Until(db.decode(layout, "SELECT snowkey.next_id()").Time)) + 200*time.Millisecond)
@@ -131,7 +142,8 @@ func TestInsertsAndNextIDShareNoID(t *testing.T) {
 			}
 		}
 		// Nor is it kept while the sequence may be about to move. Taking the slow path ends that state.
-		db.exec("SELECT setval('snowkey.slots', nextval('snowkey.slots') + 100000000), setval('snowkey.slots_version', 1000001)")
+		db.exec(`SELECT setval('snowkey.slots', nextval('snowkey.slots') + 100000000),
+			setval('snowkey.slots_version', 1000001)`)
 		db.exec("INSERT INTO things VALUES (gen_random_uuid())")
 		db.want("SELECT last_value FROM snowkey.slots_version", "1000002")
 	}
@@ -140,11 +152,13 @@ func TestInsertsAndNextIDShareNoID(t *testing.T) {
 // A role that may execute a trigger function can attach it to a table of its own, and so write to the map.
 func TestDefaultPrivilegesOpenNoFunction(t *testing.T) {
 	t.Parallel()
-	db := newDatabase(t, file(t, "shop.sql"), "CREATE TABLE tags (id text PRIMARY KEY)", "INSERT INTO tags VALUES (md5('t')::uuid)")
+	db := newDatabase(t, file(t, "shop.sql"), "CREATE TABLE tags (id text PRIMARY KEY)",
+		"INSERT INTO tags VALUES (md5('t')::uuid)")
 	role, dsn := db.newRole()
 	db.exec("ALTER DEFAULT PRIVILEGES GRANT EXECUTE ON FUNCTIONS TO " + role + " WITH GRANT OPTION")
 	db.exec("GRANT ALL ON users, tags TO " + role)
-	const functions = "SELECT DISTINCT rtrim(proname, '_0123456789') FROM pg_proc WHERE pronamespace = 'snowkey'::regnamespace"
+	const functions = `SELECT DISTINCT rtrim(proname, '_0123456789') FROM pg_proc
+		WHERE pronamespace = 'snowkey'::regnamespace`
 	app := connect(t, dsn)
 	for _, s := range []step{start, cutover} {
 		db.do(s)

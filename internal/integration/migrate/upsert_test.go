@@ -17,7 +17,8 @@ func TestConcurrentUpserts(t *testing.T) {
 			c := db.app([]string{app.path, other.path}[i%2])
 			running.Go(func() {
 				for n := 1; n <= keys; n++ {
-					sql := fmt.Sprintf("INSERT INTO tallies (user_id, day) VALUES (%s, %d) ON CONFLICT (user_id, day) DO UPDATE SET n = tallies.n + 1", idOf("u1"), n)
+					sql := fmt.Sprintf(`INSERT INTO tallies (user_id, day) VALUES (%s, %d)
+						ON CONFLICT (user_id, day) DO UPDATE SET n = tallies.n + 1`, idOf("u1"), n)
 					if i%2 == 0 {
 						sql += fmt.Sprintf("; INSERT INTO users (id, name) VALUES (%s, 'n%d') ON CONFLICT DO NOTHING", app.key(n), n)
 					}
@@ -40,16 +41,19 @@ const (
 
 // pauseTallies holds an insert of a tally of 10 after the migration's triggers, and before any index, until resume.
 func (db *database) pauseTallies() {
-	db.exec(`CREATE OR REPLACE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_advisory_xact_lock_shared(7) WHERE NEW.n = 10; RETURN NEW; END $$;
+	db.exec(`CREATE OR REPLACE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql
+		AS $$ BEGIN PERFORM pg_advisory_xact_lock_shared(7) WHERE NEW.n = 10; RETURN NEW; END $$;
 		CREATE TRIGGER "~~pause" BEFORE INSERT ON tallies FOR EACH ROW EXECUTE FUNCTION pause(); SELECT pg_advisory_lock(7)`)
 }
 
 func (db *database) awaitWaiters(n int, condition string) {
-	db.await(fmt.Sprintf("SELECT count(*) = %d FROM pg_stat_activity WHERE datname = current_database() AND %s", n, condition))
+	db.await(fmt.Sprintf("SELECT count(*) = %d FROM pg_stat_activity WHERE datname = current_database() AND %s", n,
+		condition))
 }
 
 func addTally(n int) string {
-	return fmt.Sprintf("INSERT INTO tallies (user_id, day, n) VALUES (%s, 1, %d) ON CONFLICT (user_id, day) DO UPDATE SET n = tallies.n + excluded.n", idOf("u1"), n)
+	return fmt.Sprintf(`INSERT INTO tallies (user_id, day, n) VALUES (%s, 1, %d)
+		ON CONFLICT (user_id, day) DO UPDATE SET n = tallies.n + excluded.n`, idOf("u1"), n)
 }
 
 // The race of two upserts is narrow, so this holds one of them inside it.
@@ -120,7 +124,8 @@ func TestUpsertsOfARowThatKeepsBeingDeleted(t *testing.T) {
 			c := db.app([]string{app.path, other.path}[i%2])
 			running.Go(func() {
 				for n := range 100 {
-					sql := "INSERT INTO tallies (user_id, day) VALUES (" + idOf("u1") + ", 1) ON CONFLICT (user_id, day) DO UPDATE SET n = tallies.n + 1"
+					sql := "INSERT INTO tallies (user_id, day) VALUES (" + idOf("u1") + ", 1) " +
+						"ON CONFLICT (user_id, day) DO UPDATE SET n = tallies.n + 1"
 					if (n+i)%5 == 0 {
 						sql = "DELETE FROM tallies WHERE day = 1"
 					}
@@ -149,8 +154,10 @@ func TestClaimsUseTheIndex(t *testing.T) {
 }
 
 func TestARowThatIsNotInsertedClaimsNothing(t *testing.T) {
-	inBothShapes(t, "CREATE UNIQUE INDEX ON orders (user_id, created_at)", migrate.Options{}, func(_ *database, app, other shape) {
-		idle := "INSERT INTO orders (user_id, name, created_at) VALUES (" + idOf("u1") + ", 'o1', '2000-01-01Z') ON CONFLICT (name) DO NOTHING"
+	const setup = "CREATE UNIQUE INDEX ON orders (user_id, created_at)"
+	inBothShapes(t, setup, migrate.Options{}, func(_ *database, app, other shape) {
+		idle := "INSERT INTO orders (user_id, name, created_at) VALUES (" + idOf("u1") + ", 'o1', '2000-01-01Z') " +
+			"ON CONFLICT (name) DO NOTHING"
 		app.exec("BEGIN; " + idle)
 		other.exec("SET lock_timeout = '5s'; " + idle)
 		app.exec("COMMIT")
@@ -158,7 +165,8 @@ func TestARowThatIsNotInsertedClaimsNothing(t *testing.T) {
 }
 
 func TestAPartialIndexGuardsItsExpression(t *testing.T) {
-	const setup = `CREATE TABLE attrs (user_id uuid REFERENCES users, n int, kind text, val text CHECK (val <> 'bad'), UNIQUE (user_id, n));
+	const setup = `CREATE TABLE attrs (user_id uuid REFERENCES users, n int, kind text, val text CHECK (val <> 'bad'),
+		UNIQUE (user_id, n));
 		CREATE UNIQUE INDEX ON attrs (user_id, (val::int)) WHERE kind = 'number';
 		CREATE UNIQUE INDEX ON attrs ((val::numeric)) WHERE kind = 'price'`
 	besideNoMigration(t, setup, func(db *database, path string) {
@@ -166,7 +174,8 @@ func TestAPartialIndexGuardsItsExpression(t *testing.T) {
 		add := func(values string) string {
 			return "INSERT INTO attrs (user_id, n, kind, val) VALUES (" + idOf("u1") + ", " + values + ")"
 		}
-		app.exec(add("1, 'word', 'abc'") + "; " + add("2, 'number', '5'") + "; " + add("3, 'number', '05'") + doNothing + "; " + add("4, 'price', '1.5'"))
+		app.exec(add("1, 'word', 'abc'") + "; " + add("2, 'number', '5'") + "; " + add("3, 'number', '05'") + doNothing +
+			"; " + add("4, 'price', '1.5'"))
 		app.want("SELECT sum(n) FROM attrs", "7")
 		_, err := app.conn.Exec(db.t.Context(), add("5, 'number', 'bad'"))
 		contains(db.t, fmt.Sprint(err), "attrs_val_check")
@@ -203,9 +212,17 @@ func TestDoUpdateIsToldFromDoNothing(t *testing.T) {
 			{"SELECT", "execute\nUP;", "0"},
 			{newTally("u2", 0) + doNothing, update + " /* " + strings.Repeat("é", 10_000) + " */", "0"},
 			{"SELECT", strings.Replace(update, "DO UPDATE SET", "do\nupdate -- add\nset", 1), "0"},
-			{newTally("u2", 0) + " ON CONFLICT (user_id, day) DO UPDATE SET n = 1", nothing + " RETURNING 'please do update me'", "1"},
+			{
+				newTally("u2", 0) + " ON CONFLICT (user_id, day) DO UPDATE SET n = 1",
+				nothing + " RETURNING 'please do update me'",
+				"1",
+			},
 			{"SELECT", "DO $$ BEGIN " + newTally("u2", 0) + doNothing + "; " + update + "; END $$", "0"},
-			{"SELECT", "DO $$ BEGIN " + newTally("u2", 0) + " ON CONFLICT (user_id, day) DO UPDATE SET n = 1; " + nothing + "; END $$", "1"},
+			{
+				"SELECT",
+				"DO $$ BEGIN " + newTally("u2", 0) + " ON CONFLICT (user_id, day) DO UPDATE SET n = 1; " + nothing + "; END $$",
+				"1",
+			},
 		} {
 			app.exec("BEGIN; " + c.before)
 			var running sync.WaitGroup
@@ -215,7 +232,8 @@ func TestDoUpdateIsToldFromDoNothing(t *testing.T) {
 				}
 			})
 			db.awaitWaiters(1, "wait_event_type = 'Lock'")
-			if got := db.text("SELECT count(*) FROM (SELECT FROM tallies WHERE day = 1 FOR SHARE SKIP LOCKED) free"); got != c.free {
+			if got := db.text(`SELECT count(*)
+				FROM (SELECT FROM tallies WHERE day = 1 FOR SHARE SKIP LOCKED) free`); got != c.free {
 				db.t.Errorf("%.300s\nleaves %s rows unlocked, want %s", c.sql, got, c.free)
 			}
 			db.exec(resume)

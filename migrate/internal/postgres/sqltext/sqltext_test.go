@@ -26,7 +26,10 @@ func TestQuotingAndEditing(t *testing.T) {
 		{Display("a b"), `"a b"`},
 		{Display("order_2"), "order_2"},
 		{tail, ` btree (f(' USING '))`},
-		{MoveRelations(`FROM public."Order", public.a, 'public."Order"'`, move), `FROM "scratch"."Order", public.a, 'public."Order"'`},
+		{
+			MoveRelations(`FROM public."Order", public.a, 'public."Order"'`, move),
+			`FROM "scratch"."Order", public.a, 'public."Order"'`,
+		},
 		{Uncast(`(l.id = (x."Label Id")::text)`, keys), `(l.id = x."Label Id")`},
 		{Uncast(`((id)::text IN ( SELECT 1))`, keys), `(id IN ( SELECT 1))`},
 		{Uncast(`((name)::text = 'x'), (id)::text AS ref`, keys), `((name)::text = 'x'), (id)::text AS ref`},

@@ -93,7 +93,8 @@ func fingerprint(plan *model.Plan, tables []*catalog.Table, d *catalog.Dependent
 		}
 	}
 	for _, x := range d.Indexes {
-		add(x.IDAs(model.IndexObject), x.Def, x.Comment, x.Deferral, fmt.Sprint(x.Unique, x.Primary, x.Constraint, x.ReplicaIdentity))
+		add(x.IDAs(model.IndexObject), x.Def, x.Comment, x.Deferral,
+			fmt.Sprint(x.Unique, x.Primary, x.Constraint, x.ReplicaIdentity))
 	}
 	for _, k := range d.Checks {
 		add(k.IDAs(model.CheckObject), k.Def, k.Comment)
