@@ -3,7 +3,7 @@ package state
 import "github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 
 // Format 2 lets a swap go in pieces. It is format 1 with the fields below, all of them optional, and
-// with a step for each part that has been swapped, which shapes.go names.
+// with a step for each part that has been swapped, which shapes.go names. It is frozen too.
 type plan2 struct {
 	plan1
 	Stamps map[string]string `json:"stamps,omitempty"`

@@ -17,7 +17,7 @@ import (
 )
 
 // format is the format that this release writes.
-const format = 2
+const format = 3
 
 // ErrNewerFormat means that a later release stored the state.
 var ErrNewerFormat = errors.New("the migration was begun by a newer release of Snowkey")
@@ -95,16 +95,16 @@ func Load(ctx context.Context, conn *pgx.Conn) (*State, error) {
 	return st, nil
 }
 
-// DecodePlan reads a stored plan of either format.
+// DecodePlan reads a stored plan of any format.
 func DecodePlan(stored []byte) (*model.Plan, error) {
-	var plan plan2
+	var plan plan3
 	if err := json.Unmarshal(stored, &plan); err != nil {
 		return nil, err
 	}
 	return plan.decode(), nil
 }
 
-func encodePlan(plan *model.Plan) ([]byte, error) { return json.Marshal(encodePlan2(plan)) }
+func encodePlan(plan *model.Plan) ([]byte, error) { return json.Marshal(encodePlan3(plan)) }
 
 // Done reports whether a step is finished.
 func (st *State) Done(step string) bool { return st.Finished[step] }
