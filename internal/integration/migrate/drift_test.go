@@ -133,7 +133,7 @@ func TestLateReferencesAreNotOrphaned(t *testing.T) {
 	db.exec("INSERT INTO events SELECT id, ARRAY[id] FROM users; CREATE TABLE tokens AS SELECT gen_random_uuid()")
 	db.exec("CREATE FUNCTION late(a uuid) RETURNS text LANGUAGE sql AS 'SELECT name FROM users WHERE id = a'")
 	is(t, db.fails(none, cutover, "--keep public.events.actor", "--keep public.events.seen",
-		"--accept-function public.late"), migrate.ErrSchemaChanged)
+		"function public.late(uuid)"), migrate.ErrSchemaChanged)
 	db.doWith(migrate.Options{Keep: names("events.actor", "events.seen"), AcceptFunctions: names("late")}, cutover)
 
 	db.exec(`CREATE TABLE fresh AS SELECT id AS user_id FROM users;

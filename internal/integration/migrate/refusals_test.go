@@ -52,7 +52,7 @@ func TestRefusals(t *testing.T) {
 		},
 		"function": {
 			setup:  fmt.Sprintf(nameOf, "uuid"),
-			says:   names("function public.name_of(uuid)", "--accept-function public.name_of"),
+			says:   names("function public.name_of(uuid)", "--cutover-sql"),
 			wayOut: &migrate.Options{AcceptFunctions: names("public.name_of")},
 		},
 		"function bound to a column": {

@@ -15,7 +15,7 @@ import (
 )
 
 // fitPlanToSchema fits the plan, in memory, to what the user has dropped or regranted meanwhile,
-// and to the SQL that they now supply.
+// to their functions, and to the SQL that they now supply.
 func (s *session) fitPlanToSchema(ctx context.Context) error {
 	choices := &s.Plan.Choices
 	choices.CutoverSQL = cmp.Or(s.opts.Choices.CutoverSQL, choices.CutoverSQL)
@@ -37,7 +37,8 @@ func (s *session) fitPlanToSchema(ctx context.Context) error {
 		}
 		now.Prune(s.Plan, dropped)
 		now.Refresh(s.Plan, s.Phase == state.CuttingOver || s.Phase == state.RollingBack)
-		return nil
+		s.Plan.Functions, err = survey.FunctionsToAlter(ctx, tx, s.Plan)
+		return err
 	})
 }
 

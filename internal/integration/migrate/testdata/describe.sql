@@ -23,4 +23,4 @@ UNION ALL SELECT concat_ws(' ', 'policy', name, polname, polcmd, polpermissive, 
     pg_get_expr(polwithcheck, polrelid), obj_description(p.oid, 'pg_policy')) FROM rels JOIN pg_policy p ON polrelid = rels.oid
 UNION ALL SELECT concat_ws(' ', 'statistics', pg_get_statisticsobjdef(x.oid), nullif(stxstattarget, -1), obj_description(x.oid, 'pg_statistic_ext'))
     FROM rels JOIN pg_statistic_ext x ON stxrelid = rels.oid
-UNION ALL SELECT concat_ws(' ', 'function', p.oid::regprocedure, prosrc) FROM spaces s JOIN pg_proc p ON pronamespace = s.oid
+UNION ALL SELECT concat_ws(' ', 'function', p.oid::regprocedure, prosrc, proconfig, prosecdef) FROM spaces s JOIN pg_proc p ON pronamespace = s.oid

@@ -10,7 +10,9 @@ import (
 
 // Session is what the connected role may do in the database.
 type Session struct {
-	PID              int
+	PID int
+	// Version is the server's major version.
+	Version          int
 	MayCreateSchemas bool
 	// MayUseSnowkey is set if the role can create in the schema snowkey, or that does not exist.
 	MayUseSnowkey bool

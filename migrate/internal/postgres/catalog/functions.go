@@ -17,10 +17,15 @@ type Function struct {
 	// ArgumentNames and ArgumentTypes cover the output arguments too. A name may be empty.
 	ArgumentNames []string
 	ArgumentTypes []string
+	// ArgumentModes are as in pg_proc.
+	ArgumentModes []string
 	Result        string
 	Body          string
-	// HasSearchPath is set if the function sets a search path of its own.
+	// HasSearchPath is set if the function sets a search path of its own, which SearchPath then lists.
 	HasSearchPath bool
+	SearchPath    string
+	// IndexedTables are the OIDs of the tables whose indexes call it.
+	IndexedTables []uint32
 	Owned         bool
 
 	Triggers []*Caller `db:"-"`
@@ -39,7 +44,7 @@ type Caller struct {
 
 // Functions reads the application's functions, with the triggers that call them.
 func Functions(ctx context.Context, tx pgx.Tx) ([]*Function, error) {
-	functions, err := read[Function](ctx, tx, "functions", nil)
+	functions, err := read[Function](ctx, tx, "functions", pgx.StrictNamedArgs{"pin": model.PinMark})
 	if err != nil {
 		return nil, err
 	}
@@ -52,4 +57,29 @@ func Functions(ctx context.Context, tx pgx.Tx) ([]*Function, error) {
 		f.Triggers = byFunction[f.OID]
 	}
 	return functions, err
+}
+
+// FunctionUser is an object that depends on a function. Its Name is that of its table or view, if it has one.
+type FunctionUser struct {
+	model.Name
+	FunctionOID uint32
+	Kind        model.ObjectKind
+	// Object is its own name, which is empty for a view.
+	Object      string
+	Description string
+}
+
+// FunctionUsers reads what depends on the given functions.
+func FunctionUsers(ctx context.Context, tx pgx.Tx, oids []uint32) ([]*FunctionUser, error) {
+	return read[FunctionUser](ctx, tx, "function_users", pgx.StrictNamedArgs{"oids": oids})
+}
+
+// DefineFunction returns the statements that make a function.
+func DefineFunction(ctx context.Context, tx pgx.Tx, oid uint32) ([]string, error) {
+	return readTexts(ctx, tx, "function_definition", pgx.StrictNamedArgs{"oid": oid})
+}
+
+// DefineTriggers returns the statements that make a table's triggers, but for the named ones.
+func DefineTriggers(ctx context.Context, tx pgx.Tx, table uint32, except []string) ([]string, error) {
+	return readTexts(ctx, tx, "trigger_definitions", pgx.StrictNamedArgs{"table": table, "except": except})
 }

@@ -15,10 +15,15 @@ import (
 	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 )
 
 //go:embed settings.sql
 var settingsSQL string
+
+//go:embed path.sql
+var pathSQL string
 
 //go:embed server.sql
 var serverSQL string
@@ -86,6 +91,9 @@ func (c *Conn) setUp(ctx context.Context) error {
 	}
 	if _, err := c.Exec(ctx, settingsSQL, Millis(c.LockWait)); err != nil {
 		return fmt.Errorf("set the session up: %w", err)
+	}
+	if _, err := c.Exec(ctx, pathSQL, model.UsualPathSetting); err != nil {
+		return fmt.Errorf("set the search path: %w", err)
 	}
 	// Servers on Windows refuse this one, and then notice a dead client only when a statement ends.
 	err = c.Run(ctx, "SET client_connection_check_interval = '500ms'")

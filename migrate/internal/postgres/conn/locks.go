@@ -48,7 +48,9 @@ func (c *Conn) RunLocked(ctx context.Context, work Locked) error {
 				return err
 			}
 		}
-		if err := c.Run(ctx, "SET LOCAL check_function_bodies = off; SAVEPOINT attempt"); err != nil {
+		// The statements fire the user's event triggers.
+		err := c.Run(ctx, model.UseUsualPathSQL, "SET LOCAL check_function_bodies = off", "SAVEPOINT attempt")
+		if err != nil {
 			return err
 		}
 		return c.retry(ctx, work.Attempts, func() error { return c.attemptLocked(ctx, views, tables, work.SQL) })

@@ -51,6 +51,12 @@ func (p *Plan) Only(piece Piece) *Plan {
 	only.ForeignKeys = Filter(p.ForeignKeys, func(k *ForeignKey) bool { return has[k.IDAs(ForeignKeyObject)] })
 	only.Views = Filter(p.Views, func(v *View) bool { return has[v.IDAs(ViewObject)] })
 	only.Policies = Filter(p.Policies, func(policy *Policy) bool { return has[policy.IDAs(PolicyObject)] })
+	// The supplied SQL can replace any function, and so take its pin away.
+	only.Functions = Filter(p.Functions, func(f *Function) bool {
+		return has[SuppliedSQL] || slices.ContainsFunc(f.Relations, func(name Name) bool {
+			return has[TableID(name)] || has[ObjectID{Kind: ViewObject, On: name}]
+		})
+	})
 	if !has[SuppliedSQL] {
 		only.Choices.CutoverSQL, only.Choices.RollbackSQL = "", ""
 	}

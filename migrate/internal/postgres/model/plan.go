@@ -26,6 +26,8 @@ type Plan struct {
 	// Owner, if set, is the role that is to own what the migration makes, in place of the connected one.
 	// Each command finds it afresh.
 	Owner string
+	// Functions are found afresh too.
+	Functions []*Function
 }
 
 // Choices are the user's decisions.

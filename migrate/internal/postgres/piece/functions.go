@@ -2,6 +2,7 @@ package piece
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -65,12 +66,19 @@ func tiesOfCode(p *model.Plan, functions []*function) []model.Piece {
 	return ties
 }
 
-// keyNames returns the names of the migrating columns, each once.
+// keyNames returns the names of the migrating columns and of the views' keys, each once.
 func keyNames(p *model.Plan) []string {
 	var names []string
 	for _, t := range p.Tables {
 		for _, c := range t.Columns {
 			names = append(names, c.Name)
+		}
+	}
+	for _, v := range p.Views {
+		for _, c := range v.Columns {
+			if c.NewType != c.Type {
+				names = append(names, c.Name)
+			}
 		}
 	}
 	slices.Sort(names)
@@ -88,8 +96,11 @@ func namedIn(code string, parts model.Piece) model.Piece {
 
 func (f *function) usesKeys(keyNames []string) bool {
 	mentioned := func(name string) bool { return sqltext.Mentions(f.code, name) }
-	return strings.Contains(f.code, "*") || slices.ContainsFunc(keyNames, mentioned)
+	return wholeRow.MatchString(f.code) || slices.ContainsFunc(keyNames, mentioned)
 }
+
+// wholeRow matches code that can move keys without naming them.
+var wholeRow = regexp.MustCompile(`(?i)\*|%\s*rowtype|\b(record|table|natural)\b|\b(new|old)\s*[^.;\s\w]`)
 
 // reach returns the function and all that it calls, however indirectly.
 func (f *function) reach() []*function {

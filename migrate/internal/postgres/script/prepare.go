@@ -28,6 +28,7 @@ func Prepare(p, earlier *model.Plan) (Step, error) {
 			w.publishView(tableView(t, model.UUID))
 		}
 	}
+	w.pinFunctions()
 	var err error
 	step.SQL, err = w.Result()
 	return step, err

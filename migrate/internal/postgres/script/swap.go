@@ -62,6 +62,7 @@ func (s *steps) swapPiece(swap swap, piece model.Piece, whole bool) {
 		}
 		w.runSuppliedSQL(only.Choices.SQLFor(swap.to))
 		w.createDependents(only, swap)
+		w.alterFunctions(only.Functions)
 	})
 }
 
@@ -191,10 +192,16 @@ func (w *writer) runSuppliedSQL(sql string) {
 		return
 	}
 	w.Try(sqltext.Render(templates, "supplied", struct {
-		ViewSchemas []string
-		Block       string
+		ViewSchemas         []string
+		Block, UseUsualPath string
 	}{
-		ViewSchemas: slices.Sorted(maps.Keys(ViewSchemas(w.plan))),
-		Block:       sqltext.Dollar(" BEGIN EXECUTE " + sqltext.Dollar("\n"+sql+"\n") + "; END "),
+		UseUsualPath: model.UseUsualPathSQL,
+		ViewSchemas:  slices.Sorted(maps.Keys(ViewSchemas(w.plan))),
+		Block:        Execute(sql),
 	}))
+}
+
+// Execute returns a statement that runs the user's SQL, which cannot then end the transaction.
+func Execute(sql string) string {
+	return "DO " + sqltext.Dollar(" BEGIN EXECUTE "+sqltext.Dollar("\n"+sql+"\n")+"; END ")
 }

@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,10 +46,10 @@ func open(ctx context.Context, tx pgx.Tx, ourViews []model.Name) (*database, err
 	return db, db.readSchema(ctx)
 }
 
-// useUsualPath puts the connection's own search path, less the view schemas, behind pg_catalog.
+// useUsualPath gives the transaction the connection's own search path, less the view schemas.
 // A survey runs the user's code, such as checks and event triggers, which may leave schemas unsaid.
 func (db *database) useUsualPath(ctx context.Context) error {
-	if _, err := db.tx.Exec(ctx, "SET LOCAL search_path TO DEFAULT"); err != nil {
+	if _, err := db.tx.Exec(ctx, model.UseUsualPathSQL); err != nil {
 		return err
 	}
 	if err := db.tx.QueryRow(ctx, "SELECT pg_catalog.current_schemas(false)").Scan(&db.usualPath); err != nil {
@@ -57,11 +58,13 @@ func (db *database) useUsualPath(ctx context.Context) error {
 	db.usualPath = slices.DeleteFunc(db.usualPath, func(schema string) bool {
 		return slices.ContainsFunc(db.ourViews, func(view model.Name) bool { return view.Schema == schema })
 	})
-	_, err := db.tx.Exec(ctx, setPath(slices.Concat([]string{"pg_catalog"}, db.usualPath)))
+	_, err := db.tx.Exec(ctx, setPath(db.usualPath))
 	return err
 }
 
-func setPath(schemas []string) string { return "SET LOCAL search_path = " + sqltext.Idents(schemas) }
+func setPath(schemas []string) string {
+	return "SET LOCAL search_path = " + cmp.Or(sqltext.Idents(schemas), "''")
+}
 
 // read returns the values that a query of the user's rows gives, row after row, as text. NULL is
 // empty. It frees the query's locks at once, and asks no question twice.

@@ -3,12 +3,10 @@ package survey
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/routine"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
 )
 
@@ -16,82 +14,92 @@ const supplyBoth = "pass --cutover-sql with its bigint version and --rollback-sq
 
 var (
 	boundFunction   = kind{"function_bound", "Drop it, or " + supplyBoth}
+	failingFunction = kind{
+		"function_fails",
+		"Rewrite it for both kinds of key, as by declaring a variable with table.column%TYPE; drop it; or " + supplyBoth,
+	}
+	wholeRowFunction = kind{
+		"function_whole_row",
+		"Have it name the columns that it needs. Accept it only if whatever gets the row can take extra columns, " +
+			"and keys that are numbers.",
+	}
 	unclearFunction = kind{
 		"function_unclear", "Accept it if it works with either kind of key and with extra columns. Otherwise " + supplyBoth,
 	}
+	acceptedFunctionFails = kind{"accepted_function_fails", "Make sure that nothing calls it by then, or " + supplyBoth}
 )
 
-type function struct{ *catalog.Function }
-
-// byPosition matches code that depends on the number and order of a table's columns.
-var byPosition = regexp.MustCompile(`(?i)(select|returning|\.)\s*\*|insert\s+into\s+\S+\s+(values|select)`)
-
-// checkFunctions blocks on functions that seem to use a migrating key. PostgreSQL does not track
-// what a body uses, so this goes by the names in it.
+// checkFunctions blocks on each function that is not plainly safe, unless the user has settled it.
 func (s *survey) checkFunctions(ctx context.Context) error {
-	found, err := catalog.Functions(ctx, s.tx)
+	functions, err := s.readFunctions(ctx)
 	if err != nil {
 		return err
 	}
-	var functions []function
-	for _, f := range found {
-		functions = append(functions, function{f})
-	}
-	choices := s.Plan.Choices
-	for _, name := range choices.Accept {
-		if !s.underWay && !slices.ContainsFunc(functions, func(f function) bool { return f.isNamed(name) }) {
+	s.functions = functions
+	for _, name := range s.Plan.Choices.Accept {
+		if !s.underWay && !slices.ContainsFunc(functions, func(f *function) bool { return f.isNamed(name) }) {
 			return fmt.Errorf("--accept-function %s: no such function in this database: check the spelling", name)
 		}
 	}
 	for _, f := range functions {
-		object := "function " + f.Signature
-		switch use := s.useBy(f); {
-		case sqltext.Mentions(choices.CutoverSQL, f.Rel) && sqltext.Mentions(choices.RollbackSQL, f.Rel):
-		case slices.Contains(s.dependents.Functions, f.Signature):
-			s.block(boundFunction, object, "is bound to a UUID column or to a view of one, and would stay so")
-		case use != "" && !slices.ContainsFunc(choices.Accept, f.isNamed):
-			s.block(unclearFunction, object, use+", and may fail or mislead during or after the migration",
-				remedy{{"--accept-function", f.String()}})
+		if !f.Replaced {
+			s.checkFunction(f)
 		}
 	}
-	return nil
+	return s.planFunctions(ctx, functions)
 }
 
-func (f function) isNamed(name string) bool {
+func (s *survey) checkFunction(f *function) {
+	const fails = ", so it fails once the keys are bigints"
+	isAccepted, accept := s.accepts(f), f.acceptFlag()
+	switch {
+	case slices.Contains(s.dependents.Functions, f.Signature):
+		s.block(boundFunction, f.object(), "is bound to a UUID column or to a view of one, and would stay so")
+	// A function that only applications call may be unused. A trigger would stop every write.
+	case f.Verdict == routine.Fails && isAccepted && !f.runsInTrigger:
+		s.warn(acceptedFunctionFails, f.object(), f.explain(fails))
+	case f.Verdict == routine.Fails:
+		s.block(failingFunction, f.object(), f.explain(fails), s.migrateStaying(f)...)
+	case isAccepted:
+	case f.Verdict == routine.PassesRow:
+		const changes = "; that row gains columns at start, and its keys are bare numbers from the cutover on"
+		s.block(wholeRowFunction, f.object(), f.explain(changes), accept)
+	case f.Verdict == routine.Unclear:
+		s.block(unclearFunction, f.object(), f.explain("; that may fail or mislead during or after the migration"), accept)
+	}
+}
+
+// migrateStaying returns the flag for a column that a function takes for a reference, if it can be one.
+func (s *survey) migrateStaying(f *function) []remedy {
+	t := s.byName[f.Staying.Table]
+	if t == nil || s.underWay {
+		return nil
+	}
+	c := t.column(f.Staying.Column)
+	if c == nil || !c.isUUID() || c.isKey || len(c.parents) > 0 || s.choices.keeps(c) {
+		return nil
+	}
+	return []remedy{refFlag(c)}
+}
+
+func (s *survey) accepts(f *function) bool {
+	return slices.ContainsFunc(s.Plan.Choices.Accept, f.isNamed)
+}
+
+func (f *function) acceptFlag() remedy { return remedy{{"--accept-function", f.Name.String()}} }
+
+func (f *function) object() string { return "function " + f.Signature }
+
+// explain says what the function does, what comes of that, and where it does so.
+func (f *function) explain(outcome string) string {
+	if f.Line == 0 {
+		return f.Does + outcome
+	}
+	return fmt.Sprintf("%s%s (line %d: %s)", f.Does, outcome, f.Line, f.Code)
+}
+
+func (f *function) isNamed(name string) bool {
 	name, _, _ = strings.Cut(name, "(")
 	path := sqltext.Path(name)
 	return strings.EqualFold(path[len(path)-1], f.Rel) && (len(path) == 1 || strings.EqualFold(path[0], f.Schema))
-}
-
-// useBy says how a function uses a migrating table, or returns the empty string.
-func (s *survey) useBy(f function) string {
-	code := strings.Join(slices.Concat(f.ArgumentNames, f.ArgumentTypes, []string{f.Result, f.Body}), " ")
-	var firedBy []model.Name
-	arguments := ""
-	for _, g := range f.Triggers {
-		firedBy = append(firedBy, g.Name)
-		arguments += " " + g.Arguments
-	}
-	for _, t := range s.Plan.Tables {
-		if !slices.Contains(firedBy, t.Name) && !sqltext.Mentions(code, t.Rel) {
-			continue
-		}
-		for _, c := range t.Columns {
-			if sqltext.Mentions(code+arguments, c.Name) {
-				return "mentions " + t.Dot(c.Name)
-			}
-		}
-		if sqltext.Mentions(f.Signature, t.String()) {
-			return "takes a row of " + t.String() + ", which a row of its views is not"
-		}
-		if byPosition.MatchString(code) {
-			return "relies on the columns of " + t.String() + " by position"
-		}
-	}
-	for _, v := range s.Plan.Views {
-		if slices.Contains(firedBy, v.On) || sqltext.Mentions(code, v.Name) {
-			return "uses " + v.On.String() + ", which reads migrating keys"
-		}
-	}
-	return ""
 }

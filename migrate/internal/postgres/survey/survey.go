@@ -38,6 +38,8 @@ type survey struct {
 	dependents *catalog.Dependents
 	// rehearsed holds the views that could be made on bigint keys.
 	rehearsed map[model.Name]*model.View
+	// functions is empty until checkFunctions has run.
+	functions []*function
 	// underWay is set if an earlier command made the plan.
 	underWay bool
 }
@@ -90,8 +92,10 @@ func (db *database) survey(ctx context.Context, c model.Choices, bits model.Bits
 		s.checkLayout,
 		s.checkViews,
 		s.checkRowLocks,
-		s.checkFunctions,
 		s.rehearse,
+		// These need to know which columns of views are keys.
+		s.checkFunctions,
+		s.rehearseSuppliedSQL,
 	} {
 		if err := pass(ctx); err != nil {
 			return nil, err

@@ -4,5 +4,5 @@ SELECT set_config('search_path', coalesce(string_agg(quote_ident(s), ','), ''), 
 FROM unnest(current_schemas(false)) s WHERE s <> ALL (ARRAY[{{literals .ViewSchemas}}]::name[]);
 SET LOCAL check_function_bodies = on;
 -- Inside EXECUTE a COMMIT is an error, so it cannot split the swap in two.
-DO {{.Block}};
-SET LOCAL search_path = pg_catalog;
+{{.Block}};
+{{.UseUsualPath}};

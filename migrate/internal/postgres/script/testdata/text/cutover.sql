@@ -437,7 +437,7 @@ SET LOCAL check_function_bodies = on;
 DO $snowkey_$ BEGIN EXECUTE $snowkey$
 COMMENT ON TABLE tags IS 'bigint'
 $snowkey$; END $snowkey_$;
-SET LOCAL search_path = pg_catalog;
+SELECT set_config('search_path', current_setting('snowkey.usual_path'), true);
 CREATE TRIGGER trim_name BEFORE INSERT OR UPDATE ON public.tags FOR EACH ROW WHEN ((current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE'))) EXECUTE FUNCTION public.trim_name();
 
 -- ==== record the schema

@@ -430,7 +430,7 @@ SET LOCAL check_function_bodies = on;
 DO $snowkey_$ BEGIN EXECUTE $snowkey$
 COMMENT ON TABLE tags IS NULL
 $snowkey$; END $snowkey_$;
-SET LOCAL search_path = pg_catalog;
+SELECT set_config('search_path', current_setting('snowkey.usual_path'), true);
 CREATE TRIGGER trim_name BEFORE INSERT OR UPDATE ON public.tags FOR EACH ROW WHEN ((current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE'))) EXECUTE FUNCTION public.trim_name();
 
 -- ==== look for what depends on the bigint columns
@@ -469,6 +469,18 @@ ALTER TABLE "public"."tags" DROP IF EXISTS "parent_snowkey_new2";
 
 -- ==== drop the view schemas
 -- A brief step, stored as: tidy
+DO $snowkey$
+-- A function that the user has since replaced, or given a search path, has no mark and stays as it is.
+DECLARE
+    pinned regprocedure;
+BEGIN
+    FOR pinned IN
+        SELECT oid FROM pg_proc, unnest(proconfig) setting WHERE setting ~ '^search_path=.*pg_snowkey_pin$'
+    LOOP
+        EXECUTE format('ALTER ROUTINE %s RESET search_path', pinned);
+    END LOOP;
+END
+$snowkey$;
 DO $snowkey$
 -- Drops the trigger functions of tables that the user has dropped.
 DECLARE

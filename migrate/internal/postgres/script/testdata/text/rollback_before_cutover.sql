@@ -32,6 +32,18 @@ ALTER TABLE "public"."tags" DROP IF EXISTS "parent_snowkey_new2";
 -- ==== drop the view schemas
 -- A brief step, stored as: tidy
 DO $snowkey$
+-- A function that the user has since replaced, or given a search path, has no mark and stays as it is.
+DECLARE
+    pinned regprocedure;
+BEGIN
+    FOR pinned IN
+        SELECT oid FROM pg_proc, unnest(proconfig) setting WHERE setting ~ '^search_path=.*pg_snowkey_pin$'
+    LOOP
+        EXECUTE format('ALTER ROUTINE %s RESET search_path', pinned);
+    END LOOP;
+END
+$snowkey$;
+DO $snowkey$
 -- Drops the trigger functions of tables that the user has dropped.
 DECLARE
     lone regprocedure;

@@ -1,0 +1,257 @@
+package survey
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/lex"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/routine"
+)
+
+var (
+	functionOwner = kind{"function_owner", "Connect as a member of the role that owns it, or give it to the tables' owner."}
+	functionPath  = kind{
+		"function_search_path", "Write the schema before that name, or use ALTER FUNCTION ... SET search_path.",
+	}
+)
+
+// safePathVersion is the first version of PostgreSQL that builds indexes with no schema on the search path.
+const safePathVersion = 17
+
+// FunctionsToAlter finds the functions that a migration under way must alter. The caller must roll tx back.
+func FunctionsToAlter(ctx context.Context, tx pgx.Tx, plan *model.Plan) ([]*model.Function, error) {
+	if found, err := catalog.Functions(ctx, tx); len(found) == 0 {
+		return nil, err
+	}
+	db, err := open(ctx, tx, nil)
+	if err != nil {
+		return nil, err
+	}
+	s := &survey{database: db, underWay: true}
+	s.Plan = &model.Plan{Choices: plan.Choices, Tables: plan.Tables, Dependents: plan.Dependents}
+	functions, err := s.readFunctions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	err = s.planFunctions(ctx, functions)
+	return s.Plan.Functions, err
+}
+
+// planFunctions lists the functions that must be pinned, or compiled again when their keys change type.
+func (s *survey) planFunctions(ctx context.Context, functions []*function) error {
+	pins, err := s.findPins(ctx, functions)
+	if err != nil {
+		return err
+	}
+	relations := map[*function][]model.Name{}
+	for _, f := range functions {
+		for _, reached := range f.reach {
+			// A function can be handed a row by its caller, and keys by one that it calls.
+			relations[reached] = append(relations[reached], f.Changing...)
+			relations[f] = append(relations[f], reached.Changing...)
+		}
+	}
+	s.Plan.Functions = nil
+	for _, f := range functions {
+		remembersTypes := f.Language == "plpgsql" && !f.Replaced && len(relations[f]) > 0
+		switch {
+		case !f.Owned && (f.Replaced || remembersTypes && f.UsesKeys || pins[f] != nil && !f.HasSearchPath):
+			s.blockUnaltered(functionOwner, f, "belongs to another role, and must be altered to work with both kinds of key")
+		case f.Owned && (remembersTypes || pins[f] != nil):
+			altered := &model.Function{Signature: f.Signature, Pin: pins[f], Relations: relations[f]}
+			s.Plan.Functions = append(s.Plan.Functions, altered)
+		}
+	}
+	return nil
+}
+
+// blockUnaltered reports a function that cannot be altered. The user can vouch for one that no trigger runs.
+func (s *survey) blockUnaltered(k kind, f *function, problem string) {
+	switch {
+	case f.runsInTrigger || f.Replaced:
+		s.block(k, f.object(), problem)
+	case !s.accepts(f):
+		s.block(k, f.object(), problem, f.acceptFlag())
+	}
+}
+
+// findPins returns the search path for each function that needs one of its own.
+func (s *survey) findPins(ctx context.Context, functions []*function) (map[*function][]string, error) {
+	words := map[*function][]string{}
+	var all []string
+	inIndexes := s.calledByIndexes(functions)
+	for _, f := range functions {
+		if f.mustSeeTables() || inIndexes[f] {
+			words[f] = f.words()
+			all = append(all, words[f]...)
+		}
+	}
+	if len(all) == 0 {
+		return nil, nil
+	}
+	objects, err := catalog.ObjectsNamed(ctx, s.tx, slices.Compact(slices.Sorted(slices.Values(all))))
+	if err != nil {
+		return nil, err
+	}
+	holders := s.schemasByName(objects)
+	pins := map[*function][]string{}
+	for _, f := range functions {
+		needsNoSchema := !slices.ContainsFunc(words[f], func(word string) bool { return holders[word] != nil })
+		if words[f] != nil && (f.mustSeeTables() || !needsNoSchema) {
+			pins[f] = s.pinFor(f, words[f], holders)
+		}
+	}
+	return pins, nil
+}
+
+// mustSeeTables reports whether the function would go wrong if its names stood for its caller's views.
+func (f *function) mustSeeTables() bool {
+	if len(f.Triggers) > 0 {
+		// Its rows have the table's shape, whichever application writes.
+		return slices.ContainsFunc(f.reach, func(reached *function) bool {
+			return reached.Replaced || reached.FollowsPath && (reached == f || !reached.HasSearchPath)
+		})
+	}
+	// One that may exchange keys with its caller must stay on that caller's views.
+	return f.FollowsPath && f.NeedsTables && f.Verdict == routine.Safe && !f.Replaced
+}
+
+// doubtUnlessPinnable takes back the verdict on a function that is safe only with a pin, and cannot have one.
+func (f *function) doubtUnlessPinnable() {
+	if len(f.Triggers) > 0 || f.HasSearchPath || !f.mustSeeTables() {
+		return
+	}
+	const needs = "needs the tables themselves, but finds their views on its caller's search path, and "
+	isUnsafe := func(reached *function) bool { return reached.Verdict != routine.Safe && !reached.HasSearchPath }
+	if i := slices.IndexFunc(f.reach, isUnsafe); i >= 0 {
+		f.Verdict, f.Does = routine.Unclear, needs+"calls "+f.reach[i].Signature+", which may need those"
+	}
+	for _, reached := range f.reach {
+		if lex.Scan(reached.Body).Has("commit", "rollback") {
+			f.Verdict, f.Does = routine.Unclear, needs+"could not commit with one of its own"
+		}
+	}
+}
+
+// calledByIndexes returns the functions that would not find what they name while a twin index is built.
+func (s *survey) calledByIndexes(functions []*function) map[*function]bool {
+	if s.session.Version < safePathVersion {
+		return nil
+	}
+	migrates := func(oid uint32) bool {
+		return slices.ContainsFunc(s.tables, func(t *table) bool { return t.OID == oid && s.Plan.Table(t.Name) != nil })
+	}
+	called := map[*function]bool{}
+	for _, f := range functions {
+		if !slices.ContainsFunc(f.IndexedTables, migrates) {
+			continue
+		}
+		// One in SQL is inlined, and a pin would keep queries from matching its index.
+		for _, reached := range f.reach {
+			called[reached] = reached.Language == "plpgsql"
+		}
+	}
+	return called
+}
+
+// words returns every word that a search path may be asked for, in the function or in those that it calls.
+func (f *function) words() []string {
+	words := []string{}
+	var collect func(code string, inString bool)
+	collect = func(code string, inString bool) {
+		for _, t := range lex.Scan(code).Flat() {
+			if t.Kind == lex.String && !inString {
+				collect(strings.ReplaceAll(t.Text, "'", " "), true)
+			} else if len(t.Parts) == 1 {
+				words = append(words, t.Last())
+			}
+		}
+	}
+	for _, reached := range f.reach {
+		collect(reached.Body, false)
+	}
+	for _, g := range f.Triggers {
+		collect(g.Arguments, false)
+	}
+	return words
+}
+
+// schemasByName lists, for each name, the application's schemas that have it. Operators are under "".
+func (s *survey) schemasByName(objects []*catalog.Named) map[string][]string {
+	ours := map[string]bool{"snowkey": true}
+	for _, t := range s.tables {
+		ours[t.In(model.UUID).Schema], ours[t.In(model.Bigint).Schema] = true, true
+	}
+	for _, v := range s.Plan.Views {
+		ours[v.On.In(model.UUID).Schema], ours[v.On.In(model.Bigint).Schema] = true, true
+	}
+	holders := map[string][]string{}
+	for _, object := range objects {
+		if !ours[object.Schema] && !slices.Contains(holders[object.Rel], object.Schema) {
+			holders[object.Rel] = append(holders[object.Rel], object.Schema)
+		}
+	}
+	return holders
+}
+
+// pinFor returns a search path on which the function finds what it finds today, or blocks and returns nil.
+func (s *survey) pinFor(f *function, words []string, holders map[string][]string) []string {
+	path := slices.Clone(s.usualPath)
+	homes := f.homes()
+	if len(homes) == 1 && homes[0] == f.Schema && !slices.Contains(path, f.Schema) {
+		path = slices.Insert(path, 0, f.Schema)
+	}
+	if name := f.ambiguousName(path, holders); name != "" {
+		if !f.HasSearchPath {
+			s.blockUnaltered(functionPath, f, fmt.Sprintf("must be given one search path while both shapes exist, "+
+				"but leaves it to its caller's whether %s is in %s", name, strings.Join(holders[name], " or ")))
+		}
+		return nil
+	}
+	// The applications may have schemas on their paths that this connection lacks.
+	more := slices.Concat(homes, holders[""])
+	for _, word := range words {
+		more = append(more, holders[word]...)
+	}
+	for _, schema := range append(more, f.Schema) {
+		if !slices.Contains(path, schema) {
+			path = append(path, schema)
+		}
+	}
+	return path
+}
+
+// homes returns the schemas of the tables that fire the function.
+func (f *function) homes() []string {
+	var homes []string
+	for _, g := range f.Triggers {
+		homes = append(homes, g.Schema)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(homes)))
+}
+
+// ambiguousName returns a name whose schema may differ from one caller to the next, as with a schema for
+// each tenant. There is none for a trigger whose tables are all on the path, if that has the name too.
+func (f *function) ambiguousName(path []string, holders map[string][]string) string {
+	isOnPath := func(schema string) bool { return slices.Contains(path, schema) }
+	homes := f.homes()
+	isAtHome := len(homes) > 0 && len(model.Filter(homes, isOnPath)) == len(homes)
+	for _, reached := range f.reach {
+		if reached != f && reached.HasSearchPath {
+			continue
+		}
+		for _, name := range reached.BareNames {
+			schemas := holders[name]
+			if len(schemas) > 1 && (!isAtHome || !slices.ContainsFunc(schemas, isOnPath)) {
+				return name
+			}
+		}
+	}
+	return ""
+}
