@@ -46,8 +46,10 @@ func (s *scope) insert(p lex.Phrase) value {
 		columns, rest = s.columnsOf(target, list.Items), rest[1:]
 	}
 	if rest = rest.Skip("overriding", "system", "user", "value"); !rest.At(0).Is("default") {
+		inserted := s.query(rest)
 		s.byPosition(columns)
-		s.store(s.query(rest), columns)
+		s.byPosition(inserted)
+		s.store(inserted, columns)
 	}
 	conflict := clauses["on conflict"]
 	s.report.NeedsTables = s.report.NeedsTables || conflict.Has("constraint")
