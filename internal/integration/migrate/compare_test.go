@@ -14,7 +14,7 @@ func (db *database) schema() []string {
 	return db.admin.texts(file(db.t, "describe.sql"))
 }
 
-var casts = regexp.MustCompile(`::text|::bpchar|::uuid|[()]`)
+var casts = regexp.MustCompile(`::(text|bpchar|uuid)(_ref)?(\[\])?|[()]`)
 
 // structure is the part of a schema that a migration must not change.
 func structure(schema []string) []string {
@@ -104,6 +104,7 @@ func (db *database) asUUIDs(before []string) content {
 			}
 		}
 	}
+	// The names of the tests' domains begin like those of their types.
 	wasUUID := regexp.MustCompile(`^\d+ (uuid|text|character)`)
 	all := db.content()
 	for name, rows := range all {

@@ -43,12 +43,16 @@ type Column struct {
 	Num      int
 	Type     string
 	// Base is the type without its length or its domains.
-	Base      string
-	Domain    bool
-	Length    int // Zero if the type sets none.
-	Generated bool
-	Default   string
-	NotNull   bool
+	Base string
+	// Domain is set if the type is a domain or an array of one, and DomainChecks if that has constraints.
+	Domain       bool
+	DomainChecks bool
+	Length       int // Zero if the type sets none.
+	Generated    bool
+	// Default is the column's own, or else its domain's. OverridesDomain is set if both have one.
+	Default         string
+	OverridesDomain bool
+	NotNull         bool
 	// NotNullName is the name that PostgreSQL 18 gives the NOT NULL constraint.
 	NotNullName string
 	Comment     string

@@ -11,6 +11,14 @@ import (
 // ZeroUUID is what Go's UUID types write for a reference that is not set.
 const ZeroUUID = "00000000-0000-0000-0000-000000000000"
 
+// Blank returns what the old application sees where the new one has written 0.
+func Blank(c *model.Column) string {
+	if c.Kind == model.TextKind {
+		return ""
+	}
+	return ZeroUUID
+}
+
 // IsBlank returns the test for a value that stands for no reference.
 func IsBlank(c *model.Column, value string) string {
 	if c.Kind == model.TextKind {
@@ -23,6 +31,9 @@ func IsBlank(c *model.Column, value string) string {
 func AsUUID(c *model.Column, value string) string {
 	if c.Kind == model.TextKind {
 		return "nullif(" + value + ", '')::uuid"
+	}
+	if c.Domain {
+		return value + "::uuid"
 	}
 	return value
 }

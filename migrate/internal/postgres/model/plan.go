@@ -4,16 +4,14 @@
 // the names that names.go makes are fixed, because they stand in users' schemas.
 package model
 
-import (
-	"regexp"
-	"slices"
-)
+import "slices"
 
 // Plan is what a survey of the database found.
 type Plan struct {
 	Choices     Choices
 	Bits        Bits
 	Tables      []*Table
+	Domains     Domains
 	SchemaUsers map[string][]Grant
 	// Settled lists the columns that could hold keys and are known not to matter.
 	Settled []string
@@ -72,6 +70,8 @@ type Table struct {
 	Grants     []Grant
 	// OwnerRights is set where an invoker's view would shut out roles that may read only some columns.
 	OwnerRights bool
+	// ViewDefaults holds, by column, the defaults that the table's views must repeat.
+	ViewDefaults map[string]string
 	// TimeColumn orders the old rows. It is empty if the table has no creation time.
 	TimeColumn   string
 	TimeIsNumber bool
@@ -91,14 +91,17 @@ type Column struct {
 	Num  int
 	Type string
 	Kind Kind
+	// Domain is set if Type is a domain, or an array of one.
+	Domain bool
 	// Owns marks a key whose values start here, and Legacy one that stays as legacy_uuid.
 	Owns   bool
 	Legacy bool
 	// Loose marks a reference that no valid foreign key guards, so it may hold UUIDs of no row.
 	Loose bool
 	// Blank pairs the empty string and the all-zero UUID with 0, which is no ID.
-	Blank      bool
-	NotNull    bool
+	Blank   bool
+	NotNull bool
+	// HasDefault marks a random default or, on an array, an empty one.
 	HasDefault bool
 	// NotNullName is the name that PostgreSQL 18 gives the NOT NULL constraint.
 	NotNullName string
@@ -107,29 +110,6 @@ type Column struct {
 	// Settings are clauses of ALTER COLUMN, such as a statistics target.
 	Settings []string
 }
-
-// Kind says how a column keeps its UUIDs.
-type Kind int
-
-// The kinds of column. The zero Kind is that of a column which cannot migrate.
-const (
-	UUIDKind Kind = iota + 1
-	TextKind
-)
-
-// KindOf returns the kind of a built-in type, given as PostgreSQL prints it.
-func KindOf(typeName string) Kind {
-	switch withoutLength := typeLength.ReplaceAllString(typeName, ""); withoutLength {
-	case "uuid":
-		return UUIDKind
-	case "text", "character varying", "character", "bpchar":
-		return TextKind
-	default:
-		return 0
-	}
-}
-
-var typeLength = regexp.MustCompile(`\(\d+\)$`)
 
 // Grant is one privilege of one role.
 type Grant struct {

@@ -25,7 +25,10 @@ type Check struct {
 // Checks returns the queries that verify every row. The longest come last, so that the others tell
 // how long those will take.
 func Checks(p *model.Plan, shapes model.Shapes) ([]Check, error) {
-	var checks []Check
+	checks, err := checkArrays(p, shapes)
+	if err != nil {
+		return nil, err
+	}
 	for _, k := range p.ForeignKeys {
 		if !k.Valid {
 			continue
@@ -59,7 +62,7 @@ func checkKeys(tables []*model.Table, shapes model.Shapes) (Check, error) {
 	var sources []source
 	for _, t := range tables {
 		for _, c := range t.Columns {
-			if !c.Owns && !c.Loose {
+			if !c.Owns && !c.Loose || c.IsArray() {
 				continue
 			}
 			uuid, bigint := expr.Columns("t", t, c.Name, shapes.OfTable(t.Name))

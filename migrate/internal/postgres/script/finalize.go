@@ -66,6 +66,10 @@ func (w *writer) dropUUIDs(t *model.Table) {
 			continue
 		}
 		w.alter(t.Name, "ALTER %[1]s DROP NOT NULL, ALTER %[1]s DROP DEFAULT", model.LegacyColumn)
+		if c.Domain {
+			// The domain's own default would otherwise give new rows a UUID that is not in the map.
+			w.alter(t.Name, "ALTER %s SET DEFAULT NULL", model.LegacyColumn)
+		}
 		w.Add(AddConstraint(t.Name, t.LegacyKey, "UNIQUE USING INDEX "+ident(legacyIndex(t))))
 		w.Add("COMMENT ON COLUMN " + t.SQL() + "." + model.LegacyColumn + " IS NULL")
 	}

@@ -34,6 +34,9 @@ func Fill(t *model.Table, batch string) string {
 
 // idOf returns the ID for a column's value. It adds a pair to the map if there is none.
 func idOf(c *model.Column, value string) string {
+	if c.IsArray() {
+		return expr.IDsOf(c, value)
+	}
 	special := "WHEN " + value + " IS NULL THEN NULL"
 	if c.Blank {
 		special += " WHEN " + expr.IsBlank(c, value) + " THEN 0"

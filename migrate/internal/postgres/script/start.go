@@ -65,7 +65,11 @@ func (w *writer) addTwins(t *model.Table) {
 
 func (w *writer) addTwin(t *model.Table, c *model.Column) {
 	twin := c.BigintTwin()
-	w.alter(t.Name, "ADD %s bigint", twin)
+	w.alter(t.Name, "ADD %s "+c.BigintType(), twin)
+	if c.IsArray() && c.HasDefault {
+		// As a part of ADD, it would fill the old rows too.
+		w.alter(t.Name, "ALTER %s SET DEFAULT '{}'", twin)
+	}
 	switch {
 	case c.NotNullName != "":
 		w.alter(t.Name, "ADD CONSTRAINT %s NOT NULL %s NOT VALID", filled(c), twin)
@@ -167,6 +171,6 @@ func (w *writer) publishBigints() {
 		w.publishView(tableView(t, model.Bigint))
 	}
 	for _, v := range w.plan.Views {
-		w.publishView(wrapper(v, model.Bigint))
+		w.publishView(wrapper(w.plan, v, model.Bigint))
 	}
 }

@@ -159,7 +159,7 @@ func (w *writer) createDependents(only *model.Plan, swap swap) {
 	for _, v := range only.Views {
 		w.createUserView(v, swap.to)
 		if swap.to == model.Bigint {
-			w.publishView(wrapper(v, model.UUID))
+			w.publishView(wrapper(w.plan, v, model.UUID))
 		}
 	}
 	for _, policy := range only.Policies {

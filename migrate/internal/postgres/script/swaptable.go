@@ -36,6 +36,7 @@ func (w *writer) swapColumn(t *model.Table, c *model.Column, to model.Shape) {
 		w.swapConstraint(t, c.NotNullName, c.Num, to)
 	}
 	switch {
+	case c.IsArray(): // Its twin has had the default from the start.
 	case c.HasDefault && to == model.Bigint:
 		w.alter(t.Name, "ALTER %s SET DEFAULT snowkey.next_id()", c.Name)
 	case c.HasDefault:

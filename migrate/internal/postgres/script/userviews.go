@@ -54,11 +54,11 @@ func (s *steps) dropWrappers(stepName string, shape model.Shape) {
 
 // wrapper shows a user's view in the shape that it lacks, by passing its keys through the map. It has
 // its owner's rights, for the map's sake; the view beneath still checks as it did.
-func wrapper(v *model.View, shape model.Shape) ourView {
+func wrapper(p *model.Plan, v *model.View, shape model.Shape) ourView {
 	var columns []string
 	var joins strings.Builder
 	for i, c := range v.Columns {
-		value, join := wrapColumn(c, fmt.Sprint("m", i), shape)
+		value, join := wrapColumn(p, c, fmt.Sprint("m", i), shape)
 		columns = append(columns, value+" AS "+ident(c.Name))
 		joins.WriteString(join)
 	}
@@ -71,13 +71,14 @@ func wrapper(v *model.View, shape model.Shape) ourView {
 }
 
 // wrapColumn returns a view's column in the given shape, and any join that it needs.
-func wrapColumn(c model.ViewColumn, alias string, shape model.Shape) (value, join string) {
+func wrapColumn(p *model.Plan, c model.ViewColumn, alias string, shape model.Shape) (value, join string) {
 	value = "v." + ident(c.Name)
 	typeName := c.NewType
 	if shape == model.UUID {
 		typeName = c.Type
 	}
-	old := &model.Column{Kind: model.KindOf(strings.TrimSuffix(c.Type, "[]"))}
+	kind, _ := p.Domains.Resolve(c.Type)
+	old := (&model.Column{Kind: kind}).Element()
 	switch {
 	case c.Type == c.NewType:
 		return value, ""
@@ -86,8 +87,12 @@ func wrapColumn(c model.ViewColumn, alias string, shape model.Shape) (value, joi
 		return key + "::" + typeName, join
 	case c.NewType == "bigint[]":
 		key, join := throughMap(old, "e.key", alias, shape)
-		keys := fmt.Sprintf("SELECT %s FROM unnest(%s) WITH ORDINALITY e (key, n)%s ORDER BY e.n", key, value, join)
-		return fmt.Sprintf("CASE WHEN %s IS NOT NULL THEN ARRAY(%s) END::%s", value, keys, typeName), ""
+		keys := fmt.Sprintf("ARRAY(SELECT %s FROM unnest(%s) WITH ORDINALITY e (key, n)%s ORDER BY e.n)", key, value, join)
+		if p.HasArrays() {
+			// A stored array can have any dimensions, which unnest forgets.
+			keys = fmt.Sprintf("snowkey.shaped_like(%s::text[], %s::text[])", value, keys)
+		}
+		return fmt.Sprintf("CASE WHEN %s IS NOT NULL THEN %s END::%s", value, keys, typeName), ""
 	default:
 		return value, ""
 	}

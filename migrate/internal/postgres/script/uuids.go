@@ -19,14 +19,18 @@ const tablesAtOnce = 100
 func findUUIDs(tables []*model.Table, since string) (keys, loose []string) {
 	for _, t := range tables {
 		for _, c := range t.Columns {
-			name := ident(c.Name)
+			name, from := ident(c.Name), t.SQL()
+			if c.IsArray() {
+				from += ", unnest(" + name + ") snowkey_element"
+				name, c = "snowkey_element", c.Element()
+			}
 			isSet := name + " IS NOT NULL"
 			if c.Blank {
 				isSet = "NOT " + expr.IsBlank(c, name)
 			}
 			query := fmt.Sprintf("SELECT %s, %s, %s, %t FROM %s WHERE %s",
 				expr.AsUUID(c, name), expr.Spelling(c, name), CreationMicros(t, c), c.Owns,
-				t.SQL(), isSet+writtenSince("xmin", since))
+				from, isSet+writtenSince("xmin", since))
 			switch {
 			case c.Owns:
 				keys = append(keys, query)

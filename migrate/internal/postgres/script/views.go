@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -21,11 +22,14 @@ func TableViews(p *model.Plan, shape model.Shape) []model.Name {
 type ourView struct {
 	name   model.Name
 	create string
-	grants []model.Grant
+	// defaults are the statements that set its columns' defaults.
+	defaults []string
+	grants   []model.Grant
 }
 
 func (w *writer) publishView(v ourView) {
 	w.Add(v.create)
+	w.Add(v.defaults...)
 	w.revokeDefaults(v.name)
 	if w.plan.Owner != "" {
 		w.Add("ALTER VIEW " + v.name.SQL() + " OWNER TO " + ident(w.plan.Owner))
@@ -60,6 +64,26 @@ func tableView(t *model.Table, shape model.Shape) ourView {
 		name: t.In(shape),
 		create: fmt.Sprintf("CREATE VIEW %s WITH (security_invoker = %t) AS SELECT %s FROM %s",
 			t.In(shape).SQL(), !t.OwnerRights, strings.Join(slices.Concat(columns, bigints), ", "), t.SQL()),
-		grants: onlyPrivileges(grants, "SELECT", "INSERT", "UPDATE", "DELETE"),
+		defaults: setViewDefaults(t, shape),
+		grants:   onlyPrivileges(grants, "SELECT", "INSERT", "UPDATE", "DELETE"),
 	}
+}
+
+// setViewDefaults returns the statements that repeat a table's defaults on its view of a shape.
+func setViewDefaults(t *model.Table, shape model.Shape) []string {
+	var sql []string
+	set := func(column, value string) {
+		sql = append(sql, "ALTER VIEW "+t.In(shape).SQL()+" ALTER "+ident(column)+" SET DEFAULT "+value)
+	}
+	for _, name := range slices.Sorted(maps.Keys(t.ViewDefaults)) {
+		switch c := t.Column(name); {
+		case c == nil || shape == model.UUID:
+			set(name, t.ViewDefaults[name])
+		case c.Legacy:
+			set(model.LegacyColumn, t.ViewDefaults[name])
+		case c.IsArray() && c.HasDefault:
+			set(name, "'{}'")
+		}
+	}
+	return sql
 }

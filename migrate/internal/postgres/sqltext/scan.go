@@ -8,7 +8,7 @@ import (
 // token is a quoted name, a string, a word, a run of spaces or of operator signs, or one other character.
 type token string
 
-var tokenPattern = regexp.MustCompile(`(?s)"(?:[^"]|"")*"|'(?:[^']|'')*'|[\w$[:^ascii:]]+|\s+|::|[<>=!]+|.`)
+var tokenPattern = regexp.MustCompile(`(?s)"(?:[^"]|"")*"|'(?:[^']|'')*'|[\w$[:^ascii:]]+|\s+|::|[<>=!@&]+|.`)
 
 func scan(sql string) []token {
 	var tokens []token

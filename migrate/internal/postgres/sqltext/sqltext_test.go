@@ -31,6 +31,8 @@ func TestQuotingAndEditing(t *testing.T) {
 			`FROM "scratch"."Order", public.a, 'public."Order"'`,
 		},
 		{Uncast(`(l.id = (x."Label Id")::text)`, keys), `(l.id = x."Label Id")`},
+		{Uncast(`('x' = ANY ((t.id)::text[])) OR ((id)::text[] @> a)`, keys), `('x' = ANY (t.id)) OR (id @> a)`},
+		{Uncast(`cardinality((id)::uuid[]), (id)::uuid AS ref`, keys), `cardinality(id), (id)::uuid AS ref`},
 		{Uncast(`((id)::text IN ( SELECT 1))`, keys), `(id IN ( SELECT 1))`},
 		{Uncast(`((name)::text = 'x'), (id)::text AS ref`, keys), `((name)::text = 'x'), (id)::text AS ref`},
 	} {

@@ -49,8 +49,8 @@ func resolve(in model.Choices, tables []*table) (choices, error) {
 	for _, col := range c.refs {
 		if slices.Contains(keptByName, col) {
 			r.fail("%s is named by both --ref and --keep: choose one", col)
-		} else if !col.canHoldUUID() {
-			r.fail("--ref %s: only uuid and text columns can migrate, and this is %s", col, col.Type)
+		} else if !col.hasRoomForUUIDs() {
+			r.fail("--ref %s: only uuid and text columns, and arrays of them, can migrate, and this is %s", col, col.Type)
 		}
 	}
 	for _, col := range c.createdAt {

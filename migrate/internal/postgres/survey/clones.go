@@ -79,7 +79,7 @@ func (st *stage) cloneTable(ctx context.Context, t *table) error {
 	sql := fmt.Sprintf("CREATE TABLE %s (LIKE %s)", clone.SQL(), t.SQL())
 	for _, c := range t.columns {
 		if c.migrates() {
-			sql += fmt.Sprintf("; ALTER TABLE %s DROP %[2]s, ADD %[2]s bigint", clone.SQL(), c.ident())
+			sql += fmt.Sprintf("; ALTER TABLE %s DROP %[2]s, ADD %[2]s %s", clone.SQL(), c.ident(), c.planned.BigintType())
 		}
 	}
 	_, err = st.tx.Exec(ctx, sql)

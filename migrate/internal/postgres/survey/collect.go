@@ -37,7 +37,11 @@ func (s *survey) planTable(t *table) *model.Table {
 			c.planned = planColumn(c)
 			planned.Columns = append(planned.Columns, c.planned)
 		}
+		if c.migrates() && c.Domain {
+			s.Plan.Domains.Add(c.Type, c.Base)
+		}
 	}
+	planned.ViewDefaults = viewDefaults(t)
 	if c := s.creationTime(t); c != nil {
 		planned.TimeColumn = c.Name
 		planned.TimeIsNumber = c.holdsNumber()
@@ -54,9 +58,21 @@ func (s *survey) planTable(t *table) *model.Table {
 	return planned
 }
 
+// viewDefaults returns the defaults that do not reach through a view. An INSERT there takes a domain's
+// default before the column's, and an UPDATE that empties an array with DEFAULT would write NULL.
+func viewDefaults(t *table) map[string]string {
+	defaults := map[string]string{}
+	for _, c := range t.columns {
+		if c.OverridesDomain || c.migrates() && c.planned.IsArray() && c.planned.HasDefault {
+			defaults[c.Name] = c.Default
+		}
+	}
+	return defaults
+}
+
 func planColumn(c *column) *model.Column {
 	return &model.Column{
-		Name: c.Name, Num: c.Num, Type: c.Type, Kind: model.KindOf(c.Type),
+		Name: c.Name, Num: c.Num, Type: c.Type, Kind: model.KindOf(c.Base), Domain: c.Domain,
 		Owns:       c.isKey,
 		Legacy:     c.isKey || c.identifies() && len(c.table.PrimaryKey) == 1,
 		Loose:      !c.isKey && !c.guarded,

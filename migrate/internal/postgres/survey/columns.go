@@ -14,17 +14,23 @@ var (
 	fixedDefault    = kind{
 		"column_default", "Drop the default and have the application supply the value; set a bigint one after finalize.",
 	}
-	randomDefault = kind{"random_default", "Run ALTER TABLE ... ALTER COLUMN ... DROP DEFAULT."}
+	randomDefault = kind{
+		"random_default",
+		"Run ALTER TABLE ... ALTER COLUMN ... DROP DEFAULT, or SET DEFAULT NULL if it is the domain's.",
+	}
 )
 
 // makesUUID matches a default that only calls a UUID generator, such as gen_random_uuid().
 var makesUUID = regexp.MustCompile(`(?i)^\(*` +
 	`([\w"]+\.)?` + // The schema.
 	`[\w"]*(uuid_?(generate|v?[1-8])\w*|(random|gen|generate|new)_uuid\w*)"?\(\)\)*` + // The call.
-	`(::[a-z ]+(\(\d+\))?\)*)*$`) // Any casts.
+	anyCasts)
 
-// nullDefault matches what DEFAULT NULL leaves on a varchar.
-var nullDefault = regexp.MustCompile(`^NULL(::[a-z ]+)?$`)
+// anyCasts matches the casts that end an expression, as PostgreSQL prints them.
+const anyCasts = `(::([\w .[:^ascii:]]|"[^"]*")+(\(\d+\))?(\[\])?\)*)*$`
+
+// nullDefault matches what DEFAULT NULL leaves on a varchar or a domain.
+var nullDefault = regexp.MustCompile(`^\(*NULL` + anyCasts)
 
 // checkColumns refuses the columns that cannot become bigints.
 func (s *survey) checkColumns(context.Context) error {
@@ -40,10 +46,12 @@ func (s *survey) checkColumn(c *column) {
 	switch {
 	case c.Generated:
 		refuse(generatedColumn, "is a generated column")
-	case c.Domain || !c.canHoldUUID():
-		refuse(columnType, "has the type "+c.Type+", whose rules a bigint would lose")
-	case c.Base == "character" && c.Length > uuidLength:
+	case !c.hasRoomForUUIDs():
+		refuse(columnType, "has the type "+c.Type+", which has no room for a UUID")
+	case c.elementType() == "character" && c.Length > uuidLength:
 		refuse(columnType, "has the type "+c.Type+", which pads each UUID with spaces")
+	case c.isArray():
+		s.checkArray(c)
 	case c.planned.Legacy && slices.ContainsFunc(c.table.columns, isOtherKey):
 		refuse(twoKeys, "is one of two keys in its table, and only one can stay as legacy_uuid")
 	case c.planned.HasDefault && !c.defaultIsRandom():

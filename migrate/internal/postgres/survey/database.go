@@ -121,5 +121,7 @@ func (db *database) try(ctx context.Context, sql ...string) (objection string, e
 func judgesStatement(code string) bool {
 	return pgerrcode.IsFeatureNotSupported(code) ||
 		pgerrcode.IsDataException(code) ||
+		pgerrcode.IsIntegrityConstraintViolation(code) ||
+		pgerrcode.IsPLpgSQLError(code) ||
 		pgerrcode.IsSyntaxErrororAccessRuleViolation(code)
 }

@@ -21,6 +21,9 @@ var lateReference = kind{
 
 var ourName = regexp.MustCompile(model.OursPattern)
 
+// bigintIsFilled has, for each type of bigints, the test for a value that could be an ID.
+var bigintIsFilled = map[string]string{"bigint": "%s <> 0", "bigint[]": "0 <> ANY (%s)"}
+
 // settle notes the staying columns whose values, or whose user, has shown that they do not matter.
 // Latecomers looks at the rest again.
 func (s *survey) settle(ctx context.Context) error {
@@ -28,8 +31,8 @@ func (s *survey) settle(ctx context.Context) error {
 		return !c.migrates() && c.table.Readable && (c.couldHold(model.UUID) || c.couldHold(model.Bigint))
 	})
 	for _, c := range staying {
-		if c.Base == "bigint" {
-			filled, err := s.hasRow(ctx, c.table, c.ident()+" <> 0")
+		if isFilled, holdsBigints := bigintIsFilled[c.Base]; holdsBigints {
+			filled, err := s.hasRow(ctx, c.table, fmt.Sprintf(isFilled, c.ident()))
 			if err != nil {
 				return err
 			}
@@ -45,9 +48,9 @@ func (s *survey) settle(ctx context.Context) error {
 // couldHold reports whether the column's type has room for keys of a shape.
 func (c *column) couldHold(shape model.Shape) bool {
 	if shape == model.UUID {
-		return c.canHoldUUID() || c.isArray()
+		return c.hasRoomForUUIDs()
 	}
-	return c.Base == "bigint" || c.canHoldUUID() && !c.isUUID()
+	return bigintIsFilled[c.Base] != "" || c.hasRoomForUUIDs() && c.elementType() != "uuid"
 }
 
 // Latecomers finds what has come to rely on a shape since the plan was made, with nothing in the
@@ -115,7 +118,8 @@ const mappedIDSQL = `SELECT id FROM snowkey.map WHERE id IN (
 // holdsKeys reports whether a sample of the column has a key of the shape that is in the map.
 func (s *survey) holdsKeys(ctx context.Context, c *column, shape model.Shape) (bool, error) {
 	if shape == model.Bigint {
-		found, err := s.read(ctx, fmt.Sprintf(mappedIDSQL, c.asText(), c.table.SQL(), sampleRows))
+		join, value, _ := c.sampled()
+		found, err := s.read(ctx, fmt.Sprintf(mappedIDSQL, value+`::text COLLATE "C"`, c.table.SQL()+join, sampleRows))
 		return len(found) > 0, err
 	}
 	sample, err := s.sample(ctx, c)

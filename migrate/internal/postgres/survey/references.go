@@ -20,9 +20,6 @@ var (
 	keysInJSON = kind{
 		"keys_in_json", "Have the application look them up by legacy_uuid, or rewrite them from snowkey.map.",
 	}
-	arrayOfKeys = kind{
-		"array_of_keys", "Move them to a join table first, or keep them as UUIDs and look them up by legacy_uuid.",
-	}
 )
 
 // Evidence is what a sample of a column with no foreign key showed.
@@ -46,7 +43,7 @@ const (
 func (s *survey) findReferences(ctx context.Context) error {
 	keys := s.columns((*column).migrates)
 	candidates := s.columns(func(c *column) bool {
-		return c.fate == undecided && c.isSource() && (c.canHoldUUID() || c.isArray() || c.isJSON())
+		return c.fate == undecided && c.isSource() && (c.hasRoomForUUIDs() || c.isJSON())
 	})
 	var samples []*sample
 	var unread []*table
@@ -86,10 +83,7 @@ func (s *survey) judge(sample *sample) {
 	case c.isJSON() && e.Migrating > 0:
 		s.warn(keysInJSON, c.String(), "is JSON that holds keys, which stay UUIDs: "+seen)
 		return
-	case c.isArray() && e.Migrating > 0:
-		s.block(arrayOfKeys, c.String(), "is an array of migrating keys, which cannot be carried over: "+seen, keepFlag(c))
-		return
-	case c.isJSON() || c.isArray() || len(sample.uuids) == 0:
+	case c.isJSON() || len(sample.uuids) == 0:
 		return
 	case e.Migrating == 0:
 		e.Outcome = outcomeStays
@@ -118,7 +112,7 @@ func (s *survey) judgeEmpty(keys []*column) {
 	for i, key := range keys {
 		tableNames[i] = snakeCase(key.table.Rel)
 	}
-	for _, c := range s.columns(func(c *column) bool { return c.empty && c.canHoldUUID() }) {
+	for _, c := range s.columns(func(c *column) bool { return c.empty && c.hasRoomForUUIDs() }) {
 		forms := tableNamesIn(c)
 		i := slices.IndexFunc(tableNames, func(table string) bool { return pointsAt(c, forms, table) })
 		if slices.Contains(forms, "parent") && i < 0 {
@@ -128,15 +122,15 @@ func (s *survey) judgeEmpty(keys []*column) {
 		case i >= 0:
 			problem := "is empty and has no foreign key, but its name points at " + keys[i].table.String()
 			s.block(emptyReference, c.String(), problem, refFlag(c), keepFlag(c))
-		case c.isUUID() && !makesUUID.MatchString(c.Default):
-			s.warn(emptyColumn, c.String(), "is empty and has no foreign key, so it stays a uuid", refFlag(c))
+		case c.elementType() == "uuid" && !makesUUID.MatchString(c.Default):
+			s.warn(emptyColumn, c.String(), "is empty and has no foreign key, so it stays a "+c.Base, refFlag(c))
 		}
 	}
 }
 
 var (
 	wordStart       = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	referenceSuffix = regexp.MustCompile(`_?(uuid|guid|id)$|_(fk|ref)$`)
+	referenceSuffix = regexp.MustCompile(`_?(uuid|guid|id)s?$|_(fk|ref)s?$`)
 )
 
 func snakeCase(name string) string {
@@ -148,7 +142,7 @@ func snakeCase(name string) string {
 func tableNamesIn(c *column) []string {
 	name := snakeCase(c.Name)
 	stem := referenceSuffix.ReplaceAllString(name, "")
-	if !c.isUUID() && stem == name {
+	if c.elementType() != "uuid" && stem == name {
 		return nil
 	}
 	return []string{stem, stem + "s", stem + "es", strings.TrimSuffix(stem, "y") + "ies"}
@@ -159,6 +153,6 @@ func tableNamesIn(c *column) []string {
 func pointsAt(c *column, forms []string, table string) bool {
 	return slices.ContainsFunc(forms, func(form string) bool {
 		endsAlike := strings.HasSuffix(form, "_"+table) || strings.HasSuffix(table, "_"+form)
-		return form == table || c.isUUID() && endsAlike
+		return form == table || c.elementType() == "uuid" && endsAlike
 	})
 }

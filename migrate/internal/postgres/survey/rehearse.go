@@ -220,7 +220,7 @@ func (st *stage) cloneSources(ctx context.Context, k model.ObjectKind, o *model.
 func keyColumns(v *model.View) []string {
 	var names []string
 	for _, c := range v.Columns {
-		if c.NewType == "bigint" && c.Type != "bigint" {
+		if c.NewType != c.Type && (c.NewType == "bigint" || c.NewType == "bigint[]") {
 			names = append(names, c.Name)
 		}
 	}

@@ -32,7 +32,7 @@ var (
 	wholeUUID = regexp.MustCompile("^" + uuidPattern + "$")
 )
 
-// sample is some of a column's values, blanks aside.
+// sample is some of a column's values, or of an array's elements, blanks aside.
 type sample struct {
 	column *column
 	size   int
@@ -40,9 +40,8 @@ type sample struct {
 }
 
 func (db *database) sample(ctx context.Context, c *column) (*sample, error) {
-	isContainer := c.isArray() || c.isJSON()
 	width := scalarWidth
-	if isContainer {
+	if c.isArray() || c.isJSON() {
 		width = containerWidth
 	}
 	values, err := db.sampleValues(ctx, c, width)
@@ -52,13 +51,17 @@ func (db *database) sample(ctx context.Context, c *column) (*sample, error) {
 	result := &sample{column: c, size: len(values)}
 	for _, value := range values {
 		value = strings.ToLower(value)
-		if isContainer {
+		switch {
+		case c.isJSON():
 			result.uuids = append(result.uuids, anyUUID.FindAllString(value, uuidsPerValue)...)
-		} else if wholeUUID.MatchString(value) {
+		case c.isArray():
+			// A key inside a longer element counts too, so that the plan asks about the column.
+			result.uuids = append(result.uuids, anyUUID.FindAllString(value, 1)...)
+		case wholeUUID.MatchString(value):
 			result.uuids = append(result.uuids, value)
 		}
 	}
-	if isContainer {
+	if c.isJSON() {
 		result.size = len(result.uuids)
 	}
 	return result, nil
@@ -71,13 +74,14 @@ func (db *database) sampleValues(ctx context.Context, c *column, width int) ([]s
 	if c.table.Partitioned {
 		percent = 1 // Its size is in its partitions.
 	}
-	selection := fmt.Sprintf("SELECT left(%s::text, %d) FROM %s", c.ident(), width, c.table.SQL())
-	notBlank := fmt.Sprintf("%s NOT IN ('', '%s')", c.asText(), expr.ZeroUUID)
+	join, value, order := c.sampled()
+	selection := fmt.Sprintf("SELECT left(%s::text, %d) FROM %s", value, width, c.table.SQL())
+	notBlank := fmt.Sprintf(`%s::text COLLATE "C" NOT IN ('', '%s')`, value, expr.ZeroUUID)
 	values, err := db.read(ctx, fmt.Sprintf(
-		"%s TABLESAMPLE SYSTEM (%f) REPEATABLE (0) WHERE %s ORDER BY hashtid(ctid) LIMIT %d",
-		selection, percent, notBlank, sampleRows))
+		"%s TABLESAMPLE SYSTEM (%f) REPEATABLE (0)%s WHERE %s ORDER BY %s LIMIT %d",
+		selection, percent, join, notBlank, order, sampleRows))
 	if isSparse := percent < 100 && len(values) < sampleRows/10; err == nil && isSparse {
-		return db.read(ctx, fmt.Sprintf("%s WHERE %s LIMIT %d", selection, notBlank, sampleRows))
+		return db.read(ctx, fmt.Sprintf("%s%s WHERE %s LIMIT %d", selection, join, notBlank, sampleRows))
 	}
 	return values, err
 }

@@ -143,14 +143,15 @@ func (c *column) migrates() bool { return c.fate == migrates }
 func (c *column) isUUID() bool { return c.Base == "uuid" }
 
 // canHoldUUID reports whether the type is uuid, or text with room for one.
-func (c *column) canHoldUUID() bool {
-	isText := slices.Contains([]string{"text", "character varying", "character"}, c.Base)
-	return c.isUUID() || isText && (c.Length == 0 || c.Length >= uuidLength)
-}
+func (c *column) canHoldUUID() bool { return c.hasRoomForUUIDs() && c.elementType() == c.Base }
 
 // isArray reports whether the type is an array that could hold UUIDs.
-func (c *column) isArray() bool {
-	return slices.Contains([]string{"uuid[]", "text[]", "character varying[]", "character[]"}, c.Base)
+func (c *column) isArray() bool { return c.hasRoomForUUIDs() && c.elementType() != c.Base }
+
+// hasRoomForUUIDs reports whether the column, or each of its elements, could hold a UUID.
+func (c *column) hasRoomForUUIDs() bool {
+	isText := slices.Contains([]string{"text", "character varying", "character"}, c.elementType())
+	return c.elementType() == "uuid" || isText && (c.Length == 0 || c.Length >= uuidLength)
 }
 
 func (c *column) isJSON() bool {

@@ -72,7 +72,7 @@ func (db *database) survey(ctx context.Context, c model.Choices, bits model.Bits
 	db.forgetDecisions()
 	s := &survey{database: db, choices: choices, dependents: &catalog.Dependents{}}
 	s.rehearsed = map[model.Name]*model.View{}
-	s.Plan = &model.Plan{Choices: c, Bits: bits}
+	s.Plan = &model.Plan{Choices: c, Bits: bits, Domains: model.Domains{}}
 	for _, pass := range []func(context.Context) error{
 		// These decide which columns migrate.
 		s.findKeys,
@@ -85,6 +85,7 @@ func (db *database) survey(ctx context.Context, c model.Choices, bits model.Bits
 		s.checkValues,
 		s.checkTables,
 		s.checkColumns,
+		s.checkDomains,
 		s.checkUnvalidated,
 		s.checkReplication,
 		s.checkRights,

@@ -24,7 +24,7 @@ var (
 
 // checkValues reads the migrating columns in full, for values that cannot become IDs.
 func (s *survey) checkValues(ctx context.Context) error {
-	columns := s.columns(func(c *column) bool { return c.migrates() && c.table.Readable })
+	columns := s.columns(func(c *column) bool { return c.migrates() && c.table.Readable && c.planned.Kind != 0 })
 	zeroKey, err := s.findZeroKey(ctx, columns)
 	if err != nil {
 		return err
@@ -36,15 +36,26 @@ func (s *survey) checkValues(ctx context.Context) error {
 	for _, c := range columns {
 		// A column must agree with those that it refers to on what a blank becomes.
 		c.planned.Blank = zeroKey == nil && !c.planned.Legacy && slices.ContainsFunc(c.lineage(), (*column).isLoose)
-		if err := s.checkBlanks(ctx, c, zeroKey); err != nil {
+		check := s.checkScalars
+		if c.isArray() {
+			check = s.checkElements
+		}
+		if err := check(ctx, c, zeroKey); err != nil {
 			return err
 		}
-		if err := s.checkText(ctx, c); err != nil {
-			return fmt.Errorf("read %s: %w", c, err)
-		}
-		if err := s.checkLetterCase(ctx, c); err != nil {
-			return fmt.Errorf("read %s: %w", c, err)
-		}
+	}
+	return nil
+}
+
+func (s *survey) checkScalars(ctx context.Context, c, zeroKey *column) error {
+	if err := s.checkBlanks(ctx, c, zeroKey); err != nil {
+		return err
+	}
+	if err := s.checkText(ctx, c); err != nil {
+		return fmt.Errorf("read %s: %w", c, err)
+	}
+	if err := s.checkLetterCase(ctx, c); err != nil {
+		return fmt.Errorf("read %s: %w", c, err)
 	}
 	return nil
 }
@@ -70,15 +81,19 @@ func (s *survey) checkBlanks(ctx context.Context, c, zeroKey *column) error {
 		return nil
 	}
 	n, err := s.count(ctx, c.table, expr.IsBlank(c.planned, c.ident()))
-	if err != nil || n == 0 {
-		return err
+	s.warnOfBlanks(c, zeroKey, n)
+	return err
+}
+
+func (s *survey) warnOfBlanks(c, zeroKey *column, n int64) {
+	if n == 0 {
+		return
 	}
 	outcome := "they become 0, which is no row's ID"
 	if zeroKey != nil {
 		outcome = fmt.Sprintf("the all-zero UUID is a key of %s, so it becomes that row's ID", zeroKey.table.Name)
 	}
 	s.warn(blankValues, c.String(), fmt.Sprintf("holds an empty string or the all-zero UUID in %d rows: %s", n, outcome))
-	return nil
 }
 
 // checkText looks for text that is no UUID. A column that a foreign key guards holds only its parent's values.
@@ -93,13 +108,18 @@ func (s *survey) checkText(ctx context.Context, c *column) error {
 	examples, err := s.read(ctx, fmt.Sprintf(
 		"SELECT DISTINCT quote_literal(left(value, %d)) FROM (SELECT %s::text AS value FROM %s WHERE %s LIMIT 3) odd",
 		scalarWidth, c.ident(), c.table.SQL(), isOdd))
+	s.judgeText(c, examples)
+	return err
+}
+
+// judgeText takes examples of the values of a text column that are no UUIDs.
+func (s *survey) judgeText(c *column, examples []string) {
 	if len(examples) > 0 {
 		s.block(notUUIDs, c.String(), "holds values that are not UUIDs, such as "+strings.Join(examples, ", "), keepFlag(c))
 	} else if c.isLoose() {
 		s.warn(textReference, c.String(),
 			"is text, and from start on refuses any value but a UUID or an empty string", keepFlag(c))
 	}
-	return err
 }
 
 // twoCasesSQL finds two values of the text %[1]s, in the table %[2]s, that differ only in letter case.

@@ -11,11 +11,16 @@ import (
 const (
 	pairFunction  = "snowkey.pair(text, bigint, boolean)"
 	claimFunction = "snowkey.claim(bigint)"
+
+	idsOfFunction      = "snowkey.ids_of(text[], boolean)"
+	uuidsOfFunction    = "snowkey.uuids_of(bigint[], text)"
+	shapedLikeFunction = "snowkey.shaped_like(text[], text[])"
 )
 
-// HelperFunctions lists the functions that only the triggers and the backfill call, for DROP FUNCTION
-// IF EXISTS. Only a migration that began in format 1 has draw_id.
-const HelperFunctions = pairFunction + ", " + claimFunction + ", snowkey.draw_id()"
+// HelperFunctions lists the functions that only a migration under way calls, for DROP FUNCTION
+// IF EXISTS. Only a migration that began in format 1 has draw_id, and only one with arrays the last three.
+const HelperFunctions = pairFunction + ", " + claimFunction + ", snowkey.draw_id(), " +
+	idsOfFunction + ", " + uuidsOfFunction + ", " + shapedLikeFunction
 
 // Shared returns the statements that make the functions that all tables share.
 func Shared(p *model.Plan) ([]string, error) {
@@ -30,11 +35,26 @@ func Shared(p *model.Plan) ([]string, error) {
 	sql.Try(sqltext.Render(templates, "next_id", newNextID(bits)))
 	sql.Try(sqltext.Render(templates, "pair", bits))
 	sql.Try(sqltext.Render(templates, "claim_function", struct{}{}))
+	if p.HasArrays() {
+		sql.TryAll(arrayFunctions())
+	}
 
 	// Every writer calls next_id, as a column default.
 	sql.Add("GRANT USAGE ON SCHEMA snowkey TO PUBLIC", "GRANT EXECUTE ON FUNCTION snowkey.next_id() TO PUBLIC")
 	sql.Try(closeFunctions(pairFunction, claimFunction))
 	sql.Try(closeTables("map", "claims", "slots", "slots_version", "migration", "migration_steps"))
+	return sql.Result()
+}
+
+// arrayFunctions returns the statements that make the functions that convert arrays.
+func arrayFunctions() ([]string, error) {
+	var sql sqltext.Statements
+	sql.Try(sqltext.Render(templates, "shaped_like", struct{}{}))
+	sql.Try(sqltext.Render(templates, "ids_of", struct{}{}))
+	sql.Try(sqltext.Render(templates, "uuids_of", struct{}{}))
+	sql.Try(closeFunctions(idsOfFunction, uuidsOfFunction))
+	// The readers of wrappers call this one. It touches no table.
+	sql.Add("GRANT EXECUTE ON FUNCTION " + shapedLikeFunction + " TO PUBLIC")
 	return sql.Result()
 }
 

@@ -41,7 +41,9 @@ func firstSync(t *model.Table, shape, lead model.Shape) syncFunction {
 	}
 	// The shortcut makes no claims, so it suits only a table where a new key needs none.
 	needsClaim := slices.ContainsFunc(f.Claims, func(c claim) bool { return !c.HoldsKey })
-	f.Shortcut = f.EitherLeads && !needsClaim
+	// Nor does it know arrays, and a domain's checks must not run on the writer's search path.
+	isPlain := !slices.ContainsFunc(t.Columns, func(c *model.Column) bool { return c.IsArray() || c.Domain })
+	f.Shortcut = f.EitherLeads && !needsClaim && isPlain
 	return f
 }
 
@@ -95,10 +97,11 @@ func (c column) IsBlank(value string) string { return expr.IsBlank(c.Column, val
 // Spelling is expr.Spelling for the column.
 func (c column) Spelling(value string) string { return expr.Spelling(c.Column, value) }
 
-// BlankUUID returns what the old application sees where the new one has written 0.
-func (c column) BlankUUID() string {
-	if c.IsText() {
-		return ""
-	}
-	return expr.ZeroUUID
-}
+// BlankUUID is expr.Blank for the column.
+func (c column) BlankUUID() string { return expr.Blank(c.Column) }
+
+// IDsOf is expr.IDsOf for the column.
+func (c column) IDsOf(uuids string) string { return expr.IDsOf(c.Column, uuids) }
+
+// UUIDsOf is expr.UUIDsOf for the column.
+func (c column) UUIDsOf(ids string) string { return expr.UUIDsOf(c.Column, ids) }

@@ -45,10 +45,22 @@ BEGIN
             ELSIF {{$uuid}} IS NOT DISTINCT FROM {{$oldUUID}} THEN
                 {{$uuid}} := NULL;
             END IF;
+        {{- if and .IsArray .HasDefault}}
+        -- Both columns default to an empty array, so one that holds anything else was written.
+        ELSIF {{$id}} = '{}' THEN
+            {{$id}} := NULL;
+        ELSIF cardinality({{$uuid}}) = 0 THEN
+            {{$uuid}} := NULL;
+        {{- end}}
     {{- end}}
         END IF;
     {{- if $.UUIDLeads}}
         {{$id}} := NULL;
+    {{- else if and $.BigintLeads .IsArray}}
+        -- UUIDs that are right already keep their spelling.
+        IF {{$id}} IS DISTINCT FROM {{.IDsOf $uuid}} THEN
+            {{$uuid}} := NULL;
+        END IF;
     {{- else if and $.BigintLeads .IsText}}
         -- A UUID that is right already keeps its spelling.
         IF ({{$id}} = {{if .Blank}}CASE WHEN {{.IsBlank $uuid}} THEN 0 ELSE {{end -}}
@@ -60,6 +72,9 @@ BEGIN
     {{- else if $.BigintLeads}}
         {{$uuid}} := NULL;
     {{- end}}
+    {{- if .IsArray}}
+        {{- template "array.sql" .}}
+    {{- else}}
     {{- if .Blank}}
         IF {{.IsBlank $uuid}} THEN
             {{$id}} := 0;
@@ -98,6 +113,7 @@ BEGIN
             SELECT old_key, new_key INTO {{$uuid}}, {{$id}}
             FROM snowkey.pair({{$uuid}}::text, {{$id}}, {{if .HasDefault}}NOT snowkey_updating{{else}}false{{end}});
         END IF;
+    {{- end}}
     {{- if and .Owns .IsText $.Last}}
         -- If the map spells this key otherwise, wake the spelling trigger.
         IF snowkey_new_key IS NOT TRUE THEN

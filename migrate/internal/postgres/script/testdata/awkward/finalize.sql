@@ -156,7 +156,7 @@ BEGIN
     END LOOP;
 END
 $snowkey$;
-DROP FUNCTION IF EXISTS snowkey.pair(text, bigint, boolean), snowkey.claim(bigint), snowkey.draw_id();
+DROP FUNCTION IF EXISTS snowkey.pair(text, bigint, boolean), snowkey.claim(bigint), snowkey.draw_id(), snowkey.ids_of(text[], boolean), snowkey.uuids_of(bigint[], text), snowkey.shaped_like(text[], text[]);
 DROP TABLE IF EXISTS snowkey.claims, snowkey.gathered;
 DO $snowkey$
 BEGIN
