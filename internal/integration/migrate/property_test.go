@@ -45,6 +45,9 @@ func TestRandomSchemas(t *testing.T) {
 			for _, c := range s.moving {
 				db.want(fmt.Sprintf("SELECT pg_typeof((SELECT %s FROM %s LIMIT 1))", c[1], c[0]), "bigint")
 			}
+			for _, c := range s.arrays {
+				db.want(fmt.Sprintf("SELECT pg_typeof((SELECT %s FROM %s LIMIT 1))", c[1], c[0]), "bigint[]")
+			}
 		})
 	}
 }
@@ -55,6 +58,7 @@ type generator struct {
 	sql    []string
 	tables []*randomTable
 	moving [][2]string // the table and name of each column that must become a bigint
+	arrays [][2]string // the same for bigint[]
 	names  int
 }
 
@@ -91,12 +95,16 @@ func (t *randomTable) value(n string) string {
 func randomSchema(seed uint64) *generator {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
 	g.add(`CREATE SCHEMA "Other"`)
+	g.add("CREATE DOMAIN uuid_any AS uuid; CREATE DOMAIN uuid_key AS uuid_any; CREATE DOMAIN text_key AS varchar(36)")
 	for i := range 2 + g.IntN(4) {
 		g.table(i == 0)
 	}
 	for _, t := range g.tables {
 		for range g.IntN(4) {
 			g.reference(t)
+		}
+		if g.chance(3) {
+			g.array(t)
 		}
 	}
 	if g.chance(2) {
@@ -116,7 +124,7 @@ func (g *generator) keyed() *randomTable {
 func (g *generator) table(mustHaveKey bool) {
 	t := &randomTable{
 		name:    g.pick("public.", `"Other".`) + g.name(),
-		keyType: g.pick("uuid", "uuid", "text", "varchar(36)", "char(36)"),
+		keyType: g.pick("uuid", "uuid", "text", "varchar(36)", "char(36)", "uuid_key", "text_key"),
 	}
 	g.add("CREATE TABLE %s AS SELECT n, %s FROM generate_series(1, %d) n", t.name, g.pick(
 		"nullif(timestamptz '2023-12-20Z' + n * interval '1 day', '2023-12-25Z') AS created_at",
@@ -191,6 +199,18 @@ func (g *generator) reference(t *randomTable) {
 				strings.ReplaceAll(g.name(), "%", "%%")+" ON %[1]s USING (%[2]s IS NOT NULL)",
 		), t.name, column)
 	}
+}
+
+// array adds an array of keys, with NULLs, empty arrays and a key of a deleted row.
+func (g *generator) array(t *randomTable) {
+	parent, column := g.keyed(), g.name()
+	keys := fmt.Sprintf("ARRAY[%s, NULL, %s]", parent.value("n + 1"), parent.value("n"))
+	g.add("ALTER TABLE %s ADD %s %s[] %s", t.name, column, parent.keyType, g.pick("", "DEFAULT '{}'"))
+	g.add("UPDATE %s SET %s = CASE n %% 7 WHEN 0 THEN NULL WHEN 1 THEN '{}' ELSE %s END", t.name, column, keys)
+	if g.chance(2) {
+		g.add("CREATE INDEX ON %s USING gin (%s)", t.name, column)
+	}
+	g.arrays = append(g.arrays, [2]string{t.name, column})
 }
 
 // joinTable adds a table with a composite key, and one with a composite foreign key to it.
