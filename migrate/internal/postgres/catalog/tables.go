@@ -53,9 +53,12 @@ type Column struct {
 	Default         string
 	OverridesDomain bool
 	NotNull         bool
-	// NotNullName is the name that PostgreSQL 18 gives the NOT NULL constraint.
-	NotNullName string
-	Comment     string
+	// These three describe the NOT NULL constraint, which is an object of its own from PostgreSQL 18 on.
+	NotNullName      string
+	NotNullNoInherit bool
+	NotNullComment   string
+
+	Comment string
 	// Settings are clauses of ALTER COLUMN, such as a statistics target.
 	Settings []string
 

@@ -103,10 +103,13 @@ type Column struct {
 	NotNull bool
 	// HasDefault marks a random default or, on an array, an empty one.
 	HasDefault bool
-	// NotNullName is the name that PostgreSQL 18 gives the NOT NULL constraint.
-	NotNullName string
-	Comment     string
-	Grants      []Grant
+	// These three describe the NOT NULL constraint, which is an object of its own from PostgreSQL 18 on.
+	NotNullName      string
+	NotNullNoInherit bool
+	NotNullComment   string
+
+	Comment string
+	Grants  []Grant
 	// Settings are clauses of ALTER COLUMN, such as a statistics target.
 	Settings []string
 }

@@ -72,7 +72,7 @@ func (w *writer) addTwin(t *model.Table, c *model.Column) {
 	}
 	switch {
 	case c.NotNullName != "":
-		w.alter(t.Name, "ADD CONSTRAINT %s NOT NULL %s NOT VALID", filled(c), twin)
+		w.addNamedNotNull(t, c)
 	case c.NotNull:
 		w.alter(t.Name, "ADD CONSTRAINT %s CHECK (%s IS NOT NULL) NOT VALID", filled(c), twin)
 	}
@@ -81,6 +81,16 @@ func (w *writer) addTwin(t *model.Table, c *model.Column) {
 	}
 	w.comment("COLUMN "+t.SQL()+"."+ident(twin), c.Comment)
 	w.grant(t.Name, grantsFor(c, twin))
+}
+
+// addNamedNotNull gives a twin its column's NOT NULL constraint, as PostgreSQL 18 has them.
+func (w *writer) addNamedNotNull(t *model.Table, c *model.Column) {
+	def := "NOT NULL " + ident(c.BigintTwin())
+	if c.NotNullNoInherit {
+		def += " NO INHERIT"
+	}
+	w.Add(AddConstraint(t.Name, filled(c), def+" NOT VALID"))
+	w.commentOnConstraint(t.Name, filled(c), c.NotNullComment)
 }
 
 func (w *writer) proveFilled(t *model.Table) {
@@ -143,6 +153,9 @@ func (s *steps) addTwinChecks(t *model.Table) {
 }
 
 func (w *writer) tryTwinCheck(k *model.Check) {
+	if strings.HasSuffix(k.Def, " NOT ENFORCED") {
+		return // It stops no writer.
+	}
 	condition := func(def string) string {
 		return strings.TrimSuffix(strings.TrimPrefix(def, "CHECK "), " NO INHERIT")
 	}

@@ -9,6 +9,7 @@ type plan3 struct {
 	Domains map[string]string `json:"domains,omitempty"`
 	// ViewDefaults has an entry for each table that needs one, under the table's serial.
 	ViewDefaults map[int]map[string]string `json:"view_defaults,omitempty"`
+	NotNulls     []notNull3                `json:"not_nulls,omitempty"`
 }
 
 func encodePlan3(p *model.Plan) plan3 {
@@ -16,6 +17,7 @@ func encodePlan3(p *model.Plan) plan3 {
 		plan2:        encodePlan2(p),
 		Domains:      p.Domains,
 		ViewDefaults: encodeViewDefaults(p.Tables),
+		NotNulls:     encodeNotNulls(p.Tables),
 	}
 }
 
@@ -23,6 +25,7 @@ func (p plan3) decode() *model.Plan {
 	plan := p.plan2.decode()
 	p.decodeDomains(plan)
 	p.decodeViewDefaults(plan)
+	p.decodeNotNulls(plan)
 	return plan
 }
 
@@ -48,5 +51,33 @@ func encodeViewDefaults(tables []*model.Table) map[int]map[string]string {
 func (p plan3) decodeViewDefaults(plan *model.Plan) {
 	for _, t := range plan.Tables {
 		t.ViewDefaults = p.ViewDefaults[t.Serial]
+	}
+}
+
+// notNull3 is a column's NOT NULL constraint that has more to it than a name.
+type notNull3 struct {
+	Table     name1  `json:"table"`
+	Column    string `json:"column"`
+	NoInherit bool   `json:"no_inherit"`
+	Comment   string `json:"comment"`
+}
+
+func encodeNotNulls(tables []*model.Table) []notNull3 {
+	var stored []notNull3
+	for _, t := range tables {
+		for _, c := range t.Columns {
+			if c.NotNullNoInherit || c.NotNullComment != "" {
+				stored = append(stored, notNull3{name1(t.Name), c.Name, c.NotNullNoInherit, c.NotNullComment})
+			}
+		}
+	}
+	return stored
+}
+
+func (p plan3) decodeNotNulls(plan *model.Plan) {
+	for _, k := range p.NotNulls {
+		if c := plan.Table(model.Name(k.Table)).Column(k.Column); c != nil {
+			c.NotNullNoInherit, c.NotNullComment = k.NoInherit, k.Comment
+		}
 	}
 }

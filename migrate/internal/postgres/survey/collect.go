@@ -78,6 +78,7 @@ func planColumn(c *column) *model.Column {
 		Loose:      !c.isKey && !c.guarded,
 		HasDefault: c.Default != "" && !nullDefault.MatchString(c.Default),
 		NotNull:    c.NotNull, NotNullName: c.NotNullName,
+		NotNullNoInherit: c.NotNullNoInherit, NotNullComment: c.NotNullComment,
 		Comment: c.Comment, Grants: c.Grants, Settings: c.Settings,
 	}
 }

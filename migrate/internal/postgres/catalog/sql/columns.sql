@@ -24,6 +24,8 @@ SELECT a.attrelid AS table_oid, a.attname AS name, a.attnum AS num,
     a.atthasdef AND a.attgenerated = '' AND y.typdefaultbin IS NOT NULL AS overrides_domain,
     a.attnotnull AS not_null,
     coalesce(k.conname, '') AS not_null_name,
+    k.connoinherit IS TRUE AS not_null_no_inherit,
+    coalesce(obj_description(k.oid, 'pg_constraint'), '') AS not_null_comment,
     coalesce(col_description(a.attrelid, a.attnum), '') AS comment,
     array_remove(ARRAY[
         'SET STATISTICS ' || nullif(a.attstattarget, -1),
