@@ -63,6 +63,10 @@ func TestRefusals(t *testing.T) {
 			setup: "CREATE INDEX rooted ON accounts (coalesce(parent_id, '" + zeroUUID + "'))",
 			says:  names("index rooted on public.accounts", "bigint", "Rewrite"),
 		},
+		"index that fails on a number": {
+			setup: "CREATE INDEX decoded ON accounts (decode(replace(id::text, '-', ''), 'hex'))",
+			says:  names("index decoded on public.accounts", "odd number of digits"),
+		},
 		"function": {
 			setup:  fmt.Sprintf(nameOf, "uuid"),
 			says:   names("function public.name_of(uuid)", "--cutover-sql"),

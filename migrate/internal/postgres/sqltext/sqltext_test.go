@@ -25,6 +25,8 @@ func TestQuotingAndEditing(t *testing.T) {
 		{Display("Order"), `"Order"`},
 		{Display("a b"), `"a b"`},
 		{Display("order_2"), "order_2"},
+		{RetypeBlanks(`NULL::uuid, '{}'::uuid[], ARRAY[]::uuid[]`), `NULL::bigint, '{}'::bigint[], ARRAY[]::bigint[]`},
+		{RetypeBlanks(`'NULL::uuid', a[1]::uuid`), `'NULL::uuid', a[1]::uuid`},
 		{tail, ` btree (f(' USING '))`},
 		{
 			MoveRelations(`FROM public."Order", public.a, 'public."Order"'`, move),
@@ -34,6 +36,11 @@ func TestQuotingAndEditing(t *testing.T) {
 		{Uncast(`('x' = ANY ((t.id)::text[])) OR ((id)::text[] @> a)`, keys), `('x' = ANY (t.id)) OR (id @> a)`},
 		{Uncast(`cardinality((id)::uuid[]), (id)::uuid AS ref`, keys), `cardinality(id), (id)::uuid AS ref`},
 		{Uncast(`((id)::text IN ( SELECT 1))`, keys), `(id IN ( SELECT 1))`},
+		{Uncast(`(a IS DISTINCT FROM (id)::text)`, keys), `(a IS DISTINCT FROM id)`},
+		{Uncast(`SUBSTRING((id)::text FROM 1)`, keys), `SUBSTRING((id)::text FROM 1)`},
+		{Uncast(`((o.id)::text = (l.id)::text)`, keys, ColumnRef{"o", "id"}), `((o.id)::text = l.id)`},
+		{Uncast(`((COALESCE(a.id, id))::text = b)`, keys), `(COALESCE(a.id, id) = b)`},
+		{Uncast(`((COALESCE(id, b))::text = (f(id))::text)`, keys), `((COALESCE(id, b))::text = (f(id))::text)`},
 		{Uncast(`((name)::text = 'x'), (id)::text AS ref`, keys), `((name)::text = 'x'), (id)::text AS ref`},
 	} {
 		if c.got != c.want {
@@ -56,16 +63,10 @@ func TestPath(t *testing.T) {
 }
 
 func TestQuestions(t *testing.T) {
-	keys := []string{"a"}
 	for i, c := range []struct{ got, want bool }{
 		{Mentions("SELECT * FROM Accounts;", "accounts"), true},
 		{Mentions("old_accounts, accounts2", "accounts"), false},
 		{Mentions("accounts_x, 'accounts'", "accounts"), true},
-		{Orders("(a < b)", keys), true},
-		{Orders("(b >= (t.a)::text)", keys), true},
-		{Orders("((a <> b) AND (n > 0))", keys), false},
-		{Casts("(t.a)::text AS x", keys), true},
-		{Casts("(t.b)::text AS a", keys), false},
 	} {
 		if c.got != c.want {
 			t.Errorf("case %d: got %v", i, c.got)

@@ -18,6 +18,8 @@ type stage struct {
 	schemas []string
 	// places maps the name of an object to that of its clone.
 	places map[model.Name]model.Name
+	// retyped lists the staying columns that have been made bigints here, to see whether that would help.
+	retyped []*column
 }
 
 // onStage runs work on a new stage, and then undoes all that it did, which frees its locks.
@@ -56,6 +58,16 @@ func (st *stage) onClones(sql string) string {
 	})
 }
 
+// realName returns the name of the object that a clone stands for. Any other name stays as it is.
+func (st *stage) realName(name model.Name) model.Name {
+	for i, schema := range st.schemas {
+		if name.Schema == st.scratchSchema(i) {
+			name.Schema = schema
+		}
+	}
+	return name
+}
+
 // withRealNames takes the scratch schemas out of text that PostgreSQL printed.
 func (st *stage) withRealNames(text string) string {
 	for i, schema := range st.schemas {
@@ -86,8 +98,8 @@ func (st *stage) cloneTable(ctx context.Context, t *table) error {
 	return err
 }
 
-// cloneSource clones a table for a view or a policy, which may group by its primary key.
-func (st *stage) cloneSource(ctx context.Context, t *table) error {
+// cloneWithKey clones a table for a view or a policy, which may group by its primary key.
+func (st *stage) cloneWithKey(ctx context.Context, t *table) error {
 	if err := st.cloneTable(ctx, t); err != nil || len(t.PrimaryKey) == 0 {
 		return err
 	}

@@ -28,6 +28,9 @@ type database struct {
 	usualPath []string
 	tables    []*table
 	byName    map[model.Name]*table
+	// trees are the parsed views, policies and the like.
+	trees     []*tree
+	viewTrees map[model.Name]*tree
 	// answers holds the result of each query of the rows.
 	answers map[string][]string
 	// holders lists, for each UUID that has been looked up, the keys that hold it.

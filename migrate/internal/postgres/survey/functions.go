@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/routine"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
 )
@@ -98,8 +99,11 @@ func (f *function) explain(outcome string) string {
 	return fmt.Sprintf("%s%s (line %d: %s)", f.Does, outcome, f.Line, f.Code)
 }
 
-func (f *function) isNamed(name string) bool {
-	name, _, _ = strings.Cut(name, "(")
-	path := sqltext.Path(name)
+func (f *function) isNamed(text string) bool { return namesFunction(text, f.Name) }
+
+// namesFunction reports whether the value of an --accept-function stands for a function.
+func namesFunction(text string, f model.Name) bool {
+	text, _, _ = strings.Cut(text, "(")
+	path := sqltext.Path(text)
 	return strings.EqualFold(path[len(path)-1], f.Rel) && (len(path) == 1 || strings.EqualFold(path[0], f.Schema))
 }

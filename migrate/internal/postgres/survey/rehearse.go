@@ -3,6 +3,8 @@ package survey
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
@@ -13,13 +15,7 @@ import (
 
 const rewrite = "Rewrite it to work with both kinds of key; or drop it, and make a bigint version after the cutover."
 
-var (
-	failsOnBigint = kind{"fails_on_bigint", rewrite}
-	keyOrder      = kind{"key_order", rewrite}
-	keyConverted  = kind{"key_converted", rewrite}
-	indexChanges  = kind{"index_changes", "Check what reads that text."}
-	upsertRace    = kind{"upsert_race", "Have the application retry such upserts."}
-)
+var upsertRace = kind{"upsert_race", "Have the application retry such upserts."}
 
 // rehearse makes every dependent on empty clones with bigint keys, so that PostgreSQL says which
 // survive and prints their new definitions. Each table, view and policy has a stage of its own.
@@ -45,26 +41,12 @@ func (s *survey) rehearse(ctx context.Context) error {
 			return fmt.Errorf("rehearse the %s on clones: %w", p.IDAs(model.PolicyObject), err)
 		}
 	}
-	return nil
-}
-
-// make sets o.NewDef, and tries the statements that create then returns. It reports whether they worked.
-func (st *stage) make(ctx context.Context, k model.ObjectKind, o *model.Object, create func() []string) (bool, error) {
-	o.NewDef = sqltext.Uncast(o.Def, o.Uses)
-	objection, err := st.attempt(ctx, create()...)
-	object := o.IDAs(k).String()
-	casts := sqltext.Casts(o.NewDef, o.Uses)
-	switch {
-	case objection != "":
-		st.block(failsOnBigint, object, "cannot be made on bigint keys: "+objection)
-	case k != model.ViewObject && sqltext.Orders(o.NewDef, o.Uses):
-		st.block(keyOrder, object, "compares keys by order, and the IDs will not be in the order of the UUIDs")
-	case casts && (k == model.CheckObject || k == model.PolicyObject || anyUUID.MatchString(o.Def)):
-		st.block(keyConverted, object, "tests a key as text, and would see a number in place of a UUID")
-	case casts:
-		st.warn(indexChanges, object, "turns a key into text, which will be a number from the cutover on")
+	for _, f := range s.failures {
+		if err := s.blockFailure(ctx, f); err != nil {
+			return fmt.Errorf("find out why the %s fails on bigint keys: %w", f.id(), err)
+		}
 	}
-	return objection == "" && err == nil, err
+	return nil
 }
 
 func (st *stage) rehearseTable(ctx context.Context, t *table) error {
@@ -82,32 +64,71 @@ func (st *stage) rehearseTable(ctx context.Context, t *table) error {
 		}
 	}
 	for _, k := range t.planned.Checks {
-		create := func() []string { return []string{script.AddConstraint(t.Name, k.Name, k.NewDef)} }
-		if _, err := st.make(ctx, model.CheckObject, &k.Object, create); err != nil {
+		create := func() string { return script.AddConstraint(t.Name, k.Name, k.NewDef) }
+		if _, err := st.makeOrNote(ctx, onTable(model.CheckObject, &k.Object, create)); err != nil {
 			return err
 		}
 	}
 	for _, g := range t.planned.Triggers {
-		if _, err := st.make(ctx, model.TriggerObject, &g.Object, func() []string { return []string{g.NewDef} }); err != nil {
+		create := func() string { return g.NewDef }
+		if _, err := st.makeOrNote(ctx, onTable(model.TriggerObject, &g.Object, create)); err != nil {
 			return err
 		}
 	}
 	if err := st.rehearseStatistics(ctx, t); err != nil {
 		return err
 	}
+	if err := st.checkClone(ctx, t.Name); err != nil {
+		return err
+	}
 	return st.printTwins(ctx, t.planned)
 }
 
 func (st *stage) rehearseIndex(ctx context.Context, t *model.Table, x *model.Index) error {
-	create := func() []string { return []string{script.CreateIndex(t.Name, x.Name, x.Unique, "", x.NewDef)} }
-	made, err := st.make(ctx, model.IndexObject, &x.Object, create)
-	if !made || !x.Unique || x.Deferral != "" {
+	create := func() string { return script.CreateIndex(t.Name, x.Name, x.Unique, "", x.NewDef) }
+	made, err := st.makeOrNote(ctx, onTable(model.IndexObject, &x.Object, create))
+	if !made {
+		return err
+	}
+	if err := st.probeKeys(ctx, t, x); err != nil || !x.Unique || x.Deferral != "" {
 		return err
 	}
 	err = st.probeClaim(ctx, t, x)
 	if !x.Claim {
 		st.warn(upsertRace, x.IDAs(model.IndexObject).String(), "uses a generated column, or a custom function or type, "+
 			"so two upserts of one new key at the same moment may fail with a unique violation until finalize")
+	}
+	return err
+}
+
+// exampleIDs has a value for each type that keys get.
+var exampleIDs = map[string]string{"bigint": "1234567890123456789", "bigint[]": "ARRAY[1234567890123456789]"}
+
+// probeKeys works an index's expressions out for a row with IDs. One that reads a key's text, as to
+// decode its digits, can be made on an empty table and then fail on every row.
+func (st *stage) probeKeys(ctx context.Context, t *model.Table, x *model.Index) error {
+	var expressions []string
+	for _, sql := range append(slices.Clone(x.Keys), x.Predicate) {
+		// The row's other columns are NULL, which the user's functions need not expect.
+		if sql = sqltext.Uncast(sql, x.Uses); sqltext.Casts(sql, x.Uses) {
+			expressions = append(expressions, sql)
+		}
+	}
+	if len(expressions) == 0 {
+		return nil
+	}
+	var row []string
+	for _, name := range t.AllColumns {
+		value := fmt.Sprintf("(NULL::%s).%s", t.SQL(), sqltext.Ident(name))
+		if c := t.Column(name); c != nil {
+			value = exampleIDs[c.BigintType()]
+		}
+		row = append(row, value+" AS "+sqltext.Ident(name))
+	}
+	objection, err := st.attempt(ctx, fmt.Sprintf("SELECT %s FROM (SELECT %s) %s",
+		strings.Join(expressions, ", "), strings.Join(row, ", "), sqltext.Ident(t.Rel)))
+	if objection != "" {
+		st.blockObjection(x.IDAs(model.IndexObject), objection)
 	}
 	return err
 }
@@ -131,8 +152,8 @@ func (st *stage) rehearseStatistics(ctx context.Context, t *table) error {
 		if _, err := st.place(ctx, model.Name{Schema: x.Schema, Rel: x.Name}); err != nil {
 			return err
 		}
-		create := func() []string { return []string{x.NewDef} }
-		if _, err := st.make(ctx, model.StatisticsObject, &x.Object, create); err != nil {
+		create := func() string { return x.NewDef }
+		if _, err := st.makeOrNote(ctx, onTable(model.StatisticsObject, &x.Object, create)); err != nil {
 			return err
 		}
 	}
@@ -159,61 +180,34 @@ func (st *stage) printTwins(ctx context.Context, t *model.Table) error {
 }
 
 func (st *stage) rehearseView(ctx context.Context, v *model.View) error {
-	if ready, err := st.cloneSources(ctx, model.ViewObject, &v.Object); !ready {
+	d := st.reader(model.ViewObject, &v.Object, func() []string { return script.DefineView(v, model.Bigint) })
+	if ready, err := st.cloneSources(ctx, d); !ready {
 		return err
 	}
-	clone, err := st.place(ctx, v.On)
+	if made, err := st.makeOrNote(ctx, d); !made {
+		return err
+	}
+	types, err := catalog.ColumnTypes(ctx, st.tx, st.places[v.On])
 	if err != nil {
 		return err
 	}
-	create := func() []string { return script.DefineView(v, model.Bigint) }
-	if made, err := st.make(ctx, model.ViewObject, &v.Object, create); !made {
-		return err
-	}
-	types, err := catalog.ColumnTypes(ctx, st.tx, clone)
 	for i, name := range types {
 		v.Columns[i].NewType = st.withRealNames(name)
 	}
 	st.rehearsed[v.On] = v
-	return err
+	return st.checkClone(ctx, v.On)
 }
 
 func (st *stage) rehearsePolicy(ctx context.Context, p *model.Policy) error {
-	if ready, err := st.cloneSources(ctx, model.PolicyObject, &p.Object); !ready {
+	create := func() []string { return []string{script.CreatePolicy(p, model.Bigint)} }
+	d := st.reader(model.PolicyObject, &p.Object, create)
+	if ready, err := st.cloneSources(ctx, d); !ready {
 		return err
 	}
-	create := func() []string { return []string{script.CreatePolicy(p, model.Bigint)} }
-	_, err := st.make(ctx, model.PolicyObject, &p.Object, create)
-	return err
-}
-
-// cloneSources clones what a view or a policy reads, and adds the keys of the views among that to
-// o.Uses. It reports false if a source cannot be cloned, which another blocker then explains.
-func (st *stage) cloneSources(ctx context.Context, k model.ObjectKind, o *model.Object) (ready bool, err error) {
-	for _, source := range st.dependents.Sources[o.IDAs(k)] {
-		t := st.byName[source]
-		_, followsKeys := st.dependents.Sources[model.ObjectID{Kind: model.ViewObject, On: source}]
-		switch {
-		case st.rehearsed[source] != nil:
-			o.Uses = append(o.Uses, keyColumns(st.rehearsed[source])...)
-			err = st.cloneView(ctx, st.rehearsed[source])
-		case followsKeys:
-			return false, nil
-		case t == nil && source == o.On:
-			st.block(otherDependent, o.IDAs(k).String(), "is on a table that is not the application's")
-			return false, nil
-		case t == nil || t.planned == nil && source != o.On:
-			// The real one serves, since it does not change.
-		case !t.Owned || t.planned != nil && !t.Readable:
-			return false, nil
-		default:
-			err = st.cloneSource(ctx, t)
-		}
-		if err != nil {
-			return false, err
-		}
+	if made, err := st.makeOrNote(ctx, d); !made {
+		return err
 	}
-	return true, nil
+	return st.checkClone(ctx, p.On)
 }
 
 // keyColumns returns the names of the columns of a rehearsed view that turn into bigints.

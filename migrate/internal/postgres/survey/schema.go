@@ -180,6 +180,14 @@ func (c *column) ancestors() []*column {
 // lineage returns c's ancestors, and then c.
 func (c *column) lineage() []*column { return append(c.ancestors(), c) }
 
+// source returns the column in which c's values start.
+func (c *column) source() *column {
+	if i := slices.IndexFunc(c.ancestors(), (*column).isSource); i >= 0 {
+		return c.ancestors()[i]
+	}
+	return c
+}
+
 // isSource reports whether c's values start in c and not in a column that it refers to. In a cycle
 // of foreign keys, the tables' keys count as the source.
 func (c *column) isSource() bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/keyuse"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 )
 
@@ -40,6 +41,12 @@ type survey struct {
 	rehearsed map[model.Name]*model.View
 	// functions is empty until checkFunctions has run.
 	functions []*function
+	// failures are the dependents that could not.
+	failures []failure
+	// viewUses holds what each view that has been looked at makes of keys.
+	viewUses map[model.Name]keyuse.Relation
+	// routines is nil until nameRoutines has run.
+	routines *keyuse.Routines
 	// underWay is set if an earlier command made the plan.
 	underWay bool
 }
@@ -49,6 +56,9 @@ type survey struct {
 func Run(ctx context.Context, tx pgx.Tx, c model.Choices, bits model.Bits, ourViews []model.Name) (*Result, error) {
 	db, err := open(ctx, tx, ourViews)
 	if err != nil {
+		return nil, err
+	}
+	if err := db.readTrees(ctx); err != nil {
 		return nil, err
 	}
 	s, err := db.survey(ctx, c, bits)
@@ -72,6 +82,7 @@ func (db *database) survey(ctx context.Context, c model.Choices, bits model.Bits
 	db.forgetDecisions()
 	s := &survey{database: db, choices: choices, dependents: &catalog.Dependents{}}
 	s.rehearsed = map[model.Name]*model.View{}
+	s.viewUses = map[model.Name]keyuse.Relation{}
 	s.Plan = &model.Plan{Choices: c, Bits: bits, Domains: model.Domains{}}
 	for _, pass := range []func(context.Context) error{
 		// These decide which columns migrate.
@@ -94,6 +105,7 @@ func (db *database) survey(ctx context.Context, c model.Choices, bits model.Bits
 		s.checkViews,
 		s.checkRowLocks,
 		s.rehearse,
+		s.checkWholeRows,
 		// These need to know which columns of views are keys.
 		s.checkFunctions,
 		s.rehearseSuppliedSQL,

@@ -88,14 +88,10 @@ func leaveOut(columns ...*column) remedy {
 
 // leaveOutOne names the column that c takes its values from, since a foreign key makes c follow that.
 func leaveOutOne(c *column) flag {
-	source := c
 	for _, ancestor := range c.lineage() {
 		if ancestor.isKey && ancestor.migrates() {
 			return flag{"--skip", ancestor.table.String()}
 		}
-		if ancestor.isSource() {
-			source = ancestor
-		}
 	}
-	return flag{"--keep", source.String()}
+	return flag{"--keep", c.source().String()}
 }

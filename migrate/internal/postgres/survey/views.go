@@ -2,7 +2,6 @@ package survey
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
@@ -16,10 +15,7 @@ var (
 		"instead_of_trigger",
 		"Have applications write to the tables meanwhile, or let only the one whose shape the tables have write.",
 	}
-	viewOfRows = kind{"view_changes", "Name the columns that it needs."}
 )
-
-var countsRows = regexp.MustCompile(`count\([^()]+\.\*\)`)
 
 // checkViews tells what the user's views cannot do while both shapes exist.
 func (s *survey) checkViews(context.Context) error {
@@ -33,9 +29,6 @@ func (s *survey) checkViews(context.Context) error {
 		if triggers := insteadOfTriggers(v); len(triggers) > 0 {
 			s.warn(insteadOf, object,
 				"is written through the INSTEAD OF trigger "+strings.Join(triggers, ", ")+", but is read-only for "+who)
-		}
-		if strings.Count(v.Def, ".*") > len(countsRows.FindAllString(v.Def, -1)) {
-			s.warn(viewOfRows, object, "uses whole rows, which hold the twins too until finalize")
 		}
 	}
 	if len(s.Plan.Views) > 0 {

@@ -1,0 +1,115 @@
+package survey
+
+import (
+	"context"
+	"slices"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
+)
+
+// dependent is an object that is to be made again on bigint keys.
+type dependent struct {
+	*model.Object
+	kind model.ObjectKind
+	// sources are the tables and views that it reads. Its own table is among them.
+	sources []model.Name
+	// create returns the statements that make it from its NewDef.
+	create func() []string
+}
+
+func (d *dependent) id() model.ObjectID { return d.IDAs(d.kind) }
+
+// onTable returns a dependent that reads only its own table.
+func onTable(k model.ObjectKind, o *model.Object, create func() string) *dependent {
+	return &dependent{o, k, []model.Name{o.On}, func() []string { return []string{create()} }}
+}
+
+// reader returns a view or a policy, which can read several tables and views.
+func (s *survey) reader(k model.ObjectKind, o *model.Object, create func() []string) *dependent {
+	d := &dependent{o, k, s.dependents.Sources[o.IDAs(k)], create}
+	for _, source := range d.sources {
+		if v := s.rehearsed[source]; v != nil {
+			o.Uses = append(o.Uses, keyColumns(v)...)
+		}
+	}
+	return d
+}
+
+// makeOrNote makes a dependent and reports whether it could. If not, it notes the failure.
+func (st *stage) makeOrNote(ctx context.Context, d *dependent) (made bool, err error) {
+	objection, err := st.make(ctx, d)
+	if objection != "" {
+		st.failures = append(st.failures, failure{d, objection})
+	}
+	return objection == "" && err == nil, err
+}
+
+// make sets a dependent's NewDef, tries it on the clones, and returns any objection to it.
+func (st *stage) make(ctx context.Context, d *dependent) (objection string, err error) {
+	d.NewDef = sqltext.Uncast(d.Def, d.Uses, st.namesakes(d)...)
+	objection, err = st.attempt(ctx, d.create()...)
+	retyped := sqltext.RetypeBlanks(d.NewDef)
+	if objection == "" || retyped == d.NewDef {
+		return objection, err
+	}
+	// PostgreSQL prints a NULL that stands beside a key as NULL::uuid.
+	d.NewDef = retyped
+	return st.attempt(ctx, d.create()...)
+}
+
+// namesakes returns the staying columns that a dependent reads, and that are named like its keys.
+func (st *stage) namesakes(d *dependent) []sqltext.ColumnRef {
+	var refs []sqltext.ColumnRef
+	for _, source := range d.sources {
+		t := st.byName[source]
+		if t == nil {
+			continue
+		}
+		aliases := sqltext.Aliases(d.Def, source.Schema, source.Rel)
+		if source == d.On {
+			aliases = append(aliases, "", source.Rel)
+		}
+		for _, c := range t.columns {
+			if c.migrates() || !slices.Contains(d.Uses, c.Name) || slices.Contains(st.retyped, c) {
+				continue
+			}
+			for _, alias := range aliases {
+				refs = append(refs, sqltext.ColumnRef{Alias: alias, Column: c.Name})
+			}
+		}
+	}
+	return refs
+}
+
+// cloneSources clones what a dependent reads. It is not ready if a source cannot be cloned, which
+// another blocker then explains.
+func (st *stage) cloneSources(ctx context.Context, d *dependent) (ready bool, err error) {
+	for _, source := range d.sources {
+		if ready, err := st.cloneSource(ctx, d, source); !ready || err != nil {
+			return false, err
+		}
+	}
+	_, err = st.place(ctx, d.On)
+	return err == nil, err
+}
+
+func (st *stage) cloneSource(ctx context.Context, d *dependent, source model.Name) (ready bool, err error) {
+	t := st.byName[source]
+	_, followsKeys := st.dependents.Sources[model.ObjectID{Kind: model.ViewObject, On: source}]
+	switch {
+	case st.rehearsed[source] != nil:
+		return true, st.cloneView(ctx, st.rehearsed[source])
+	case followsKeys:
+		return false, nil
+	case t == nil && source == d.On:
+		st.block(otherDependent, d.id().String(), "is on a table that is not the application's")
+		return false, nil
+	case t == nil || t.planned == nil && source != d.On:
+		return true, nil // The real one serves, since it does not change.
+	case !t.Owned || t.planned != nil && !t.Readable:
+		return false, nil
+	default:
+		return true, st.cloneWithKey(ctx, t)
+	}
+}
