@@ -15,6 +15,7 @@ var ownerSQL string
 
 // noOwnerWarning is for a plan whose objects must stay with the connected role.
 var noOwnerWarning = model.Finding{
+	Code:   "connected_role_owns",
 	Object: "the connected role",
 	Problem: "will own the map, the triggers and snowkey.next_id(), " +
 		"since no owner of a table has all the rights that they need",

@@ -25,6 +25,7 @@ func (s *session) checkSlots(commands []command) []model.Finding {
 		return nil
 	}
 	return []model.Finding{{
+		Code:   "lock_slots",
 		Object: fmt.Sprintf("the step %q", largest.Title),
 		Problem: fmt.Sprintf("needs at least %d locks at once, and the server has room for %d",
 			largest.Slots, s.conn.LockSlots),

@@ -11,8 +11,9 @@ import (
 )
 
 var (
-	codeInSource = regexp.MustCompile(`(?:\bkind\{|\bCode:)\s*"([a-z_]+)"`)
-	codeInManual = regexp.MustCompile("(?m)^\\| `([a-z_]+)` \\|")
+	codeInSource       = regexp.MustCompile(`(?:\bkind\{|\bCode:)\s*"([a-z_]+)"`)
+	findingWithoutCode = regexp.MustCompile(`Finding\{+\s*(Object|Problem|Fix):`)
+	codeInManual       = regexp.MustCompile("(?m)^\\| `([a-z_]+)` \\|")
 )
 
 func TestTheManualListsEveryCode(t *testing.T) {
@@ -25,6 +26,9 @@ func TestTheManualListsEveryCode(t *testing.T) {
 		text, err := fs.ReadFile(source, path)
 		for _, match := range codeInSource.FindAllSubmatch(text, -1) {
 			reported[string(match[1])] = true
+		}
+		if findingWithoutCode.Match(text) {
+			t.Errorf("%s makes a finding that does not begin with its code", path)
 		}
 		return err
 	})
