@@ -20,8 +20,8 @@ const shortList = 40
 // writePlan prints a plan for a person: the verdict first, and what to do next last.
 func writePlan(w *bytes.Buffer, plan *migrate.Plan, sql string, verbose bool) {
 	writeTotals(w, plan)
-	writeFindings(w, "Blockers", plan.Blockers)
-	writeFindings(w, "Warnings", plan.Warnings)
+	writeFindings(w, "Blockers", plan.Blockers, plan.Flags)
+	writeFindings(w, "Warnings", plan.Warnings, nil)
 	if lists := planLists(plan); verbose || strings.Count(lists, "\n") <= shortList {
 		w.WriteString(lists)
 	} else {
@@ -80,8 +80,9 @@ func ownsKey(t migrate.Table) bool {
 	return t.Key != "" && !slices.ContainsFunc(t.References, isKey)
 }
 
-// writeFindings groups findings by their code, and gives each group's advice once.
-func writeFindings(w *bytes.Buffer, title string, findings []migrate.Finding) {
+// writeFindings groups findings by their code, and gives each group's advice once. The plan ends
+// with lastLine, so a finding that needs all of those flags does not repeat them.
+func writeFindings(w *bytes.Buffer, title string, findings []migrate.Finding, lastLine []string) {
 	var codes []string
 	groups := map[string][]migrate.Finding{}
 	for _, f := range findings {
@@ -98,8 +99,12 @@ func writeFindings(w *bytes.Buffer, title string, findings []migrate.Finding) {
 		fmt.Fprintf(w, "  %s (%d)\n", code, len(group))
 		for _, f := range group {
 			fmt.Fprintf(w, "    - %s %s.\n", f.Object, f.Problem)
-			if len(f.Flags) > 0 {
-				fmt.Fprintf(w, "        %s\n", strings.Join(f.Flags, "  or  "))
+			flags := strings.Join(f.Flags, "  or  ")
+			if len(lastLine) > 1 && flags == strings.Join(lastLine, " ") {
+				flags = "the flags on the last line settle this"
+			}
+			if flags != "" {
+				fmt.Fprintf(w, "        %s\n", flags)
 			}
 		}
 		fmt.Fprintf(w, "    %s\n", group[0].Fix)

@@ -30,6 +30,14 @@ func (c choices) keeps(col *column) bool { return slices.Contains(c.keep, col) }
 
 func (c choices) forces(col *column) bool { return slices.Contains(c.refs, col) }
 
+// allow reports whether a remedy can be added to the choices without contradicting them.
+func (c choices) allow(r remedy) bool {
+	opposed := map[string][]*column{"--ref": c.keep, "--keep": c.refs}
+	return !slices.ContainsFunc(r, func(f flag) bool {
+		return slices.ContainsFunc(opposed[f.name], func(col *column) bool { return col.String() == f.value })
+	})
+}
+
 // resolver looks names up, and collects every mistake in them.
 type resolver struct {
 	tables   []*table

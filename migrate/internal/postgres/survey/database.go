@@ -28,6 +28,8 @@ type database struct {
 	usualPath []string
 	tables    []*table
 	byName    map[model.Name]*table
+	// given holds the user's own choices, without the flags that later rounds try.
+	given choices
 	// trees are the parsed views, policies and the like.
 	trees     []*tree
 	viewTrees map[model.Name]*tree

@@ -48,6 +48,7 @@ func (k kind) finding(object, problem string, remedies []remedy) model.Finding {
 
 // block reports a blocker. Any one of the remedies settles it, and the likeliest comes first.
 func (s *survey) block(k kind, object, problem string, remedies ...remedy) {
+	remedies = model.Filter(remedies, s.given.allow)
 	s.Blockers = append(s.Blockers, k.finding(object, problem, remedies))
 	if len(remedies) > 0 {
 		s.suggested = append(s.suggested, remedies[0]...)

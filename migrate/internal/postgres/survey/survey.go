@@ -61,6 +61,9 @@ func Run(ctx context.Context, tx pgx.Tx, c model.Choices, bits model.Bits, ourVi
 	if err := db.readTrees(ctx); err != nil {
 		return nil, err
 	}
+	if db.given, err = resolve(c, db.tables); err != nil {
+		return nil, err
+	}
 	s, err := db.survey(ctx, c, bits)
 	if err != nil {
 		return nil, err
