@@ -104,16 +104,3 @@ func Uncast(sql string, columns []string, except ...ColumnRef) string {
 
 // Casts reports whether sql casts one of the columns to text or uuid.
 func Casts(sql string, columns []string) bool { return len(casts(scan(sql), columns)) > 0 }
-
-// RetypeBlanks turns each NULL::uuid, and each empty uuid[], into its bigint counterpart.
-func RetypeBlanks(sql string) string {
-	tokens := scan(sql)
-	for i, t := range tokens {
-		value := at(tokens, i-2)
-		isBlank := value == "NULL" || value == "'{}'" || value == "]" && at(tokens, i-3) == "["
-		if t == "uuid" && at(tokens, i-1) == "::" && isBlank {
-			tokens[i] = "bigint"
-		}
-	}
-	return join(tokens)
-}

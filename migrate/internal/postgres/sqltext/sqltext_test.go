@@ -15,6 +15,7 @@ func TestQuotingAndEditing(t *testing.T) {
 		}
 		return ""
 	}
+	blanks := CutAtBlanks(`NULL::uuid, '{}'::text[], ARRAY[]::uuid[], 'NULL::uuid', a[1]::uuid`)
 	_, tail, _ := Cut(`CREATE INDEX "USING" ON t USING btree (f(' USING '))`, "USING")
 	for _, c := range []struct{ got, want string }{
 		{Ident(`a"b`), `"a""b"`},
@@ -25,8 +26,8 @@ func TestQuotingAndEditing(t *testing.T) {
 		{Display("Order"), `"Order"`},
 		{Display("a b"), `"a b"`},
 		{Display("order_2"), "order_2"},
-		{RetypeBlanks(`NULL::uuid, '{}'::uuid[], ARRAY[]::uuid[]`), `NULL::bigint, '{}'::bigint[], ARRAY[]::bigint[]`},
-		{RetypeBlanks(`'NULL::uuid', a[1]::uuid`), `'NULL::uuid', a[1]::uuid`},
+		{strings.Join(blanks.Untyped, "|"), `NULL|, '{}'|, '{}'|, 'NULL::uuid', a[1]::uuid`},
+		{strings.Join(blanks.Bigint, ""), `NULL::bigint, '{}'::text[], ARRAY[]::bigint[], 'NULL::uuid', a[1]::uuid`},
 		{tail, ` btree (f(' USING '))`},
 		{
 			MoveRelations(`FROM public."Order", public.a, 'public."Order"'`, move),

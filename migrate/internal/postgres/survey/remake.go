@@ -3,7 +3,9 @@ package survey
 import (
 	"context"
 	"slices"
+	"strings"
 
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
 )
@@ -49,13 +51,62 @@ func (st *stage) makeOrNote(ctx context.Context, d *dependent) (made bool, err e
 func (st *stage) make(ctx context.Context, d *dependent) (objection string, err error) {
 	d.NewDef = sqltext.Uncast(d.Def, d.Uses, st.namesakes(d)...)
 	objection, err = st.attempt(ctx, d.create()...)
-	retyped := sqltext.RetypeBlanks(d.NewDef)
-	if objection == "" || retyped == d.NewDef {
+	if objection == "" {
+		return "", err
+	}
+	if found, err := st.retypeBlanks(ctx, d); !found {
 		return objection, err
 	}
-	// PostgreSQL prints a NULL that stands beside a key as NULL::uuid.
-	d.NewDef = retyped
 	return st.attempt(ctx, d.create()...)
+}
+
+// retypeBlanks looks for a NewDef that works because the NULLs beside keys have lost their old type.
+func (st *stage) retypeBlanks(ctx context.Context, d *dependent) (found bool, err error) {
+	blanks := sqltext.CutAtBlanks(d.NewDef)
+	// Two bare NULLs in a UNION are taken for text, so then they need a type.
+	for _, parts := range [][]string{blanks.Untyped, blanks.Bigint} {
+		if slices.Equal(parts, blanks.Printed) {
+			continue
+		}
+		works, err := st.worksAs(ctx, d, parts)
+		if err != nil {
+			return false, err
+		}
+		if works {
+			return true, st.restoreBlanks(ctx, d, parts, blanks.Printed)
+		}
+	}
+	return false, nil
+}
+
+// restoreBlanks sets a NewDef of the parts, in which each blank that can has its printed type again.
+func (st *stage) restoreBlanks(ctx context.Context, d *dependent, parts, printed []string) error {
+	for i, part := range parts {
+		if part == printed[i] {
+			continue
+		}
+		parts[i] = printed[i]
+		works, err := st.worksAs(ctx, d, parts)
+		if err != nil {
+			return err
+		}
+		if !works {
+			parts[i] = part
+		}
+	}
+	d.NewDef = strings.Join(parts, "")
+	return nil
+}
+
+// worksAs tries a dependent with a NewDef of the parts, and leaves the stage as it was.
+func (st *stage) worksAs(ctx context.Context, d *dependent, parts []string) (works bool, err error) {
+	d.NewDef = strings.Join(parts, "")
+	err = catalog.Undoing(ctx, st.tx, "", func() error {
+		objection, err := st.attempt(ctx, d.create()...)
+		works = objection == ""
+		return err
+	})
+	return works, err
 }
 
 // namesakes returns the staying columns that a dependent reads, and that are named like its keys.
