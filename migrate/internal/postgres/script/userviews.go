@@ -2,10 +2,12 @@ package script
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/expr"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
 )
 
 func viewKind(v *model.View) string {
@@ -57,8 +59,13 @@ func (s *steps) dropWrappers(stepName string, shape model.Shape) {
 func wrapper(p *model.Plan, v *model.View, shape model.Shape) ourView {
 	var columns []string
 	var joins strings.Builder
+	sorted := isSorted(p, v)
 	for i, c := range v.Columns {
 		value, join := wrapColumn(p, c, fmt.Sprint("m", i), shape)
+		if sorted && join != "" {
+			// A join to the view's rows could change their order, and a subquery for each row cannot.
+			value, join = "(SELECT "+value+" FROM (SELECT) one_row"+join+")", ""
+		}
 		columns = append(columns, value+" AS "+ident(c.Name))
 		joins.WriteString(join)
 	}
@@ -68,6 +75,25 @@ func wrapper(p *model.Plan, v *model.View, shape model.Shape) ourView {
 			v.On.In(shape).SQL(), strings.Join(columns, ", "), v.On.SQL(), joins.String()),
 		grants: onlyPrivileges(v.Grants, "SELECT"),
 	}
+}
+
+// isSorted reports whether a view gives its rows in an order: its own, or that of a view which it merely filters.
+func isSorted(p *model.Plan, v *model.View) bool {
+	var readers []*model.View
+	// A view comes after those that it reads.
+	for _, source := range slices.Backward(p.Views) {
+		reads := func(reader *model.View) bool { return sqltext.Mentions(reader.Def, source.On.Rel) }
+		if source.Materialized || source.On != v.On && !slices.ContainsFunc(readers, reads) {
+			continue
+		}
+		if _, _, sorts := sqltext.Cut(source.Def, "ORDER"); sorts {
+			return true
+		}
+		if !sqltext.Mentions(source.Def, "JOIN") {
+			readers = append(readers, source)
+		}
+	}
+	return false
 }
 
 // wrapColumn returns a view's column in the given shape, and any join that it needs.
