@@ -1,6 +1,7 @@
 package migrate_test
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -59,11 +60,27 @@ func TestViewsThatOnlyPassKeysOnAreCarriedOver(t *testing.T) {
 		INSERT INTO orders (account_id) SELECT id FROM accounts LIMIT 3;
 		CREATE VIEW by_serial AS SELECT o.id, o.account_id, o.note, count(*) FROM orders o, labels GROUP BY o.id;
 		CREATE VIEW with_nulls AS SELECT 1 AS n, account_id FROM orders UNION ALL SELECT 2, NULL;
-		CREATE VIEW gathered AS SELECT coalesce(array_agg(account_id ORDER BY id), '{}') AS ids FROM orders`)
+		CREATE VIEW gathered AS SELECT coalesce(array_agg(account_id ORDER BY id), '{}') AS ids FROM orders;
+		CREATE VIEW sorted AS SELECT id FROM accounts ORDER BY name DESC;
+		CREATE VIEW of_sorted AS SELECT id FROM sorted WHERE id IS NOT NULL;
+		UPDATE accounts SET name = id`)
 	const read = "SELECT v::text FROM by_serial v UNION ALL SELECT v::text FROM with_nulls v " +
 		"UNION ALL SELECT v::text FROM gathered v"
-	before := db.texts(read)
+	before, inOrder := db.texts(read), db.text("TABLE sorted")
 	db.do(start, cutover)
-	sameLines(t, "what the old application reads", db.app(oldPath).texts(read), before)
+	old := db.app(oldPath)
+	sameLines(t, "what the old application reads", old.texts(read), before)
 	db.want("SELECT count(*) FROM with_nulls JOIN accounts ON id = account_id", "3")
+
+	// A merge join with the map, as the planner picks for larger tables, would sort the rows by key.
+	old.exec("SET enable_hashjoin = off; SET enable_nestloop = off; SET jit = off")
+	old.want("TABLE sorted", inOrder)
+	old.want("TABLE of_sorted", inOrder)
+}
+
+func TestAViewThatTheMapWouldFlattenIsNamed(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, twoTables, `CREATE VIEW pairs AS
+		SELECT array_agg(ARRAY[id, parent_id]) AS nested, array_agg((ARRAY[id, parent_id])[1]) AS flat FROM accounts`)
+	contains(t, fmt.Sprint(db.plan(none).Warnings), "public.pairs shows an array of arrays as a flat one in nested, for")
 }

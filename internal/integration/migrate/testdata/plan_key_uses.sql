@@ -37,6 +37,11 @@ CREATE VIEW namesake AS SELECT b.id FROM books b JOIN files f ON f.id::text = b.
 CREATE VIEW with_nulls AS
     SELECT author_id, array_remove(array_agg(editor_id), NULL) FROM books GROUP BY 1 UNION SELECT NULL, '{}';
 -- passes
+CREATE VIEW text_nulls AS SELECT CASE WHEN parent IS NULL THEN id END, NULL::text AS note FROM tags;
+CREATE TABLE tokens AS SELECT md5('token')::uuid AS token;
+-- passes
+CREATE VIEW mixed_nulls AS SELECT id, NULL::uuid AS token FROM books UNION ALL SELECT NULL, token FROM tokens;
+-- passes
 CREATE VIEW in_any_order AS
     SELECT name FROM authors WHERE ARRAY[id] <@ (SELECT array_agg(DISTINCT editor_id) FROM books);
 -- passes
@@ -99,6 +104,8 @@ CREATE VIEW sorted_branches AS SELECT NULL AS id UNION ALL SELECT id FROM books 
 CREATE VIEW first_book AS SELECT title FROM books ORDER BY id LIMIT 1;
 -- warns: view_order
 CREATE VIEW pairs AS SELECT title FROM books WHERE author_id < editor_id;
+-- blocks: fails_on_bigint; back to uuid
+CREATE VIEW least_key AS SELECT min(id::text)::uuid FROM books;
 -- blocks: key_converted
 CREATE VIEW filtered AS SELECT title FROM books WHERE path = 'b/' || id;
 -- blocks: key_converted
@@ -117,7 +124,7 @@ CREATE POLICY by_list ON books USING (author_id = ANY (ARRAY(SELECT id FROM auth
 -- passes
 CREATE POLICY by_namesake ON files USING (id::text = path AND EXISTS (SELECT FROM books WHERE books.id IS NULL));
 -- passes
-CREATE POLICY by_accepted ON books USING (is_open(books));
+CREATE POLICY by_accepted ON books USING (is_open(books) OR author_id IS NULL);
 -- blocks: whole_row; public.doc_of()
 CREATE POLICY by_function ON books USING (doc_of(books) ->> 'id' = path);
 -- blocks: key_converted
@@ -202,6 +209,10 @@ CREATE INDEX with_books ON lists USING gin (books) WHERE books <> '{}';
 CREATE POLICY by_joined_list ON lists USING (array_to_string(books, ',') LIKE current_setting('app.like'));
 -- blocks: key_converted
 CREATE POLICY by_cast_list ON lists USING (array_position(books::text[], current_setting('app.id')) = 1);
+
+CREATE TABLE loose AS SELECT unnest(ARRAY[id, '00000000-0000-0000-0000-000000000000']) AS author FROM authors;
+-- warns: view_mapped; blank references as NULL in author
+CREATE VIEW with_blanks AS SELECT author FROM loose;
 
 -- Objects that fail only because a column stays.
 

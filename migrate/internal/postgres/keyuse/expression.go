@@ -11,7 +11,7 @@ import (
 // What built-in functions and operators do with a key, by name.
 var (
 	// These return the keys that they are given, and the second only some of them.
-	passing = strings.Fields(`array_agg unnest array_append array_prepend array_cat array_reverse array_fill
+	passing = strings.Fields(`array_append array_prepend array_cat array_reverse array_fill
 		any_value first_value last_value nth_value lag lead`)
 	sifting = strings.Fields(`array_remove array_replace trim_array`)
 	// These see only whether keys are there.
@@ -62,15 +62,21 @@ func (s *scope) expression(t *Tree) Value {
 	case "NULLTEST":
 		return s.nullTest(t)
 	case "COERCEVIAIO":
-		return cast(s.children(t), t.oid("resulttype"))
+		return s.cast(s.children(t), t.oid("resulttype"))
 	case "CASEEXPR":
 		// The value after CASE is compared with those after WHEN.
 		results := s.expression(t.field("args")).or(s.expression(t.field("defresult")))
 		return results.or(s.expression(t.field("arg")).compared())
-	case "NULLIFEXPR", "SUBSCRIPTINGREF":
+	case "NULLIFEXPR":
 		return s.children(t).sifted()
-	case "", "TARGETENTRY", "NAMEDARGEXPR", "CASEWHEN", "COALESCEEXPR", "ARRAYEXPR", "ROWEXPR", "RELABELTYPE",
-		"COLLATEEXPR":
+	case "SUBSCRIPTINGREF":
+		if isSlice := t.field("reflowerindexpr") != nil; isSlice {
+			return s.children(t).sifted()
+		}
+		return s.children(t).sifted().element()
+	case "ARRAYEXPR":
+		return s.children(t).gathered()
+	case "", "TARGETENTRY", "NAMEDARGEXPR", "CASEWHEN", "COALESCEEXPR", "ROWEXPR", "RELABELTYPE", "COLLATEEXPR":
 		return s.children(t)
 	case "GROUPINGFUNC":
 		return Value{}
@@ -100,17 +106,27 @@ func (s *scope) children(t *Tree) Value {
 	return all
 }
 
-func cast(v Value, to uint32) Value {
-	if to == pgtype.TextOID || to == pgtype.VarcharOID || to == pgtype.BPCharOID {
-		return v.spelt("a cast")
+func (s *scope) cast(v Value, to uint32) Value {
+	const cause = "a cast"
+	switch {
+	case to == pgtype.TextOID || to == pgtype.VarcharOID || to == pgtype.BPCharOID:
+		return v.spelt(cause)
+	case v.Row && s.RowTypes[to].HasTwins:
+		return v // A rehearsal casts a clone's row to that of its table.
+	case to == pgtype.UUIDOID:
+		v.ReadAsUUID = cmp.Or(v.ReadAsUUID, v.Spelt)
 	}
-	return v.converted("a cast")
+	return v.converted(cause)
 }
 
 func (s *scope) call(function uint32, args Value) Value {
 	switch name := s.Functions[function]; {
 	case slices.Contains(passing, name):
 		return args
+	case name == "array_agg":
+		return args.gathered()
+	case name == "unnest":
+		return args.element()
 	case slices.Contains(sifting, name):
 		return args.sifted()
 	case slices.Contains(counting, name):
@@ -186,7 +202,7 @@ func (s *scope) subLink(t *Tree) Value {
 		return rows.or(nth(result.Columns, 1))
 	case arrayLink:
 		rows.Sorted = result.Arrangement.Sorted
-		return rows.or(nth(result.Columns, 1))
+		return rows.or(nth(result.Columns, 1).gathered())
 	default:
 		// The test, as of IN, has a parameter for each column of the subquery.
 		outer := s.subLinkColumns

@@ -8,8 +8,11 @@ const firstUserOID = 16384
 // Relations returns the OIDs of the user's tables and views that the tree reads.
 func (t *Tree) Relations() []uint32 { return t.userOIDs("RANGETBLENTRY", "relid") }
 
-// ResultTypes returns the OIDs of the user's types that the tree's functions return. Any may be a row type.
-func (t *Tree) ResultTypes() []uint32 { return t.userOIDs("FUNCEXPR", "funcresulttype") }
+// ResultTypes returns the OIDs of the user's types that the tree's functions and casts return.
+// Any may be a row type.
+func (t *Tree) ResultTypes() []uint32 {
+	return slices.Concat(t.userOIDs("FUNCEXPR", "funcresulttype"), t.userOIDs("COERCEVIAIO", "resulttype"))
+}
 
 func (t *Tree) userOIDs(kind, field string) []uint32 {
 	var oids []uint32

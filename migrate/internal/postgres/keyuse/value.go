@@ -8,6 +8,8 @@ type Changes struct {
 	Spelt string
 	// Converted means that something else is made of a key.
 	Converted string
+	// ReadAsUUID means that a key's text is cast back to a UUID, which a number's cannot be.
+	ReadAsUUID string
 	// WholeRow means that something is made of a whole row, which gains columns.
 	WholeRow string
 	// Ordered means that the order of keys decides a value, or which rows there are.
@@ -19,11 +21,12 @@ type Changes struct {
 // And returns the changes of both.
 func (c Changes) And(other Changes) Changes {
 	return Changes{
-		Spelt:     cmp.Or(c.Spelt, other.Spelt),
-		Converted: cmp.Or(c.Converted, other.Converted),
-		WholeRow:  cmp.Or(c.WholeRow, other.WholeRow),
-		Ordered:   cmp.Or(c.Ordered, other.Ordered),
-		Sorted:    cmp.Or(c.Sorted, other.Sorted),
+		Spelt:      cmp.Or(c.Spelt, other.Spelt),
+		Converted:  cmp.Or(c.Converted, other.Converted),
+		ReadAsUUID: cmp.Or(c.ReadAsUUID, other.ReadAsUUID),
+		WholeRow:   cmp.Or(c.WholeRow, other.WholeRow),
+		Ordered:    cmp.Or(c.Ordered, other.Ordered),
+		Sorted:     cmp.Or(c.Sorted, other.Sorted),
 	}
 }
 
@@ -36,17 +39,42 @@ type Value struct {
 	Key bool
 	// Row is set if it is a whole row of a table that gains columns.
 	Row bool
+	// Array is set if the keys are in an array, and Nested if that is an array of arrays.
+	Array, Nested bool
+	// Blank is set if they are from a column that has blank references.
+	Blank bool
 	Changes
 }
 
 // or returns a value that may be either.
 func (v Value) or(other Value) Value {
-	return Value{Key: v.Key || other.Key, Row: v.Row || other.Row, Changes: v.And(other.Changes)}
+	return Value{
+		Key:     v.Key || other.Key,
+		Row:     v.Row || other.Row,
+		Array:   v.Array || other.Array,
+		Nested:  v.Nested || other.Nested,
+		Blank:   v.Blank || other.Blank,
+		Changes: v.And(other.Changes),
+	}
+}
+
+// gathered returns an array of such values.
+func (v Value) gathered() Value {
+	v.Nested = v.Array
+	v.Array = v.Key
+	return v
+}
+
+// element returns an element of such an array.
+func (v Value) element() Value {
+	v.Array, v.Nested = false, false
+	return v
 }
 
 // counted returns the result of a use that sees only whether keys are there, or are the same.
 func (v Value) counted() Value {
-	return Value{Changes: Changes{Converted: v.Converted, WholeRow: v.WholeRow, Ordered: v.Ordered}}
+	v.Spelt, v.Sorted = "", ""
+	return Value{Changes: v.Changes}
 }
 
 // compared returns the result of a test for equality. A key's text may be compared with any text.

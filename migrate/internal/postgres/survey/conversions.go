@@ -3,13 +3,9 @@ package survey
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strings"
 
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/keyuse"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
 )
 
 var (
@@ -19,12 +15,6 @@ var (
 		"whole_row",
 		"Name the columns that it needs. A function that is declared to take the table's row can be accepted instead.",
 	}
-	viewChanges = kind{
-		"view_changes",
-		"Both applications see the change, and JavaScript rounds an ID that is a bare number in JSON. " +
-			"Check what reads the view, or have it give keys as columns of their own.",
-	}
-	viewOrder        = kind{"view_order", "Order by another column, unless any order will do."}
 	indexChanges     = kind{"index_changes", "No query's result changes, but check that it still serves the queries."}
 	triggerCondition = kind{"trigger_condition", "Check that it still fires when it should, or name the columns."}
 )
@@ -102,64 +92,4 @@ func (s *survey) checkIndex(t *tree, keys keyuse.Value, predicate keyuse.Changes
 	case all.Ordered != "":
 		s.warn(indexChanges, object, usesOrder(all.Ordered))
 	}
-}
-
-func (st *stage) checkViewTree(ctx context.Context, t *tree) error {
-	view, err := st.followView(ctx, t)
-	if err != nil {
-		return err
-	}
-	// A filter by order mostly keeps one of each pair, and either will do.
-	filter := view.Filter
-	filter.Ordered = ""
-	if st.blockChanges(t.ID(), filter) {
-		return nil
-	}
-
-	all := view.Filter.And(view.Arrangement)
-	var changed []int
-	for i, column := range view.Columns {
-		if column.Row || column.Key && !st.isMapped(t.Name, i) {
-			column.WholeRow = cmp.Or(column.WholeRow, "a column")
-		}
-		if column.Conversion() != "" || column.WholeRow != "" {
-			changed = append(changed, i)
-		}
-		all = all.And(column.Changes)
-	}
-	where, err := st.inColumns(ctx, t, changed)
-	switch object := t.ID().String(); {
-	case all.Conversion() != "":
-		st.warn(viewChanges, object, usesText(all.Conversion())+where)
-	case all.WholeRow != "":
-		st.warn(viewChanges, object, usesRows(all.WholeRow)+where)
-	}
-	if cause := cmp.Or(all.Ordered, all.Sorted); cause != "" {
-		st.warn(viewOrder, t.ID().String(), usesOrder(cause))
-	}
-	return err
-}
-
-// isMapped reports whether the map can give a view's column in either shape. It cannot for a key in a record.
-func (s *survey) isMapped(view model.Name, column int) bool {
-	v := s.rehearsed[view]
-	return v != nil && column < len(v.Columns) && slices.Contains(keyColumns(v), v.Columns[column].Name)
-}
-
-// inColumns returns the end of a sentence that names some of a view's columns, counted from 0.
-func (s *survey) inColumns(ctx context.Context, view *tree, columns []int) (string, error) {
-	if len(columns) == 0 {
-		return "", nil
-	}
-	found, err := catalog.Relations(ctx, s.tx, []uint32{view.OID}, nil)
-	if err != nil || len(found) == 0 {
-		return "", err
-	}
-	var names []string
-	for i, name := range found[0].Columns {
-		if slices.Contains(columns, i) {
-			names = append(names, sqltext.Display(name))
-		}
-	}
-	return ", in " + strings.Join(names, ", "), nil
 }

@@ -2,6 +2,7 @@ package survey
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -160,7 +161,11 @@ func (st *stage) cloneSource(ctx context.Context, d *dependent, source model.Nam
 		return true, nil // The real one serves, since it does not change.
 	case !t.Owned || t.planned != nil && !t.Readable:
 		return false, nil
-	default:
-		return true, st.cloneWithKey(ctx, t)
 	}
+	if err := st.cloneWithKey(ctx, t); err != nil || !strings.Contains(d.Def, ".*") {
+		return true, err
+	}
+	// A function that is declared to take the table's row must take the clone's.
+	_, err = st.try(ctx, fmt.Sprintf("CREATE CAST (%s AS %s) WITH INOUT AS IMPLICIT", st.places[source].SQL(), t.SQL()))
+	return true, err
 }

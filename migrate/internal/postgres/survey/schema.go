@@ -35,6 +35,8 @@ type decision struct {
 	isKey bool
 	// empty is set if a sample found no value.
 	empty bool
+	// hasBlanks is set if some of its references are empty strings or all-zero UUIDs, which become 0.
+	hasBlanks bool
 	// planned is set, by collect, on each column that migrates.
 	planned *model.Column
 }

@@ -112,8 +112,8 @@ func (st *stage) schemaFor(ctx context.Context, t *tree) (*keyuse.Schema, error)
 	schema.RowTypes = map[uint32]keyuse.Relation{}
 	for _, r := range found {
 		name := st.realName(r.Name)
-		if table := st.planned(name); table != nil {
-			schema.Relations[r.OID] = tableUse(table, r.Columns)
+		if table := st.byName[name]; table != nil && table.planned != nil {
+			schema.Relations[r.OID] = table.use(r.Columns)
 			schema.RowTypes[r.RowType] = schema.Relations[r.OID]
 			continue
 		}
@@ -127,12 +127,15 @@ func (st *stage) schemaFor(ctx context.Context, t *tree) (*keyuse.Schema, error)
 	return schema, nil
 }
 
-func tableUse(t *model.Table, columns []string) keyuse.Relation {
-	table := keyuse.Relation{HasTwins: true}
-	for _, name := range columns {
-		table.Columns = append(table.Columns, keyuse.Value{Key: t.Column(name) != nil})
+// use says which of the named columns of a migrating table are keys.
+func (t *table) use(columns []string) keyuse.Relation {
+	relation := keyuse.Relation{HasTwins: true, Columns: make([]keyuse.Value, len(columns))}
+	for i, name := range columns {
+		if c := t.column(name); c != nil && c.migrates() {
+			relation.Columns[i] = keyuse.Value{Key: true, Array: c.isArray(), Blank: c.hasBlanks}
+		}
 	}
-	return table
+	return relation
 }
 
 // viewUse says what a view makes of keys. For any other relation, that is nothing.

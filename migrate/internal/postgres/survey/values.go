@@ -89,6 +89,7 @@ func (s *survey) warnOfBlanks(c, zeroKey *column, n int64) {
 	if n == 0 {
 		return
 	}
+	c.hasBlanks = c.planned.Blank
 	outcome := "they become 0, which is no row's ID"
 	if zeroKey != nil {
 		outcome = fmt.Sprintf("the all-zero UUID is a key of %s, so it becomes that row's ID", zeroKey.table.Name)

@@ -17,9 +17,11 @@ var (
 	}
 )
 
+// otherApplication is whichever reads the user's views in the shape that the tables lack.
+const otherApplication = "the new application before the cutover, and for the old one after it"
+
 // checkViews tells what the user's views cannot do while both shapes exist.
 func (s *survey) checkViews(context.Context) error {
-	const who = "the new application before the cutover, and for the old one after it"
 	for _, v := range s.Plan.Views {
 		object := v.IDAs(model.ViewObject).String()
 		if v.Materialized && v.Populated {
@@ -28,11 +30,12 @@ func (s *survey) checkViews(context.Context) error {
 		}
 		if triggers := insteadOfTriggers(v); len(triggers) > 0 {
 			s.warn(insteadOf, object,
-				"is written through the INSTEAD OF trigger "+strings.Join(triggers, ", ")+", but is read-only for "+who)
+				"is written through the INSTEAD OF trigger "+strings.Join(triggers, ", ")+
+					", but is read-only for "+otherApplication)
 		}
 	}
 	if len(s.Plan.Views) > 0 {
-		s.warn(readOnlyView, "each view that follows the keys", "is read-only for "+who)
+		s.warn(readOnlyView, "each view that follows the keys", "is read-only for "+otherApplication)
 	}
 	return nil
 }
