@@ -14,6 +14,8 @@ import (
 //go:embed sql/stamps.sql
 var stampsSQL string
 
+const ownView model.ObjectKind = "own view"
+
 // Stamp hashes the parts, and all that depends on them. The hashes are stored, and none of them
 // changes when an earlier piece is swapped. The search path must be pg_catalog alone.
 func Stamp(ctx context.Context, tx pgx.Tx, p *model.Plan, parts model.Piece) (map[string]string, error) {
@@ -26,6 +28,9 @@ func Stamp(ctx context.Context, tx pgx.Tx, p *model.Plan, parts model.Piece) (ma
 	for _, part := range parts {
 		switch part.Kind {
 		case model.TableObject:
+			// The migration's own views of the table are nothing that the user could lose.
+			add(ownView, part.On.In(model.UUID), "")
+			add(ownView, part.On.In(model.Bigint), "")
 			for _, c := range p.Table(part.On).Columns {
 				add(model.ColumnObject, part.On, c.Name)
 			}

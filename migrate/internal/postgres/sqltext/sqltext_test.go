@@ -40,6 +40,16 @@ func TestQuotingAndEditing(t *testing.T) {
 	}
 }
 
+func TestRenameInForeignKeyTellsChildFromParent(t *testing.T) {
+	child := func(column string) string { return strings.Replace(column, "id", "id_child", 1) }
+	parent := func(column string) string { return strings.Replace(column, "id", "id_parent", 1) }
+	const def = `FOREIGN KEY ("a (id)", n) REFERENCES "id (x)"(id, n) ON DELETE SET NULL ("a (id)")`
+	const want = `FOREIGN KEY ("a (id_child)", n) REFERENCES "id (x)"("id_parent", n) ON DELETE SET NULL ("a (id_child)")`
+	if got := RenameInForeignKey(def, child, parent); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestSuffixedCutsBetweenCharacters(t *testing.T) {
 	got := Suffixed(strings.Repeat("한", 21), "_key")
 	if want := strings.Repeat("한", 19) + "_key"; got != want || !utf8.ValidString(got) {

@@ -51,3 +51,7 @@ CROSS JOIN LATERAL (SELECT (
     WHEN classid = 'pg_policy'::regclass THEN (
         SELECT concat(polcmd, polpermissive, polroles, polqual, ' ', polwithcheck) FROM pg_policy WHERE oid = objid)
 END) facts (description, definition)
+WHERE (classid, objid) NOT IN (
+    SELECT r.tableoid, r.oid FROM wanted JOIN pg_rewrite r ON ev_class = relation AND rulename = '_RETURN'
+    WHERE kind = 'own view'
+)
