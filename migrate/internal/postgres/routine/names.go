@@ -211,6 +211,8 @@ func (r *reader) typeOf(p lex.Phrase) value {
 		v = r.typeOfColumn(t)
 	case !isAnchored && (simplify(t.Last()) != "" || t.Is(builtInTypes...)):
 		v.typeName = simplify(t.Last())
+	case !isAnchored && r.schema.Domains[t.Last()] != "":
+		v.typeName = simplify(r.schema.Domains[t.Last()])
 	default:
 		if named := r.relation(t.Qualifier(), t.Last()); named != nil {
 			v = rowOf(named)

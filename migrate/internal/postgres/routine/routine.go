@@ -17,6 +17,8 @@ type Schema struct {
 	// Relations and Functions are listed under their names, since several schemas can have the same.
 	Relations map[string][]*Relation
 	Functions map[string][]*Function
+	// Domains gives the built-in type beneath each domain of keys, under its name without a schema.
+	Domains map[string]string
 	// Path is the usual search path.
 	Path []string
 }

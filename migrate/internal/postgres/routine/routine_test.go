@@ -29,6 +29,7 @@ func testSchema() *Schema {
 		}
 		s.Relations[name] = []*Relation{r}
 	}
+	s.Domains = map[string]string{"board_key": "uuid"}
 	s.Functions["recount"] = []*Function{{Function: &catalog.Function{
 		Name: public("recount"), Signature: "public.recount(uuid)", Result: "void",
 		ArgumentNames: []string{"board"}, ArgumentTypes: []string{"uuid"}, ArgumentModes: []string{"i"},
@@ -125,6 +126,7 @@ var triggers = map[Verdict][]string{
 		"RAISE LOG '%', row_to_json(NEW)",
 	},
 	Fails: {
+		"b public.board_key := NEW.board_id; | NULL",
 		"who uuid; | SELECT team_id INTO who FROM boards WHERE id = NEW.board_id",
 		"who uuid := NEW.team_id; | NULL",
 		"ids uuid[]; | SELECT array_agg(id) INTO ids FROM boards",

@@ -7,6 +7,7 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/routine"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/supplied"
 )
 
@@ -67,7 +68,12 @@ func (s *survey) routineSchema() *routine.Schema {
 	schema := &routine.Schema{
 		Relations: map[string][]*routine.Relation{},
 		Functions: map[string][]*routine.Function{},
+		Domains:   map[string]string{},
 		Path:      s.usualPath,
+	}
+	for domain, base := range s.Plan.Domains {
+		path := sqltext.Path(domain)
+		schema.Domains[path[len(path)-1]] = base
 	}
 	planned := map[model.Name]*model.Table{}
 	for _, t := range s.Plan.Tables {

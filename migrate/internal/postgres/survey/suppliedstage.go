@@ -112,7 +112,7 @@ func (st *suppliedStage) cloneWithTwins(t *table) []string {
 	}
 	sql := []string{fmt.Sprintf("CREATE TABLE %s (LIKE %s)", clone, t.SQL())}
 	for _, c := range t.planned.Columns {
-		sql = append(sql, fmt.Sprintf("ALTER TABLE %s ADD %s bigint", clone, sqltext.Ident(c.BigintTwin())))
+		sql = append(sql, fmt.Sprintf("ALTER TABLE %s ADD %s %s", clone, sqltext.Ident(c.BigintTwin()), c.BigintType()))
 	}
 	for _, x := range slices.Concat(t.planned.Indexes, t.planned.OtherUniques) {
 		if x.Unique {
