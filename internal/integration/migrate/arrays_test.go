@@ -1,7 +1,6 @@
 package migrate_test
 
 import (
-	"errors"
 	"fmt"
 	"testing"
 
@@ -52,7 +51,10 @@ func TestArraysMigrate(t *testing.T) {
 	db := newDatabase(t, teams, crews)
 	opts := migrate.Options{AcceptFunctions: names("recruit")}
 	was := db.remember()
-	db.doWith(opts, start)
+	db.doWith(db.writingMeanwhile(opts), start)
+	db.app(newPath).want("SELECT DISTINCT cardinality(members) FROM teams WHERE name ~ '^meanwhile' ORDER BY 1", "1,2")
+	db.exec("DELETE FROM teams WHERE name ~ '^meanwhile'")
+	findsArraysThatDiffer(db)
 	db.refuses("INSERT INTO teams (name, leads, leads_snowkey_new4) VALUES ('x', ARRAY["+idOf("u20")+"], '{7}')", "23505")
 	const tidy = `DELETE FROM teams WHERE name ~ '^(a|b|default|null)$';
 		DELETE FROM crews WHERE name = 'new'; DELETE FROM users WHERE name = 'late'`
@@ -125,19 +127,44 @@ func writeArrays(app, other shape) {
 	other.want("SELECT members[1] FROM teams WHERE name = 'a'", blank[other.path])
 }
 
-func TestVerifyFindsAnArrayThatDiffers(t *testing.T) {
-	t.Parallel()
-	db := newDatabase(t, teams)
-	db.do(start)
-	db.admin.exec(`ALTER TABLE teams DISABLE TRIGGER ALL;
-		UPDATE teams SET members = ARRAY[members[3], NULL, members[1]] WHERE name = 't1';
-		UPDATE teams SET members = members[1:2] WHERE name = 't2';
-		UPDATE teams SET members[2] = gen_random_uuid() WHERE name = 't3';
-		UPDATE teams SET members = NULL WHERE name = 'empty';
-		ALTER TABLE teams ENABLE TRIGGER ALL`)
-	if _, ok := errors.AsType[*migrate.VerifyError](db.fails(none, cutover, "public.teams.members has 4 rows")); !ok {
-		t.Error("not a VerifyError")
+// writingMeanwhile returns options under which the old application writes arrays ahead of each step.
+func (db *database) writingMeanwhile(opts migrate.Options) migrate.Options {
+	app, last := connect(db.t, db.dsn), 0
+	opts.Progress = func(p migrate.Progress) {
+		if p.Step == last {
+			return
+		}
+		last = p.Step
+		app.exec(fmt.Sprintf(`INSERT INTO teams (name) VALUES ('meanwhile %d');
+			UPDATE teams SET members = members || gen_random_uuid() WHERE name ~ '^meanwhile' AND members[2] IS NULL`,
+			p.Step))
 	}
+	return opts
+}
+
+func findsArraysThatDiffer(db *database) {
+	db.admin.exec(`INSERT INTO teams (name, members) SELECT 'bad ' || name, members FROM teams;
+		ALTER TABLE teams DISABLE TRIGGER ALL;
+		UPDATE teams SET members = ARRAY[members[3], NULL, members[1]] WHERE name = 'bad t1';
+		UPDATE teams SET members = members[1:2] WHERE name = 'bad t2';
+		UPDATE teams SET members[2] = gen_random_uuid() WHERE name = 'bad t3';
+		UPDATE teams SET members = NULL WHERE name = 'bad empty';
+		ALTER TABLE teams ENABLE TRIGGER ALL`)
+	_ = db.fails(none, cutover, "verification failed", "public.teams.members has 4 rows")
+	db.exec("DELETE FROM teams WHERE name ~ '^bad'")
+}
+
+func TestArraysThatAreRefused(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, twoTables, `CREATE DOMAIN list AS uuid[];
+		CREATE TABLE lists AS SELECT ARRAY[id] AS pair, ARRAY[id::text, 'nobody'] AS mixed, ARRAY[id] AS filled,
+			ARRAY[ARRAY[id]::list] AS grid FROM accounts;
+		ALTER TABLE lists ADD PRIMARY KEY (pair), ALTER filled SET DEFAULT ARRAY[]::uuid[] || gen_random_uuid()`)
+	_ = db.fails(migrate.Options{Refs: names("lists.mixed")}, start,
+		"public.lists.pair is an array that is a primary or a foreign key",
+		"public.lists.mixed holds values that are not UUIDs, such as 'nobody'",
+		"public.lists.filled has the default",
+		"public.lists.grid has the type public.list[], whose elements are arrays too")
 }
 
 func TestWhatTheElementsDecide(t *testing.T) {

@@ -54,3 +54,13 @@ func TestDomainsMigrate(t *testing.T) {
 	db.want("SELECT pg_typeof(uuid) FROM snowkey.map LIMIT 1", "uuid")
 	db.want("INSERT INTO authors (name) VALUES ('c') RETURNING id > 0 AND legacy_uuid IS NULL AND mentor IS NULL", "t")
 }
+
+func TestDomainsThatAreRefused(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, `CREATE DOMAIN required AS uuid NOT NULL; CREATE DOMAIN key AS required;
+		CREATE DOMAIN v7 AS uuid CHECK (substr(VALUE::text, 15, 1) = '7');
+		CREATE TABLE a (id key PRIMARY KEY); CREATE TABLE b (id v7 PRIMARY KEY)`)
+	_ = db.fails(none, start,
+		"public.a.id has the type public.key, which must take NULL",
+		"public.b.id has the type public.v7, which must take a random UUID")
+}

@@ -41,24 +41,6 @@ func TestRefusals(t *testing.T) {
 		says         []string
 		wayOut       *migrate.Options
 	}{
-		"array of other text too": {
-			setup: "ALTER TABLE accounts ADD friends text[]; UPDATE accounts SET friends = ARRAY[id::text, 'nobody']",
-			opts:  migrate.Options{Refs: names("accounts.friends")},
-			says:  names("public.accounts.friends", "'nobody'", "--keep public.accounts.friends"),
-		},
-		"array with a default": {
-			setup: "ALTER TABLE accounts ADD friends uuid[] DEFAULT ARRAY[]::uuid[] || md5(1::text)::uuid",
-			opts:  migrate.Options{Refs: names("accounts.friends")},
-			says:  names("public.accounts.friends", "no bigint counterpart"),
-		},
-		"array as a primary key": {
-			setup: "CREATE TABLE pairs (ids uuid[] PRIMARY KEY); INSERT INTO pairs SELECT ARRAY[id] FROM accounts",
-			says:  names("public.pairs.ids", "as a whole"),
-		},
-		"array of arrays": {
-			setup: "CREATE DOMAIN list AS uuid[]; CREATE TABLE grids AS SELECT ARRAY[ARRAY[id]::list] ids FROM accounts",
-			says:  names("public.grids.ids", "elements are arrays too"),
-		},
 		"index with a UUID constant": {
 			setup: "CREATE INDEX rooted ON accounts (coalesce(parent_id, '" + zeroUUID + "'))",
 			says:  names("index rooted on public.accounts", "bigint", "Rewrite"),
@@ -182,15 +164,6 @@ func TestRefusals(t *testing.T) {
 		"function of a row": {
 			setup: "CREATE FUNCTION label(accounts) RETURNS text LANGUAGE sql AS 'SELECT $1.name'",
 			says:  names("public.label", "takes a row"),
-		},
-		"domain that is NOT NULL": {
-			setup: "CREATE DOMAIN a AS uuid NOT NULL; CREATE DOMAIN b AS a; CREATE TABLE other (id b PRIMARY KEY)",
-			says:  names("public.other.id", "public.b, which must take NULL"),
-		},
-		"domain of UUIDv7": {
-			setup: `CREATE DOMAIN v7 AS uuid CHECK (substr(VALUE::text, 15, 1) = '7');
-				CREATE TABLE other (id v7 PRIMARY KEY)`,
-			says: names("public.other.id", "must take a random UUID"),
 		},
 		"padded text": {
 			setup: "CREATE TABLE log (label char(40) REFERENCES labels)",
