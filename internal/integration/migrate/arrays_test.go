@@ -17,6 +17,8 @@ CREATE TABLE teams (
     leads   uuid[] UNIQUE
 );
 CREATE INDEX ON teams USING gin (members);
+CREATE INDEX ON teams ((leads[1])) WHERE leads <> '{}' AND guests <> '{}';
+CREATE POLICY led ON teams USING (coalesce(leads, '{}') && members);
 CREATE VIEW memberships AS
 SELECT t.name AS team, t.members, u.name FROM teams t JOIN users u ON u.id = ANY (t.members);
 CREATE TABLE visitors (id varchar(36) PRIMARY KEY, name text);

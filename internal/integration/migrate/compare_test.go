@@ -14,7 +14,7 @@ func (db *database) schema() []string {
 	return db.admin.texts(file(db.t, "describe.sql"))
 }
 
-var casts = regexp.MustCompile(`::(text|bpchar|uuid)(_ref)?(\[\])?|[()]`)
+var casts = regexp.MustCompile(`::(text|bpchar|uuid)(_ref)?(\[\])?|::(bigint|character varying)\[\]|[()]`)
 
 // structure is the part of a schema that a migration must not change.
 func structure(schema []string) []string {
