@@ -155,13 +155,18 @@ func (s *survey) suspectsOf(ctx context.Context, d *dependent) ([]suspect, error
 		}
 		for _, name := range slices.Sorted(maps.Keys(origins)) {
 			c := origins[name]
-			couldRefer := c.elementType() == "uuid" || c.hasRoomForUUIDs() && c.source().empty
-			if couldRefer && !c.migrates() && c.table.Readable && sqltext.Mentions(d.Def, name) {
+			if c.couldRefer() && sqltext.Mentions(d.Def, name) {
 				suspects = append(suspects, suspect{source, name, c})
 			}
 		}
 	}
 	return suspects, nil
+}
+
+// couldRefer reports whether a column stays, and has no values that rule out a reference.
+func (c *column) couldRefer() bool {
+	fits := c.elementType() == "uuid" || c.hasRoomForUUIDs() && c.source().empty
+	return fits && !c.migrates() && c.table.Readable && c.Name != model.LegacyColumn
 }
 
 // origins returns a table's columns by their names, or those that a view passes on by the view's names
