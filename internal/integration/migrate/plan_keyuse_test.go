@@ -50,7 +50,7 @@ func checkFindings(t *testing.T, name string, opts migrate.Options) {
 
 func TestKeysThatHideInOtherValuesAreFound(t *testing.T) {
 	t.Parallel()
-	checkFindings(t, "plan_key_uses.sql", migrate.Options{AcceptFunctions: names("is_open")})
+	checkFindings(t, "plan_key_uses.sql", migrate.Options{AcceptFunctions: names("is_open", "is_set", "doc_of")})
 }
 
 func TestViewsThatOnlyPassKeysOnAreCarriedOver(t *testing.T) {

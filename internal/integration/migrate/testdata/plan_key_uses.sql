@@ -7,6 +7,7 @@ CREATE TABLE tags (id varchar(36) PRIMARY KEY, parent text REFERENCES tags);
 CREATE TABLE files (id int, path text);
 CREATE FUNCTION show(anyelement) RETURNS text LANGUAGE sql IMMUTABLE AS 'SELECT $1::text';
 CREATE FUNCTION is_open(books) RETURNS boolean LANGUAGE sql IMMUTABLE AS 'SELECT $1.title IS NULL';
+CREATE FUNCTION is_set(anyelement) RETURNS boolean LANGUAGE sql IMMUTABLE AS 'SELECT $1 IS NOT NULL';
 CREATE FUNCTION doc_of(books) RETURNS jsonb LANGUAGE sql IMMUTABLE AS 'SELECT to_jsonb($1)';
 CREATE FUNCTION shelf() RETURNS SETOF books LANGUAGE sql AS 'TABLE books';
 CREATE FUNCTION nothing() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
@@ -124,7 +125,9 @@ CREATE POLICY by_list ON books USING (author_id = ANY (ARRAY(SELECT id FROM auth
 -- passes
 CREATE POLICY by_namesake ON files USING (id::text = path AND EXISTS (SELECT FROM books WHERE books.id IS NULL));
 -- passes
-CREATE POLICY by_accepted ON books USING (is_open(books) OR author_id IS NULL);
+CREATE POLICY by_accepted ON books USING (is_open(books) OR is_set(author_id));
+-- blocks: key_converted
+CREATE POLICY text_to_accepted ON books USING (is_set(author_id::text));
 -- blocks: whole_row; public.doc_of()
 CREATE POLICY by_function ON books USING (doc_of(books) ->> 'id' = path);
 -- blocks: key_converted

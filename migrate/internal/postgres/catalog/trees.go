@@ -57,9 +57,9 @@ func Relations(ctx context.Context, tx pgx.Tx, oids, rowTypes []uint32) ([]*Rela
 // Routine is a function or an operator that a tree names by its OID.
 type Routine struct {
 	model.Name
-	OID          uint32
-	IsOperator   bool
-	TakesAnyType bool
+	OID            uint32
+	IsOperator     bool
+	ReturnsBoolean bool
 }
 
 // Routines reads all functions and operators, built-in ones too.

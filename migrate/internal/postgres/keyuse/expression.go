@@ -141,8 +141,9 @@ func (s *scope) call(function uint32, args Value) Value {
 		return args // They take only text, and different keys still differ.
 	case name == "bpchar" || name == "varchar":
 		return args.converted("a cast")
+	case s.Trusted[function]:
+		return Value{Changes: args.Changes}.converted(name + "()")
 	default:
-		args.Row = args.Row && !s.Trusted[function]
 		return args.converted(name + "()")
 	}
 }

@@ -18,7 +18,7 @@ type Schema struct {
 // Routines describes the functions and operators. Their names have schemas, unless they are built in.
 type Routines struct {
 	Functions, Operators map[uint32]string
-	// Trusted marks the functions that may be given a whole row.
+	// Trusted marks the functions whose answers stay the same for either kind of key, and of row.
 	Trusted map[uint32]bool
 }
 

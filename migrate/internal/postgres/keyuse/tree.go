@@ -42,7 +42,7 @@ func (p *parser) next() string {
 	const spaces, brackets = " \n\t", "(){}"
 	p.rest = strings.TrimLeft(p.rest, spaces)
 	end := 0
-	for end < len(p.rest) && !strings.Contains(spaces+brackets, p.rest[end:end+1]) {
+	for end < len(p.rest) && strings.IndexByte(spaces+brackets, p.rest[end]) < 0 {
 		if p.rest[end] == '\\' {
 			end++
 		}

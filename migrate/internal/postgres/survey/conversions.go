@@ -8,13 +8,12 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 )
 
+const orAccept = " If only a function of yours that returns boolean is at fault, and it works, pass --accept-function."
+
 var (
-	keyConverted = kind{"key_converted", rewrite}
-	keyOrder     = kind{"key_order", rewrite}
-	wholeRow     = kind{
-		"whole_row",
-		"Name the columns that it needs. A function that is declared to take the table's row can be accepted instead.",
-	}
+	keyConverted     = kind{"key_converted", rewrite + orAccept}
+	keyOrder         = kind{"key_order", rewrite}
+	wholeRow         = kind{"whole_row", "Name the columns that it needs." + orAccept}
 	indexChanges     = kind{"index_changes", "No query's result changes, but check that it still serves the queries."}
 	triggerCondition = kind{"trigger_condition", "Check that it still fires when it should, or name the columns."}
 )

@@ -176,9 +176,9 @@ func (s *survey) nameRoutines(ctx context.Context) error {
 			continue
 		}
 		s.routines.Functions[r.OID] = name
-		// To accept a function that is declared to take a table's row is to say that the twins do it no harm.
+		// The user's word covers a test. Any other result might hold the key itself.
 		isNamed := func(text string) bool { return namesFunction(text, r.Name) }
-		s.routines.Trusted[r.OID] = !r.TakesAnyType && slices.ContainsFunc(s.Plan.Choices.Accept, isNamed)
+		s.routines.Trusted[r.OID] = r.ReturnsBoolean && slices.ContainsFunc(s.Plan.Choices.Accept, isNamed)
 	}
 	return err
 }
