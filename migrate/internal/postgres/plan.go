@@ -53,6 +53,11 @@ func (s *session) plan(ctx context.Context) (*Plan, error) {
 			result.Warnings = append(result.Warnings, bridgeWarning)
 		}
 	}
+	if s.Phase == state.Started && s.opts.Choices.CutoverSQL+s.opts.Choices.RollbackSQL != "" {
+		if result, err = s.rehearseSuppliedSQL(ctx); err != nil {
+			return nil, err
+		}
+	}
 	plan := &Plan{Result: result, Phase: s.Phase}
 	plan.SuggestedLayout = earlierLayout(result.Plan.Bits.Layout, result.Earliest)
 	if len(result.Blockers) > 0 {
@@ -64,6 +69,18 @@ func (s *session) plan(ctx context.Context) (*Plan, error) {
 	commands, err := s.commands(ctx, result.Plan)
 	plan.SQL = printSQL(commands)
 	return plan, err
+}
+
+// rehearseSuppliedSQL tries the files that a cutover would be given in place of the stored ones.
+func (s *session) rehearseSuppliedSQL(ctx context.Context) (result *survey.Result, err error) {
+	if err := s.fitPlanToSchema(ctx); err != nil {
+		return nil, err
+	}
+	err = s.conn.Inspect(ctx, func(tx pgx.Tx) error {
+		result, err = survey.RehearseSuppliedSQL(ctx, tx, s.Plan)
+		return err
+	})
+	return result, err
 }
 
 // survey makes a plan from the database as it is now.

@@ -81,5 +81,6 @@ func DefineFunction(ctx context.Context, tx pgx.Tx, oid uint32) ([]string, error
 
 // DefineTriggers returns the statements that make a table's triggers, but for the named ones.
 func DefineTriggers(ctx context.Context, tx pgx.Tx, table uint32, except []string) ([]string, error) {
-	return readTexts(ctx, tx, "trigger_definitions", pgx.StrictNamedArgs{"table": table, "except": except})
+	args := pgx.StrictNamedArgs{"table": table, "except": except, "ours": model.OursPattern}
+	return readTexts(ctx, tx, "trigger_definitions", args)
 }

@@ -11,11 +11,9 @@ import (
 // Named is a relation, a function or a type. One with no name stands for a schema's operators.
 type Named struct {
 	model.Name
-	Kind string
+	// Trusted is set if its schema belongs to the connected role, or to a superuser.
+	Trusted bool
 }
-
-// IsRelation reports whether it is a table, a view, an index or the like.
-func (n *Named) IsRelation() bool { return n.Kind == "relation" }
 
 // ObjectsNamed reads the objects that have one of the names, in any schema but PostgreSQL's own.
 func ObjectsNamed(ctx context.Context, tx pgx.Tx, names []string) ([]*Named, error) {

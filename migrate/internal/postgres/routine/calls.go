@@ -87,18 +87,51 @@ func (s *scope) callOf(name lex.Token, called []*Function, arguments []value, in
 			s.find(Fails, argument, does, catalog.ColumnName{})
 		}
 		s.convert(argument, name.Last()+"()")
+		if slices.ContainsFunc(called, func(f *Function) bool { return f.Replaced && f.takesUUID(i) }) {
+			s.doubt(argument, "calls "+name.Last()+"(), whose argument may change type at the cutover")
+		}
 	}
 	if slices.Contains(runningSQL, name.Last()) || slices.ContainsFunc(called, (*Function).runsSQL) {
-		s.builtSQL(inside)
+		s.handedSQL(inside)
 	}
 	switch {
 	case slices.Contains(makingUUIDs, name.Last()) && len(called) == 0:
 		return value{typeName: uuidType}
+	case slices.ContainsFunc(called, s.mayReturnKeys):
+		s.report.UsesKeys = true
+		return value{kind: maybeKey}
 	case len(called) == 1 && !called[0].Replaced:
 		return value{typeName: simplify(called[0].Result)}
 	default:
 		return value{}
 	}
+}
+
+// mayReturnKeys reports whether a function's result changes with the tables, or may with the supplied SQL.
+func (r *reader) mayReturnKeys(f *Function) bool {
+	result := lex.Scan(f.Result).At(0)
+	if result.Qualifier() != "" && r.findRelation(result.Qualifier(), result.Last()).changes() {
+		return true
+	}
+	types := []string{f.Result}
+	for i, mode := range f.ArgumentModes {
+		if strings.Contains("obt", mode) {
+			types = append(types, f.ArgumentTypes[i])
+		}
+	}
+	return f.Replaced && slices.ContainsFunc(types, r.schema.hasKeysOfType)
+}
+
+func (s *Schema) hasKeysOfType(typeName string) bool {
+	isOfType := func(c Column) bool { return c.Key && simplify(c.Type) == simplify(typeName) }
+	for _, relations := range s.Relations {
+		for _, r := range relations {
+			if simplify(typeName) != "" && slices.ContainsFunc(r.Columns, isOfType) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // takesUUID reports whether the argument at a place is a uuid.
@@ -107,7 +140,7 @@ func (f *Function) takesUUID(i int) bool {
 		!slices.Contains(f.ArgumentModes[:i+1], "o")
 }
 
-func (f *Function) runsSQL() bool { return lex.Scan(f.Body).Mentions("execute") }
+func (f *Function) runsSQL() bool { return f.Tokens().Mentions("execute") }
 
 // afterCall judges the clauses of an aggregate or a window function, and returns what follows them.
 func (s *scope) afterCall(p lex.Phrase) lex.Phrase {

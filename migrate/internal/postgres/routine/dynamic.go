@@ -78,6 +78,17 @@ func (r *reader) ingredients(p lex.Phrase) lex.Phrase {
 	return tokens
 }
 
+// handedSQL judges the arguments of a function that runs SQL. A string among them may be only a message.
+func (r *reader) handedSQL(arguments lex.Phrase) {
+	mayBeSQL := func(t lex.Token) bool {
+		words := lex.Scan(t.Text)
+		return t.Kind == lex.String && (len(words) == 1 || words.At(0).Is(statementVerbs...))
+	}
+	if slices.ContainsFunc(r.ingredients(arguments), mayBeSQL) {
+		r.builtSQL(arguments)
+	}
+}
+
 // builtSQL judges the SQL that an expression puts together, by the strings that go into it.
 func (r *reader) builtSQL(p lex.Phrase) {
 	tokens := r.ingredients(p)
@@ -128,6 +139,9 @@ func (s *scope) otherStatement(p lex.Phrase) {
 		if t.Kind != lex.Name {
 			continue
 		}
+		if with := s.withs[t.Last()]; with.holdsKeys() {
+			s.doubt(with, "has a statement that the plan cannot follow on the keys in "+t.Last())
+		}
 		if _, isVariable := s.variables[t.Parts[0]]; isVariable {
 			s.convert(s.name(t), strings.ToUpper(p[0].Text))
 		}
@@ -141,7 +155,8 @@ func (s *scope) otherStatement(p lex.Phrase) {
 var (
 	beforeRelation = strings.Fields(`from join into update table only on of like truncate lock analyze view copy using
 		references exists concurrently`)
-	movingRows = strings.Fields("select insert update delete merge copy")
+	movingRows     = strings.Fields("select insert update delete merge copy")
+	statementVerbs = slices.Concat(movingRows, strings.Fields("with table create alter drop truncate refresh analyze"))
 )
 
 // changingIn returns the changing relations that stand where a statement can name one.
@@ -153,7 +168,9 @@ func (r *reader) changingIn(p lex.Phrase) []*Relation {
 		before := tokens.At(i - 1)
 		isNamed := before.Is(beforeRelation...) || before.Is(".") || inList && before.Is(",")
 		inList = t.Is("from", "truncate", "lock", "analyze") || inList && (t.Is(",") || !t.Is("where", "select", ";"))
-		if isNamed && r.findRelation(t.Qualifier(), t.Last()).changes() {
+		if isNamed && r.isTransition(t) && r.fired.on.Changes {
+			named = append(named, r.fired.on)
+		} else if isNamed && r.findRelation(t.Qualifier(), t.Last()).changes() {
 			named = append(named, r.relation(t.Qualifier(), t.Last()))
 		}
 	}

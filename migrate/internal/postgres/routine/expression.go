@@ -6,7 +6,8 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/lex"
 )
 
-var equalities = []string{"=", "<>", "!=", "is distinct from", "is not distinct from", "in", "not in"}
+// equalities see only whether keys are the same. The last three are for arrays.
+var equalities = []string{"=", "<>", "!=", "is distinct from", "is not distinct from", "in", "not in", "@>", "<@", "&&"}
 
 // expression splits a phrase at its loosest operator, and judges the parts.
 func (s *scope) expression(p lex.Phrase) value {

@@ -59,9 +59,12 @@ func (s *scope) lookUp(parts []string) value {
 	switch {
 	case isVariable:
 		return s.descend(variable, parts[1:])
-	case len(parts) > 1:
+	case len(parts) > 2:
 		// The first part is a schema, a label or the function's name.
 		return s.lookUp(parts[1:])
+	case len(parts) == 2:
+		// It is one of the last two, so no column is meant.
+		return s.top().lookUp(parts[1:])
 	case s.hasUnknownSource():
 		return value{}
 	default:
@@ -77,7 +80,8 @@ func (r *reader) descend(v value, path []string) value {
 		case name == "*":
 		case found:
 			v = field
-		case v.kind == maybeKey:
+		case v.kind == maybeKey, v.whole == nil && v.holdsKeys():
+			v = value{kind: maybeKey}
 		case v.whole != nil && slices.Contains(rowFunctions, name):
 			r.convert(v, name+"()")
 			return value{}
@@ -140,13 +144,18 @@ func (s *scope) rowsOf(t lex.Token) value {
 			return with
 		}
 	}
-	if s.fired.on != nil && len(t.Parts) == 1 && slices.Contains(s.fired.transitions, t.Last()) {
+	if s.isTransition(t) {
 		return rowOf(s.fired.on)
 	}
 	if named := s.relation(t.Qualifier(), t.Last()); named != nil {
 		return rowOf(named)
 	}
 	return value{}
+}
+
+// isTransition reports whether a name is that of a trigger's old or new rows.
+func (r *reader) isTransition(t lex.Token) bool {
+	return r.fired.on != nil && len(t.Parts) == 1 && slices.Contains(r.fired.transitions, t.Last())
 }
 
 // relation returns the relation of a name, or nil, and notes that the function names it.

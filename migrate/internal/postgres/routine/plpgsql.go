@@ -82,11 +82,7 @@ func (r *reader) statement(p lex.Phrase) {
 			r.store(r.assigned(rest), r.result)
 		}
 	case first.Is("raise"):
-		r.inMessage = true
-		for _, part := range rest.Split(",", "using", "=", ":=") {
-			s.condition(part)
-		}
-		r.inMessage = false
+		r.raise(rest)
 	case first.Is("exit", "continue"):
 		_, condition, _ := rest.Cut("when")
 		s.condition(condition)
@@ -103,6 +99,18 @@ func (r *reader) statement(p lex.Phrase) {
 			r.assignRow(targets, output)
 		}
 	}
+}
+
+// raise lets any message show a key, and an error's a whole row. A row in the log may be there for a program.
+func (r *reader) raise(p lex.Phrase) {
+	r.excused = PassesRow
+	if p.At(0).Is("debug", "log", "info", "notice", "warning") {
+		r.excused = Unclear
+	}
+	for _, part := range p.Split(",", "using", "=", ":=") {
+		r.top().condition(part)
+	}
+	r.excused = Safe
 }
 
 func (r *reader) isAssignment(p lex.Phrase) bool {

@@ -83,6 +83,9 @@ func (s *scope) branch(p lex.Phrase, earlier value) value {
 		for _, values := range head[1:].Split(",") {
 			output = s.meet(output, s.outputs(values.At(0).Items), mixing)
 		}
+		for i := range output.fields {
+			output.fields[i].name = "column" + strconv.Itoa(i+1)
+		}
 	case head.At(1).Is("distinct") && head.At(2).Is("on"):
 		s.groupBy(head.At(3).Items, value{})
 		output = s.outputs(head.From(4))
@@ -115,6 +118,9 @@ func (s *scope) outputs(list lex.Phrase) value {
 			output.fields = append(output.fields, v)
 		}
 		for _, v := range starred {
+			if v.kind != row {
+				v.fields = []value{{}} // The fields that follow must not pass for the unknown ones.
+			}
 			output.fields = append(output.fields, v.fields...)
 			output.whole, output.label, output.at = cmp.Or(output.whole, v.whole), v.label, item[0].Start
 		}
@@ -208,8 +214,12 @@ func (s *scope) addSource(item lex.Phrase) {
 	case first.Is("rows") && rest.At(0).Is("from"):
 		s.condition(item)
 	case rest.At(0).Kind == lex.Group:
-		s.condition(item[:2])
-		rest = rest[1:].Skip("with", "ordinality")
+		rest = rest[1:].Skip("with", "ordinality", "as")
+		if result := s.expression(item[:2]); result.kind == key && len(first.Parts) == 1 && !item[1].Items.Has(",") {
+			rows = value{kind: row, fields: []value{result.named(cmp.Or(rest.At(0).Last(), first.Last()))}}
+		} else {
+			s.convert(result, "")
+		}
 	default:
 		rows = s.rowsOf(first)
 	}

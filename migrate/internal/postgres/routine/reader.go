@@ -2,12 +2,12 @@ package routine
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/lex"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
 )
 
 // reader is one pass over a function's body.
@@ -27,8 +27,10 @@ type reader struct {
 
 	// start and end bound the statement that is being read.
 	start, end int
-	// inString is set while that is the text of an EXECUTE, and inMessage while it is a RAISE.
-	inString, inMessage bool
+	// inString is set while that is the text of an EXECUTE.
+	inString bool
+	// excused is the worst verdict that goes unreported there, as in a message.
+	excused Verdict
 	// namesSchema is set once a changing relation has been named in full.
 	namesSchema bool
 	// assignments lists, for each variable, the statements that set it.
@@ -36,7 +38,7 @@ type reader struct {
 }
 
 func newReader(s *Schema, f *Function, fired firing, report *Report) *reader {
-	r := &reader{schema: s, function: f, fired: fired, report: report, body: lex.Scan(f.Body)}
+	r := &reader{schema: s, function: f, fired: fired, report: report, body: f.Tokens()}
 	r.variables = map[string]value{}
 	r.assignments = map[string][]lex.Phrase{}
 	r.variablesWin = r.body.Has("use_variable")
@@ -94,6 +96,9 @@ func (r *reader) declareSignature() {
 	if len(outputs) > 1 {
 		r.result = value{kind: row, fields: outputs, label: "its result"}
 	}
+	if f.Result == "trigger" {
+		r.variables["new"], r.variables["old"] = value{}, value{}
+	}
 	if on := r.fired.on; on != nil {
 		r.result = rowOf(on).labelled("its result")
 		r.variables["new"], r.variables["old"] = rowOf(on), rowOf(on)
@@ -120,6 +125,9 @@ func (r *reader) readSQL() {
 	}
 }
 
+// queriedName matches what may be a relation in a query, however the query is quoted.
+var queriedName = regexp.MustCompile(`(?i)\b(?:from|join|into|update)\s+((?:[\w.[:^ascii:]]|\\?"\w+\\?")+)`)
+
 // readOtherLanguage can go only by the words in the body.
 func (r *reader) readOtherLanguage() {
 	unread := "is written in " + r.function.Language + ", which the plan cannot read, and "
@@ -127,24 +135,12 @@ func (r *reader) readOtherLanguage() {
 		r.report.UsesKeys, r.report.FollowsPath = true, true
 		r.doubt(value{}, unread+"is given the rows of "+r.fired.on.String())
 	}
-	for _, named := range r.changingRelations() {
-		if sqltext.Mentions(r.function.Body, named.Rel) {
+	for _, match := range queriedName.FindAllStringSubmatch(r.function.Body, -1) {
+		for _, named := range r.changingNamed(strings.ReplaceAll(match[1], `\`, "")) {
 			r.report.UsesKeys = true
-			r.note(named, true)
-			r.doubt(value{}, unread+"mentions "+named.String())
+			r.doubt(value{}, unread+"seems to query "+named.String())
 		}
 	}
-}
-
-func (r *reader) changingRelations() []*Relation {
-	var changing []*Relation
-	for _, relations := range r.schema.Relations {
-		changing = append(changing, slices.DeleteFunc(slices.Clone(relations), func(t *Relation) bool {
-			return !t.Changes
-		})...)
-	}
-	slices.SortFunc(changing, func(a, b *Relation) int { return strings.Compare(a.String(), b.String()) })
-	return changing
 }
 
 // enter notes the statement that is read next.
@@ -158,7 +154,7 @@ func (r *reader) doubt(v value, does string) { r.find(Unclear, v, does, catalog.
 
 // find reports a problem with a value in the present statement.
 func (r *reader) find(verdict Verdict, v value, does string, staying catalog.ColumnName) {
-	if verdict <= r.report.Verdict || verdict == Unclear && r.inMessage {
+	if verdict <= max(r.report.Verdict, r.excused) {
 		return
 	}
 	r.report.Problem = Problem{Verdict: verdict, Does: does, Staying: staying}
@@ -189,5 +185,5 @@ func excerpt(before, after string) string {
 }
 
 func asksWhoFired(f *Function) bool {
-	return lex.Scan(f.Body).Mentions("tg_table_name", "tg_table_schema", "tg_relname", "tg_relid", "tg_argv", "tg_name")
+	return f.Tokens().Mentions("tg_table_name", "tg_table_schema", "tg_relname", "tg_relid", "tg_argv", "tg_name")
 }

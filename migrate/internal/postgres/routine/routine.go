@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/lex"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 )
 
@@ -45,6 +46,16 @@ type Function struct {
 	*catalog.Function
 	// Replaced is set if the supplied SQL gives it another version.
 	Replaced bool
+
+	tokens lex.Phrase
+}
+
+// Tokens returns those of the body.
+func (f *Function) Tokens() lex.Phrase {
+	if f.tokens == nil {
+		f.tokens = lex.Scan(f.Body)
+	}
+	return f.tokens
 }
 
 // Verdict says what becomes of a function. A later one is worse.

@@ -10,7 +10,7 @@ import (
 
 func public(name string) model.Name { return model.Name{Schema: "public", Rel: name} }
 
-// testSchema has the tables below, in which a star marks a key, and a function recount(uuid).
+// testSchema has the tables below, in which a star marks a key, and a few functions.
 func testSchema() *Schema {
 	s := &Schema{Relations: map[string][]*Relation{}, Functions: map[string][]*Function{}, Path: []string{"public"}}
 	for name, columns := range map[string]string{
@@ -29,12 +29,27 @@ func testSchema() *Schema {
 		}
 		s.Relations[name] = []*Relation{r}
 	}
-	s.Domains = map[string]string{"board_key": "uuid"}
-	s.Functions["recount"] = []*Function{{Function: &catalog.Function{
-		Name: public("recount"), Signature: "public.recount(uuid)", Result: "void",
-		ArgumentNames: []string{"board"}, ArgumentTypes: []string{"uuid"}, ArgumentModes: []string{"i"},
-	}}}
+	for _, f := range []struct {
+		name, argument, result, body string
+		replaced                     bool
+	}{
+		{name: "recount", argument: "uuid", result: "void"},
+		{name: "run", argument: "text", result: "void", body: "BEGIN EXECUTE a; END"},
+		{name: "first_board", argument: "text", result: "uuid", replaced: true},
+		{name: "rename", argument: "uuid", result: "void", replaced: true},
+	} {
+		function := &Function{Function: withArgument(f.name, f.argument, f.result, f.body), Replaced: f.replaced}
+		s.Functions[f.name] = []*Function{function}
+	}
 	return s
+}
+
+// withArgument returns a function in SQL whose one argument is named a.
+func withArgument(name, argument, result, body string) *catalog.Function {
+	return &catalog.Function{
+		Name: public(name), Language: "sql", Result: result, Body: body,
+		ArgumentNames: []string{"a"}, ArgumentTypes: []string{argument}, ArgumentModes: []string{"i"},
+	}
 }
 
 // readTrigger reads a trigger on cards. What is before a bar is declared.
@@ -81,6 +96,9 @@ var triggers = map[Verdict][]string{
 		"PERFORM t.* FROM trips t WHERE t.lane = $x$ Lane $x$ ORDER BY id",
 		"PERFORM 1 FROM some_view WHERE id = 1",
 		"LOCK TABLE boards; TRUNCATE audit",
+		"RAISE EXCEPTION 'cannot take %', NEW",
+		"PERFORM run('could not delete from boards')",
+		"DELETE FROM boards WHERE id IN (SELECT n FROM unnest(ARRAY[NEW.id]) n) AND ARRAY[id] && ARRAY[OLD.id]",
 	},
 	Unclear: {
 		"PERFORM pg_notify('cards', NEW.id::text)",
@@ -106,6 +124,12 @@ var triggers = map[Verdict][]string{
 		"CREATE TEMP TABLE copied AS SELECT title FROM boards",
 		"MERGE INTO audit USING trips ON true WHEN MATCHED THEN UPDATE SET note = NEW.id",
 		"IF NEW IS NOT NULL THEN NULL; END IF",
+		"PERFORM run('DELETE FROM boards')",
+		"EXECUTE format('INSERT INTO %I SELECT to_jsonb(a) FROM added a', 'history')",
+		"SELECT column1 INTO NEW.title FROM (VALUES (NEW.id)) v",
+		"WITH RECURSIVE b AS (SELECT id FROM boards) CYCLE id SET c USING p SELECT p INTO NEW.title FROM b",
+		"NEW.token := first_board()",
+		"PERFORM rename(NEW.token)",
 	},
 	PassesRow: {
 		"INSERT INTO audit (payload) VALUES (to_jsonb(NEW))",
@@ -158,7 +182,7 @@ func TestFunctionsInSQL(t *testing.T) {
 		want                   Verdict
 		needsTables            bool
 	}{
-		{"text", "bigint", "SELECT count(c.id) FROM cards c JOIN boards b ON b.id = board_id WHERE b.title = $1", Safe, false},
+		{"text", "bigint", "SELECT count(b.id) FROM cards JOIN boards b ON b.id = board_id AND b.title = $1", Safe, false},
 		{"uuid", "text", "SELECT title FROM cards WHERE token = a", Safe, false},
 		{"text", "public.trips", "SELECT t.* FROM trips t WHERE t.lane = a", Safe, false},
 		{"text", "void", "DELETE FROM cards WHERE title = a RETURNING id", Safe, false},
@@ -168,15 +192,26 @@ func TestFunctionsInSQL(t *testing.T) {
 		{"text", "public.boards", "SELECT * FROM boards", Unclear, true},
 		{"text", "json", "SELECT json_agg(b) FROM boards b", PassesRow, false},
 		{"text", "uuid", "SELECT id FROM cards WHERE title = a", Fails, false},
-		{"uuid", "text", "SELECT title FROM cards WHERE id = f.a", Fails, false},
+		{"uuid", "text", "SELECT title FROM (SELECT id AS a, title FROM cards) c WHERE a = f.a", Fails, false},
 		{"uuid", "text", "BEGIN ATOMIC SELECT title FROM cards WHERE id = $1; END", Fails, false},
 	} {
-		got := testSchema().Read(&Function{Function: &catalog.Function{
-			Name: public("f"), Language: "sql", Result: c.result, Body: c.body,
-			ArgumentNames: []string{"a"}, ArgumentTypes: []string{c.argument}, ArgumentModes: []string{"i"},
-		}})
+		got := testSchema().Read(&Function{Function: withArgument("f", c.argument, c.result, c.body)})
 		if got.Verdict != c.want || got.NeedsTables != c.needsTables {
 			t.Errorf("%+v\n got the verdict %d (%s), and NeedsTables %t", c, got.Verdict, got.Does, got.NeedsTables)
+		}
+	}
+}
+
+func TestOtherLanguagesAreSearchedForQueries(t *testing.T) {
+	for body, want := range map[string]Verdict{
+		`plpy.notice("No boards with that id")`:         Safe,
+		`plpy.execute("SELECT 1 FROM public.boards")`:   Unclear,
+		`plpy.execute("DELETE FROM \"Lane\" WHERE id")`: Unclear,
+	} {
+		f := withArgument("f", "text", "void", body)
+		f.Language = "plpython3u"
+		if got := testSchema().Read(&Function{Function: f}); got.Verdict != want {
+			t.Errorf("%s\n got the verdict %d, want %d", body, got.Verdict, want)
 		}
 	}
 }

@@ -111,7 +111,7 @@ func (r *reader) convert(v value, means string) {
 			r.convert(field, means)
 		}
 	case v.holdsKeys():
-		r.doubt(v, "hands the key "+v.String()+" to "+cmp.Or(means, "an expression"))
+		r.doubt(v, "hands "+v.asKey()+" to "+cmp.Or(means, "an expression"))
 	}
 }
 

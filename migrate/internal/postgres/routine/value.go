@@ -94,6 +94,13 @@ func (v value) String() string {
 	return cmp.Or(v.label, "another value")
 }
 
+func (v value) asKey() string {
+	if v.kind == maybeKey {
+		return v.String() + ", which may hold a key,"
+	}
+	return "the key " + v.String()
+}
+
 func (v value) holdsKeys() bool {
 	return v.kind == key || v.kind == maybeKey || slices.ContainsFunc(v.fields, value.holdsKeys)
 }

@@ -14,7 +14,7 @@ import (
 const supplyBoth = "pass --cutover-sql with its bigint version and --rollback-sql with the present one."
 
 var (
-	boundFunction   = kind{"function_bound", "Drop it, or " + supplyBoth}
+	boundFunction   = kind{"function_bound", "Drop it; or, if it is bound to no view, " + supplyBoth}
 	failingFunction = kind{
 		"function_fails",
 		"Rewrite it for both kinds of key, as by declaring a variable with table.column%TYPE; drop it; or " + supplyBoth,
@@ -43,9 +43,7 @@ func (s *survey) checkFunctions(ctx context.Context) error {
 		}
 	}
 	for _, f := range functions {
-		if !f.Replaced {
-			s.checkFunction(f)
-		}
+		s.checkFunction(f)
 	}
 	return s.planFunctions(ctx, functions)
 }
@@ -53,9 +51,15 @@ func (s *survey) checkFunctions(ctx context.Context) error {
 func (s *survey) checkFunction(f *function) {
 	const fails = ", so it fails once the keys are bigints"
 	isAccepted, accept := s.accepts(f), f.acceptFlag()
+	isBound := slices.Contains(s.dependents.Functions, f.Signature)
+	view := slices.IndexFunc(s.Plan.Views, func(v *model.View) bool { return slices.Contains(f.Changing, v.On) })
 	switch {
-	case slices.Contains(s.dependents.Functions, f.Signature):
-		s.block(boundFunction, f.object(), "is bound to a UUID column or to a view of one, and would stay so")
+	case isBound && view >= 0:
+		s.block(boundFunction, f.object(), "is bound to the view "+s.Plan.Views[view].On.String()+
+			", which a swap must drop before any supplied SQL runs")
+	case f.Replaced:
+	case isBound:
+		s.block(boundFunction, f.object(), "is bound to a UUID column, and would stay so")
 	// A function that only applications call may be unused. A trigger would stop every write.
 	case f.Verdict == routine.Fails && isAccepted && !f.runsInTrigger:
 		s.warn(acceptedFunctionFails, f.object(), f.explain(fails))

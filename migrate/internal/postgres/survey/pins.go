@@ -2,24 +2,18 @@ package survey
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/lex"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/routine"
 )
 
-var (
-	functionOwner = kind{"function_owner", "Connect as a member of the role that owns it, or give it to the tables' owner."}
-	functionPath  = kind{
-		"function_search_path", "Write the schema before that name, or use ALTER FUNCTION ... SET search_path.",
-	}
-)
+var functionOwner = kind{
+	"function_owner", "Connect as a member of the role that owns it, or give it to the tables' owner.",
+}
 
 // safePathVersion is the first version of PostgreSQL that builds indexes with no schema on the search path.
 const safePathVersion = 17
@@ -95,16 +89,15 @@ func (s *survey) findPins(ctx context.Context, functions []*function) (map[*func
 	if len(all) == 0 {
 		return nil, nil
 	}
-	objects, err := catalog.ObjectsNamed(ctx, s.tx, slices.Compact(slices.Sorted(slices.Values(all))))
+	places, err := s.locate(ctx, all)
 	if err != nil {
 		return nil, err
 	}
-	holders := s.schemasByName(objects)
 	pins := map[*function][]string{}
 	for _, f := range functions {
-		needsNoSchema := !slices.ContainsFunc(words[f], func(word string) bool { return holders[word] != nil })
+		needsNoSchema := !slices.ContainsFunc(words[f], func(word string) bool { return places.holders[word] != nil })
 		if words[f] != nil && (f.mustSeeTables() || !needsNoSchema) {
-			pins[f] = s.pinFor(f, words[f], holders)
+			pins[f] = s.pinFor(f, words[f], places)
 		}
 	}
 	return pins, nil
@@ -112,8 +105,7 @@ func (s *survey) findPins(ctx context.Context, functions []*function) (map[*func
 
 // mustSeeTables reports whether the function would go wrong if its names stood for its caller's views.
 func (f *function) mustSeeTables() bool {
-	if len(f.Triggers) > 0 {
-		// Its rows have the table's shape, whichever application writes.
+	if f.servesTables {
 		return slices.ContainsFunc(f.reach, func(reached *function) bool {
 			return reached.Replaced || reached.FollowsPath && (reached == f || !reached.HasSearchPath)
 		})
@@ -124,7 +116,7 @@ func (f *function) mustSeeTables() bool {
 
 // doubtUnlessPinnable takes back the verdict on a function that is safe only with a pin, and cannot have one.
 func (f *function) doubtUnlessPinnable() {
-	if len(f.Triggers) > 0 || f.HasSearchPath || !f.mustSeeTables() {
+	if f.servesTables || f.HasSearchPath || !f.mustSeeTables() {
 		return
 	}
 	const needs = "needs the tables themselves, but finds their views on its caller's search path, and "
@@ -133,7 +125,7 @@ func (f *function) doubtUnlessPinnable() {
 		f.Verdict, f.Does = routine.Unclear, needs+"calls "+f.reach[i].Signature+", which may need those"
 	}
 	for _, reached := range f.reach {
-		if lex.Scan(reached.Body).Has("commit", "rollback") {
+		if reached.Tokens().Has("commit", "rollback") {
 			f.Verdict, f.Does = routine.Unclear, needs+"could not commit with one of its own"
 		}
 	}
@@ -158,100 +150,4 @@ func (s *survey) calledByIndexes(functions []*function) map[*function]bool {
 		}
 	}
 	return called
-}
-
-// words returns every word that a search path may be asked for, in the function or in those that it calls.
-func (f *function) words() []string {
-	words := []string{}
-	var collect func(code string, inString bool)
-	collect = func(code string, inString bool) {
-		for _, t := range lex.Scan(code).Flat() {
-			if t.Kind == lex.String && !inString {
-				collect(strings.ReplaceAll(t.Text, "'", " "), true)
-			} else if len(t.Parts) == 1 {
-				words = append(words, t.Last())
-			}
-		}
-	}
-	for _, reached := range f.reach {
-		collect(reached.Body, false)
-	}
-	for _, g := range f.Triggers {
-		collect(g.Arguments, false)
-	}
-	return words
-}
-
-// schemasByName lists, for each name, the application's schemas that have it. Operators are under "".
-func (s *survey) schemasByName(objects []*catalog.Named) map[string][]string {
-	ours := map[string]bool{"snowkey": true}
-	for _, t := range s.tables {
-		ours[t.In(model.UUID).Schema], ours[t.In(model.Bigint).Schema] = true, true
-	}
-	for _, v := range s.Plan.Views {
-		ours[v.On.In(model.UUID).Schema], ours[v.On.In(model.Bigint).Schema] = true, true
-	}
-	holders := map[string][]string{}
-	for _, object := range objects {
-		if !ours[object.Schema] && !slices.Contains(holders[object.Rel], object.Schema) {
-			holders[object.Rel] = append(holders[object.Rel], object.Schema)
-		}
-	}
-	return holders
-}
-
-// pinFor returns a search path on which the function finds what it finds today, or blocks and returns nil.
-func (s *survey) pinFor(f *function, words []string, holders map[string][]string) []string {
-	path := slices.Clone(s.usualPath)
-	homes := f.homes()
-	if len(homes) == 1 && homes[0] == f.Schema && !slices.Contains(path, f.Schema) {
-		path = slices.Insert(path, 0, f.Schema)
-	}
-	if name := f.ambiguousName(path, holders); name != "" {
-		if !f.HasSearchPath {
-			s.blockUnaltered(functionPath, f, fmt.Sprintf("must be given one search path while both shapes exist, "+
-				"but leaves it to its caller's whether %s is in %s", name, strings.Join(holders[name], " or ")))
-		}
-		return nil
-	}
-	// The applications may have schemas on their paths that this connection lacks.
-	more := slices.Concat(homes, holders[""])
-	for _, word := range words {
-		more = append(more, holders[word]...)
-	}
-	for _, schema := range append(more, f.Schema) {
-		if !slices.Contains(path, schema) {
-			path = append(path, schema)
-		}
-	}
-	return path
-}
-
-// homes returns the schemas of the tables that fire the function.
-func (f *function) homes() []string {
-	var homes []string
-	for _, g := range f.Triggers {
-		homes = append(homes, g.Schema)
-	}
-	return slices.Compact(slices.Sorted(slices.Values(homes)))
-}
-
-// ambiguousName returns a name whose schema may differ from one caller to the next, as with a schema for
-// each tenant. There is none for a trigger whose tables are all on the path, if that has the name too.
-func (f *function) ambiguousName(path []string, holders map[string][]string) string {
-	isOnPath := func(schema string) bool { return slices.Contains(path, schema) }
-	homes := f.homes()
-	isAtHome := len(homes) > 0 && len(model.Filter(homes, isOnPath)) == len(homes)
-	for _, reached := range f.reach {
-		if reached != f && reached.HasSearchPath {
-			continue
-		}
-		for _, name := range reached.BareNames {
-			schemas := holders[name]
-			if len(schemas) > 1 && (!isAtHome || !slices.ContainsFunc(schemas, isOnPath)) {
-				return name
-			}
-		}
-	}
-	return ""
 }

@@ -2,7 +2,9 @@ package survey
 
 import (
 	"context"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
@@ -21,6 +23,8 @@ type function struct {
 	reach []*function
 	// runsInTrigger is set if a trigger's function reaches it.
 	runsInTrigger bool
+	// servesTables is set if it is handed keys in the tables' shape, whichever application is at work.
+	servesTables bool
 }
 
 func (s *survey) readFunctions(ctx context.Context) ([]*function, error) {
@@ -39,15 +43,25 @@ func (s *survey) readFunctions(ctx context.Context) ([]*function, error) {
 		functions = append(functions, byRoutine[read])
 	}
 	for _, f := range functions {
-		f.Report = schema.Read(f.Function)
+		f.Report = &routine.Report{}
+		if !f.isIdle(functions) {
+			f.Report = schema.Read(f.Function)
+		}
 	}
 	for _, f := range functions {
 		f.followCalls(byRoutine)
+		f.servesTables = len(f.Triggers) > 0 || s.passesKeysTo(f)
 	}
 	for _, f := range functions {
 		f.doubtUnlessPinnable()
 	}
 	return functions, nil
+}
+
+// isIdle reports whether it is a trigger function that no trigger calls, and that no function could attach.
+func (f *function) isIdle(functions []*function) bool {
+	namesIt := func(other *function) bool { return other != f && sqltext.Mentions(other.Body, f.Rel) }
+	return f.Result == "trigger" && len(f.Triggers) == 0 && !slices.ContainsFunc(functions, namesIt)
 }
 
 func (f *function) followCalls(byRoutine map[*routine.Function]*function) {
@@ -61,6 +75,19 @@ func (f *function) followCalls(byRoutine map[*routine.Function]*function) {
 			}
 		}
 	}
+}
+
+// keyType matches the types in which a key can be passed as it is.
+var keyType = regexp.MustCompile(`^(uuid|bigint|any[a-z]+)(\[\])?$`)
+
+// passesKeysTo reports whether a view or a policy may exchange keys with a function.
+func (s *survey) passesKeysTo(f *function) bool {
+	if f.Verdict == routine.Safe || !slices.ContainsFunc(append([]string{f.Result}, f.ArgumentTypes...), keyType.MatchString) {
+		return false
+	}
+	call := f.Name.String() + "("
+	return slices.ContainsFunc(s.Plan.Views, func(v *model.View) bool { return strings.Contains(v.Def, call) }) ||
+		slices.ContainsFunc(s.Plan.Policies, func(p *model.Policy) bool { return strings.Contains(p.Def, call) })
 }
 
 // routineSchema describes the tables and views as they were when the plan was made.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/routine"
@@ -18,6 +20,23 @@ var (
 )
 
 var suppliedFlags = map[model.Shape]string{model.Bigint: "--cutover-sql", model.UUID: "--rollback-sql"}
+
+// RehearseSuppliedSQL rehearses the files of a plan that awaits its cutover. The caller must roll tx back.
+func RehearseSuppliedSQL(ctx context.Context, tx pgx.Tx, plan *model.Plan) (*Result, error) {
+	db, err := open(ctx, tx, nil)
+	if err != nil {
+		return nil, err
+	}
+	s := &survey{database: db, underWay: true}
+	s.Plan = plan
+	for _, t := range s.tables {
+		t.planned = plan.Table(t.Name)
+	}
+	if s.functions, err = s.readFunctions(ctx); err != nil {
+		return nil, err
+	}
+	return &s.Result, s.rehearseSuppliedSQL(ctx)
+}
 
 // rehearseSuppliedSQL runs the cutover's file and then the rollback's, on clones.
 func (s *survey) rehearseSuppliedSQL(ctx context.Context) error {

@@ -112,7 +112,7 @@ func (st *suppliedStage) cloneWithTwins(t *table) []string {
 	}
 	sql := []string{fmt.Sprintf("CREATE TABLE %s (LIKE %s)", clone, t.SQL())}
 	for _, c := range t.planned.Columns {
-		sql = append(sql, fmt.Sprintf("ALTER TABLE %s ADD %s %s", clone, sqltext.Ident(c.BigintTwin()), c.BigintType()))
+		sql = append(sql, fmt.Sprintf("ALTER TABLE %s ADD IF NOT EXISTS %s bigint", clone, sqltext.Ident(c.BigintTwin())))
 	}
 	for _, x := range slices.Concat(t.planned.Indexes, t.planned.OtherUniques) {
 		if x.Unique {
@@ -126,6 +126,10 @@ func (st *suppliedStage) cloneWithTwins(t *table) []string {
 func (st *suppliedStage) swapClones(ctx context.Context, to model.Shape) ([]string, error) {
 	path, err := st.scratchPath(ctx, st.usualPath)
 	sql := []string{setPath(slices.Concat(path, st.usualPath)), "SET LOCAL check_function_bodies = on"}
+	// A role that is given a function must be able to create in its schema.
+	for i := range st.schemas {
+		sql = append(sql, "GRANT ALL ON SCHEMA "+st.scratchSchema(i)+" TO PUBLIC")
+	}
 	for _, t := range st.clonedTables {
 		if t.planned == nil {
 			continue
