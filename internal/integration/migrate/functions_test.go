@@ -74,9 +74,13 @@ func TestFunctionsAreToldApart(t *testing.T) {
 		return fmt.Sprintf(`CREATE FUNCTION %s() RETURNS trigger LANGUAGE plpgsql AS $$ %s; RETURN NULL; END $$;
 			CREATE TRIGGER %[1]s AFTER UPDATE ON %[3]s FOR EACH ROW EXECUTE FUNCTION %[1]s()`, name, body, on)
 	}
-	const touchesParent = "BEGIN UPDATE things SET n = 1 WHERE id = NEW.id"
 	db := newDatabase(t, twoTables, fmt.Sprintf(nameOf, "uuid"),
-		"CREATE TABLE outbox (payload jsonb, subject uuid)",
+		`CREATE DOMAIN ref AS uuid; CREATE TABLE outbox (payload jsonb, subject uuid, account ref REFERENCES accounts);
+		CREATE VIEW listed AS SELECT id FROM accounts;
+		CREATE FUNCTION list() RETURNS SETOF listed LANGUAGE sql AS 'TABLE listed'`,
+		trigger("idle", "accounts", "DECLARE who uuid; BEGIN SELECT id INTO who FROM accounts"),
+		"DROP TRIGGER idle ON accounts",
+		trigger("typed", "outbox", "DECLARE who ref := NEW.account; BEGIN NULL"),
 		trigger("doomed", "accounts", "DECLARE who uuid; BEGIN\n\nSELECT parent_id INTO who\nFROM accounts"),
 		trigger("publish", "accounts", "BEGIN INSERT INTO outbox (payload) VALUES (to_jsonb(NEW))"),
 		trigger("announce", "accounts", "BEGIN PERFORM pg_notify('a', NEW.id::text)"),
@@ -84,14 +88,16 @@ func TestFunctionsAreToldApart(t *testing.T) {
 		trigger("theirs", "accounts", "BEGIN PERFORM FROM accounts WHERE id = NEW.id"),
 		`CREATE SCHEMA one CREATE TABLE things (id uuid PRIMARY KEY, n int);
 		CREATE SCHEMA two CREATE TABLE things (id uuid PRIMARY KEY, n int)`,
-		trigger("shared", "one.things", touchesParent),
+		trigger("shared", "one.things", "BEGIN UPDATE things SET n = 1 WHERE id = NEW.id"),
 		"CREATE TRIGGER shared AFTER INSERT ON two.things FOR EACH ROW EXECUTE FUNCTION shared()")
 	db.admin.exec("ALTER FUNCTION theirs OWNER TO CURRENT_USER")
 	want := map[string][]string{
 		"function_fails function public.doomed()":       {"into who", "(line 3: SELECT parent_id INTO who)"},
 		"function_fails function public.name_of(uuid)":  {"compares id with a"},
+		"function_fails function public.typed()":        {"NEW.account"},
+		"function_bound function public.list()":         {"the view public.listed"},
 		"function_fails function public.remember()":     {"--ref public.outbox.subject"},
-		"function_whole_row function public.publish()":  {"NEW whole", "gains columns", "--accept-function public.publish"},
+		"function_whole_row function public.publish()":  {"NEW whole", "gain columns", "--accept-function public.publish"},
 		"function_unclear function public.announce()":   {"NEW.id", "--accept-function public.announce"},
 		"function_owner function public.theirs()":       {"another role"},
 		"function_search_path function public.shared()": {"things is in one or two"},
@@ -99,17 +105,44 @@ func TestFunctionsAreToldApart(t *testing.T) {
 	wantFindings(t, db.plan(none).Blockers, "", want)
 
 	plan := db.plan(migrate.Options{
+		CutoverSQL:      "ALTER FUNCTION list STABLE",
+		RollbackSQL:     "ALTER FUNCTION list VOLATILE",
 		AcceptFunctions: names("doomed", "name_of", "publish", "announce", "theirs", "shared"),
 		Refs:            names("outbox.subject"),
 	})
 	wantFindings(t, plan.Blockers, "", map[string][]string{
 		"function_fails function public.doomed()":       nil,
+		"function_fails function public.typed()":        nil,
+		"function_bound function public.list()":         nil,
 		"function_owner function public.theirs()":       nil,
 		"function_search_path function public.shared()": nil,
 	})
 	wantFindings(t, plan.Warnings, "accepted", map[string][]string{
 		"accepted_function_fails function public.name_of(uuid)": nil,
 	})
+}
+
+func TestAcceptedFunctionsThatGetTheTablesRowsArePinned(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, twoTables, `UPDATE accounts SET parent_id = id; CREATE TABLE outbox (payload jsonb);
+		ALTER TABLE accounts ALTER id SET DEFAULT gen_random_uuid();
+		CREATE FUNCTION has_parent(a accounts) RETURNS boolean LANGUAGE plpgsql
+			AS 'BEGIN RETURN EXISTS (SELECT FROM accounts WHERE id = a.parent_id); END';
+		CREATE FUNCTION publish() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+			INSERT INTO outbox SELECT to_jsonb(NEW) FROM accounts WHERE id = NEW.parent_id; RETURN NULL; END $$;
+		CREATE TRIGGER publish AFTER INSERT ON accounts FOR EACH ROW EXECUTE FUNCTION publish();
+		CREATE FUNCTION first_id() RETURNS text LANGUAGE sql AS 'SELECT min(id::text) FROM accounts'`)
+	opts := migrate.Options{AcceptFunctions: names("has_parent", "publish", "first_id")}
+	apps := map[*client]string{db.app(oldPath): "t", db.app(newPath): "f"}
+	for _, s := range []step{start, cutover} {
+		db.doWith(opts, s)
+		for app, seesUUIDs := range apps {
+			app.exec("INSERT INTO accounts (parent_id) SELECT id FROM accounts LIMIT 1")
+			app.want("SELECT bool_and(has_parent(a)) FROM public.accounts a", "t")
+			app.want("SELECT length(first_id()) = 36", seesUUIDs)
+		}
+	}
+	db.want("SELECT count(*) FROM outbox", "4")
 }
 
 func TestUsersCodeRunsOnItsUsualSearchPath(t *testing.T) {

@@ -74,8 +74,14 @@ func TestSuppliedSQLIsRehearsed(t *testing.T) {
 	db.want("SELECT is_called FROM log_n_seq", "f")
 	was.restored()
 
+	db.doWith(good, start)
+	corrected := db.plan(migrate.Options{CutoverSQL: fmt.Sprintf(addCard, "bigint")})
+	wantFindings(t, corrected.Blockers, "", map[string][]string{cutoverFails: {"card_list"}})
+	unchanged := db.plan(good)
+	wantFindings(t, append(unchanged.Blockers, unchanged.Warnings...), "", nil)
+
 	// The supplied SQL takes the pins away, and the swap puts them back.
-	db.doWith(good, start, cutover)
+	db.do(cutover)
 	db.app(oldPath).exec("INSERT INTO cards (title) VALUES ('old')")
 	db.app("public").exec("INSERT INTO card_list (title) VALUES ('new'); DELETE FROM cards")
 	db.do(rollback)

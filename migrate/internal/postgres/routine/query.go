@@ -130,16 +130,24 @@ func (s *scope) outputs(list lex.Phrase) value {
 }
 
 func (s *scope) output(item lex.Phrase) value {
-	last, before := item.At(len(item)-1), item.At(len(item)-2)
-	switch {
-	case before.Is("as"):
+	switch last := item.At(len(item) - 1); {
+	case item.At(len(item) - 2).Is("as"):
 		return s.expression(item[:len(item)-2]).named(last.Last())
-	case len(item) == 2 && before.Kind == lex.Name && !before.Is("not") && last.Kind == lex.Name &&
-		!last.Is("is null", "is not null", "isnull", "notnull"):
-		return s.expression(item[:1]).named(last.Last())
+	case endsWithAlias(item):
+		return s.expression(item[:len(item)-1]).named(last.Last())
 	default:
 		return s.expression(item)
 	}
+}
+
+// endsWithAlias reports whether an output is given a name with no AS.
+func endsWithAlias(item lex.Phrase) bool {
+	last, before, third := item.At(len(item)-1), item.At(len(item)-2), item.At(len(item)-3)
+	if len(last.Parts) != 1 || last.Is("end", "is null", "is not null", "isnull", "notnull") {
+		return false
+	}
+	isLoneOperand := len(item) == 2 && before.Kind != lex.Sign && !before.Is("not")
+	return isLoneOperand || before.Kind == lex.Group && !third.Is("operator") || before.Is("end") || third.Is("::")
 }
 
 // sortKey returns the value of an item of ORDER BY or GROUP BY, which can be an output's name or number.

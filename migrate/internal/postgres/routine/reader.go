@@ -77,6 +77,7 @@ func (r *reader) declareSignature() {
 	for i, name := range f.ArgumentNames {
 		v := r.typeOf(lex.Scan(f.ArgumentTypes[i]))
 		if v.whole != nil {
+			r.report.HasRowType = true
 			r.doubt(v, "takes a row of "+v.whole.String()+", which a row of its views is not")
 		}
 		r.variables[name] = v
@@ -91,6 +92,7 @@ func (r *reader) declareSignature() {
 		}
 	}
 	if r.result.whole != nil {
+		r.report.HasRowType = true
 		r.doubt(r.result, "returns rows of "+r.result.whole.String()+", which the rows of its views are not")
 	}
 	if len(outputs) > 1 {

@@ -18,7 +18,7 @@ type Schema struct {
 	// Relations and Functions are listed under their names, since several schemas can have the same.
 	Relations map[string][]*Relation
 	Functions map[string][]*Function
-	// Domains gives the built-in type beneath each domain of keys, under its name without a schema.
+	// Domains gives the built-in type beneath each domain that keys have, by the domain's own name.
 	Domains map[string]string
 	// Path is the usual search path.
 	Path []string
@@ -93,6 +93,8 @@ type Report struct {
 	FollowsPath bool
 	// NeedsTables is set if it would not work on the views.
 	NeedsTables bool
+	// HasRowType is set if it takes or returns rows of one of them.
+	HasRowType bool
 	// BareNames are the names of relations and functions that it leaves to the search path.
 	BareNames []string
 	Calls     []*Function

@@ -96,6 +96,7 @@ var triggers = map[Verdict][]string{
 		"PERFORM t.* FROM trips t WHERE t.lane = $x$ Lane $x$ ORDER BY id",
 		"PERFORM 1 FROM some_view WHERE id = 1",
 		"LOCK TABLE boards; TRUNCATE audit",
+		"UPDATE boards SET cards = cards + d.n FROM (SELECT board_id b, count(*) n FROM added GROUP BY 1) d WHERE id = d.b",
 		"RAISE EXCEPTION 'cannot take %', NEW",
 		"PERFORM run('could not delete from boards')",
 		"DELETE FROM boards WHERE id IN (SELECT n FROM unnest(ARRAY[NEW.id]) n) AND ARRAY[id] && ARRAY[OLD.id]",

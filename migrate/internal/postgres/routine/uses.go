@@ -103,7 +103,7 @@ func (r *reader) convert(v value, means string) {
 	case v.whole != nil:
 		does := "passes on " + cmp.Or(v.label, "a row of "+v.whole.String()) + " whole"
 		if means != "" {
-			does += ", to " + means
+			does += ", through " + means
 		}
 		r.find(PassesRow, v, does, catalog.ColumnName{})
 	case v.kind == row:

@@ -67,7 +67,7 @@ func (s *survey) checkFunction(f *function) {
 		s.block(failingFunction, f.object(), f.explain(fails), s.migrateStaying(f)...)
 	case isAccepted:
 	case f.Verdict == routine.PassesRow:
-		const changes = "; that row gains columns at start, and its keys are bare numbers from the cutover on"
+		const changes = "; such rows gain columns at start, and their keys are bare numbers from the cutover on"
 		s.block(wholeRowFunction, f.object(), f.explain(changes), accept)
 	case f.Verdict == routine.Unclear:
 		s.block(unclearFunction, f.object(), f.explain("; that may fail or mislead during or after the migration"), accept)

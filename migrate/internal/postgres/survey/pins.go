@@ -28,7 +28,8 @@ func FunctionsToAlter(ctx context.Context, tx pgx.Tx, plan *model.Plan) ([]*mode
 		return nil, err
 	}
 	s := &survey{database: db, underWay: true}
-	s.Plan = &model.Plan{Choices: plan.Choices, Tables: plan.Tables, Dependents: plan.Dependents}
+	scratch := *plan
+	s.Plan = &scratch
 	functions, err := s.readFunctions(ctx)
 	if err != nil {
 		return nil, err

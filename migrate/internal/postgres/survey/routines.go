@@ -23,7 +23,7 @@ type function struct {
 	reach []*function
 	// runsInTrigger is set if a trigger's function reaches it.
 	runsInTrigger bool
-	// servesTables is set if it is handed keys in the tables' shape, whichever application is at work.
+	// servesTables is set if it exchanges keys in the tables' shape, whichever application is at work.
 	servesTables bool
 }
 
@@ -50,7 +50,7 @@ func (s *survey) readFunctions(ctx context.Context) ([]*function, error) {
 	}
 	for _, f := range functions {
 		f.followCalls(byRoutine)
-		f.servesTables = len(f.Triggers) > 0 || s.passesKeysTo(f)
+		f.servesTables = len(f.Triggers) > 0 || f.HasRowType || s.passesKeysTo(f)
 	}
 	for _, f := range functions {
 		f.doubtUnlessPinnable()
@@ -82,7 +82,8 @@ var keyType = regexp.MustCompile(`^(uuid|bigint|any[a-z]+)(\[\])?$`)
 
 // passesKeysTo reports whether a view or a policy may exchange keys with a function.
 func (s *survey) passesKeysTo(f *function) bool {
-	if f.Verdict == routine.Safe || !slices.ContainsFunc(append([]string{f.Result}, f.ArgumentTypes...), keyType.MatchString) {
+	types := append([]string{f.Result}, f.ArgumentTypes...)
+	if f.Verdict == routine.Safe || !slices.ContainsFunc(types, keyType.MatchString) {
 		return false
 	}
 	call := f.Name.String() + "("

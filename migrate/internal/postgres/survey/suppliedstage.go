@@ -112,7 +112,8 @@ func (st *suppliedStage) cloneWithTwins(t *table) []string {
 	}
 	sql := []string{fmt.Sprintf("CREATE TABLE %s (LIKE %s)", clone, t.SQL())}
 	for _, c := range t.planned.Columns {
-		sql = append(sql, fmt.Sprintf("ALTER TABLE %s ADD IF NOT EXISTS %s bigint", clone, sqltext.Ident(c.BigintTwin())))
+		twin := sqltext.Ident(c.BigintTwin())
+		sql = append(sql, fmt.Sprintf("ALTER TABLE %s ADD IF NOT EXISTS %s %s", clone, twin, c.BigintType()))
 	}
 	for _, x := range slices.Concat(t.planned.Indexes, t.planned.OtherUniques) {
 		if x.Unique {

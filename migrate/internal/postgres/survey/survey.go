@@ -39,10 +39,10 @@ type survey struct {
 	dependents *catalog.Dependents
 	// rehearsed holds the views that could be made on bigint keys.
 	rehearsed map[model.Name]*model.View
-	// functions is empty until checkFunctions has run.
-	functions []*function
 	// failures are the dependents that could not.
 	failures []failure
+	// functions is empty until checkFunctions has run.
+	functions []*function
 	// viewUses holds what each view that has been looked at makes of keys.
 	viewUses map[model.Name]keyuse.Relation
 	// routines is nil until nameRoutines has run.
