@@ -122,7 +122,7 @@ func TestFunctionsAreToldApart(t *testing.T) {
 	})
 }
 
-func TestAcceptedFunctionsThatGetTheTablesRowsArePinned(t *testing.T) {
+func TestAcceptedFunctionsThatGetTheTablesKeysArePinned(t *testing.T) {
 	t.Parallel()
 	db := newDatabase(t, twoTables, `UPDATE accounts SET parent_id = id; CREATE TABLE outbox (payload jsonb);
 		ALTER TABLE accounts ALTER id SET DEFAULT gen_random_uuid();
@@ -131,14 +131,23 @@ func TestAcceptedFunctionsThatGetTheTablesRowsArePinned(t *testing.T) {
 		CREATE FUNCTION publish() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
 			INSERT INTO outbox SELECT to_jsonb(NEW) FROM accounts WHERE id = NEW.parent_id; RETURN NULL; END $$;
 		CREATE TRIGGER publish AFTER INSERT ON accounts FOR EACH ROW EXECUTE FUNCTION publish();
+		CREATE FUNCTION is_known(a uuid) RETURNS boolean LANGUAGE plpgsql
+			AS 'BEGIN RETURN EXISTS (SELECT FROM accounts WHERE id = a); END';
+		CREATE FUNCTION is_known(a bigint) RETURNS boolean LANGUAGE plpgsql
+			AS 'BEGIN RETURN EXISTS (SELECT FROM accounts WHERE id = a); END';
+		CREATE TABLE notes (account uuid REFERENCES accounts); INSERT INTO notes VALUES (md5('a1')::uuid);
+		ALTER TABLE notes ENABLE ROW LEVEL SECURITY; CREATE POLICY known ON notes USING (is_known(account));
+		GRANT ALL ON ALL TABLES IN SCHEMA public TO PUBLIC;
 		CREATE FUNCTION first_id() RETURNS text LANGUAGE sql AS 'SELECT min(id::text) FROM accounts'`)
-	opts := migrate.Options{AcceptFunctions: names("has_parent", "publish", "first_id")}
-	apps := map[*client]string{db.app(oldPath): "t", db.app(newPath): "f"}
+	opts := migrate.Options{AcceptFunctions: names("has_parent", "publish", "is_known", "first_id")}
+	_, dsn := db.newRole()
+	apps := map[*client]string{connect(t, withPath(dsn, oldPath)): "t", connect(t, withPath(dsn, newPath)): "f"}
 	for _, s := range []step{start, cutover} {
 		db.doWith(opts, s)
 		for app, seesUUIDs := range apps {
 			app.exec("INSERT INTO accounts (parent_id) SELECT id FROM accounts LIMIT 1")
 			app.want("SELECT bool_and(has_parent(a)) FROM public.accounts a", "t")
+			app.want("SELECT count(*) FROM notes", "1")
 			app.want("SELECT length(first_id()) = 36", seesUUIDs)
 		}
 	}

@@ -114,9 +114,9 @@ func (r *reader) mayReturnKeys(f *Function) bool {
 		return true
 	}
 	types := []string{f.Result}
-	for i, mode := range f.ArgumentModes {
-		if strings.Contains("obt", mode) {
-			types = append(types, f.ArgumentTypes[i])
+	for i, typeName := range f.ArgumentTypes {
+		if f.isOutput(i) {
+			types = append(types, typeName)
 		}
 	}
 	return f.Replaced && slices.ContainsFunc(types, r.schema.hasKeysOfType)
@@ -133,6 +133,9 @@ func (s *Schema) hasKeysOfType(typeName string) bool {
 	}
 	return false
 }
+
+// isOutput reports whether the argument at a place is OUT, INOUT or a column of RETURNS TABLE.
+func (f *Function) isOutput(i int) bool { return strings.ContainsAny(f.ArgumentModes[i], "obt") }
 
 // takesUUID reports whether the argument at a place is a uuid.
 func (f *Function) takesUUID(i int) bool {

@@ -207,7 +207,7 @@ func (r *reader) note(named *Relation, isBare bool) {
 }
 
 // builtInTypes hide the row types of tables that have their names.
-var builtInTypes = strings.Fields("name date time text record trigger line point path box circle polygon money interval")
+var builtInTypes = strings.Fields("name date time text record trigger line point path box circle polygon money")
 
 // typeOf returns a value of the type that a phrase begins with.
 func (r *reader) typeOf(p lex.Phrase) value {

@@ -81,7 +81,7 @@ func (r *reader) declareSignature() {
 			r.doubt(v, "takes a row of "+v.whole.String()+", which a row of its views is not")
 		}
 		r.variables[name] = v
-		isOutput := strings.Contains("obt", f.ArgumentModes[i])
+		isOutput := f.isOutput(i)
 		if isOutput {
 			outputs = append(outputs, v.named(name).labelled("its result "+name))
 		}

@@ -7,6 +7,7 @@ package routine
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/lex"
@@ -108,10 +109,19 @@ func (s *Schema) Read(f *Function) *Report {
 		newReader(s, f, fired, report).read()
 	}
 	// Such a trigger may keep the statement for the tables on which it works.
-	if report.Verdict == Fails && len(firings) > 1 && asksWhoFired(f) {
+	picksByTable := len(firings) > 1 && asksWhoFired(f)
+	if report.Verdict == Fails && (picksByTable || s.hasBigintVersion(f)) {
 		report.Verdict = Unclear
 	}
 	return report
+}
+
+// hasBigintVersion reports whether PostgreSQL will call another function of the name when it is given IDs.
+func (s *Schema) hasBigintVersion(f *Function) bool {
+	takesIDsInstead := func(a, b string) bool { return a == b || strings.Replace(a, "uuid", "bigint", 1) == b }
+	return slices.ContainsFunc(s.Functions[f.Rel], func(other *Function) bool {
+		return other != f && other.Name == f.Name && slices.EqualFunc(f.ArgumentTypes, other.ArgumentTypes, takesIDsInstead)
+	})
 }
 
 // firing is the triggers that call a function on one relation. It is empty for any other call.

@@ -29,6 +29,7 @@ func testSchema() *Schema {
 		}
 		s.Relations[name] = []*Relation{r}
 	}
+	s.Domains = map[string]string{"board_key": "uuid"}
 	for _, f := range []struct {
 		name, argument, result, body string
 		replaced                     bool

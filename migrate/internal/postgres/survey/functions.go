@@ -91,7 +91,7 @@ func (s *survey) accepts(f *function) bool {
 	return slices.ContainsFunc(s.Plan.Choices.Accept, f.isNamed)
 }
 
-func (f *function) acceptFlag() remedy { return remedy{{"--accept-function", f.Name.String()}} }
+func (f *function) acceptFlag() remedy { return remedy{{"--accept-function", f.String()}} }
 
 func (f *function) object() string { return "function " + f.Signature }
 

@@ -2,7 +2,6 @@ package survey
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -77,18 +76,19 @@ func (f *function) followCalls(byRoutine map[*routine.Function]*function) {
 	}
 }
 
-// keyType matches the types in which a key can be passed as it is.
-var keyType = regexp.MustCompile(`^(uuid|bigint|any[a-z]+)(\[\])?$`)
-
-// passesKeysTo reports whether a view or a policy may exchange keys with a function.
+// passesKeysTo reports whether a view, a policy or a trigger's condition may exchange keys with a function.
 func (s *survey) passesKeysTo(f *function) bool {
-	types := append([]string{f.Result}, f.ArgumentTypes...)
-	if f.Verdict == routine.Safe || !slices.ContainsFunc(types, keyType.MatchString) {
+	returnsKeys := strings.HasPrefix(f.Result, "uuid") || strings.HasPrefix(f.Result, "bigint")
+	if f.Verdict == routine.Safe || len(f.ArgumentTypes) == 0 && !returnsKeys {
 		return false
 	}
-	call := f.Name.String() + "("
-	return slices.ContainsFunc(s.Plan.Views, func(v *model.View) bool { return strings.Contains(v.Def, call) }) ||
-		slices.ContainsFunc(s.Plan.Policies, func(p *model.Policy) bool { return strings.Contains(p.Def, call) })
+	calls := func(o model.Object) bool { return strings.Contains(o.Def, f.String()+"(") }
+	hasCallingTrigger := func(t *model.Table) bool {
+		return slices.ContainsFunc(t.Triggers, func(g *model.Trigger) bool { return calls(g.Object) })
+	}
+	return slices.ContainsFunc(s.Plan.Views, func(v *model.View) bool { return calls(v.Object) }) ||
+		slices.ContainsFunc(s.Plan.Policies, func(p *model.Policy) bool { return calls(p.Object) }) ||
+		slices.ContainsFunc(s.Plan.Tables, hasCallingTrigger)
 }
 
 // routineSchema describes the tables and views as they were when the plan was made.

@@ -122,7 +122,9 @@ func (st *suppliedStage) runFile(ctx context.Context, to model.Shape) (objection
 }
 
 // objectToDrop returns what PostgreSQL would say against dropping a real function, whose clone nothing uses.
-func (st *suppliedStage) objectToDrop(ctx context.Context, earlier supplied.File, s *supplied.Statement) (string, error) {
+func (st *suppliedStage) objectToDrop(
+	ctx context.Context, earlier supplied.File, s *supplied.Statement,
+) (string, error) {
 	if s.Kind != supplied.OnFunction || !s.Tokens[0].Is("drop") || s.Tokens.Has("cascade") {
 		return "", nil
 	}
@@ -176,7 +178,8 @@ func (st *suppliedStage) usersOfDropped(
 	const hasClone = `SELECT EXISTS (SELECT FROM pg_proc clone JOIN pg_proc real USING (proname)
 		WHERE real.oid = $1 AND clone.pronamespace = $2::text::regnamespace AND ($3 OR clone.proargtypes = real.proargtypes))`
 	var exists bool
-	if err := st.tx.QueryRow(ctx, hasClone, f.OID, st.places[f.Name].Schema, anySignature).Scan(&exists); exists || err != nil {
+	err := st.tx.QueryRow(ctx, hasClone, f.OID, st.places[f.Name].Schema, anySignature).Scan(&exists)
+	if exists || err != nil {
 		return nil, err
 	}
 	return catalog.FunctionUsers(ctx, st.tx, []uint32{f.OID})
