@@ -110,6 +110,9 @@ func randomSchema(seed uint64) *generator {
 	if g.chance(2) {
 		g.joinTable()
 	}
+	if seed%3 == 0 {
+		g.partitionedTable()
+	}
 	return g
 }
 

@@ -64,10 +64,10 @@ func TestRefusals(t *testing.T) {
 				CREATE TRIGGER copy AFTER INSERT ON labels FOR EACH ROW EXECUTE FUNCTION copy()`,
 			says: names("function public.copy()", "by position"),
 		},
-		"partitioned table": {
-			setup: `CREATE TABLE events (account_id uuid REFERENCES accounts, at date) PARTITION BY RANGE (at);
+		"key in a partition key": {
+			setup: `CREATE TABLE events (account_id uuid REFERENCES accounts, at date) PARTITION BY LIST (account_id);
 				CREATE TABLE events_all PARTITION OF events DEFAULT`,
-			says:   names("public.events", "partitioned", "--skip public.accounts"),
+			says:   names("public.events", "partitioned by account_id", "--skip public.accounts"),
 			wayOut: &migrate.Options{Skip: names("accounts")},
 		},
 		"inherited table": {

@@ -57,6 +57,10 @@ func printSQL(commands []command) string {
 			for _, statement := range step.SQL {
 				section.WriteString(statement + ";\n")
 			}
+			for _, t := range step.Families {
+				fmt.Fprintf(&section, "-- The statements for the indexes and constraints of %s depend on its partitions "+
+					"at that time, and are left out.\n", oneLine.Replace(t.String()))
+			}
 			sections = append(sections, section.String())
 		}
 	}

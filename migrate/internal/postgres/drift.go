@@ -52,7 +52,13 @@ func (s *session) snap(ctx context.Context, tx pgx.Tx) (*survey.Snapshot, error)
 			}
 		}
 	}
-	return survey.Snap(ctx, tx, s.Plan, columns, s.ourViews())
+	now, err := survey.Snap(ctx, tx, s.Plan, columns, s.ourViews())
+	if err != nil {
+		return nil, err
+	}
+	detached, err := s.detachedTables(ctx, tx)
+	now.Overlook(detached)
+	return now, err
 }
 
 // tableExists reports whether a table is still the one that was planned, and fails if that has been
@@ -66,7 +72,7 @@ func (s *session) tableExists(ctx context.Context, tx pgx.Tx, t *model.Table) (e
 	err = tx.QueryRow(ctx, `SELECT
 			EXISTS (SELECT FROM pg_attribute WHERE attrelid = t AND (attname = ANY ($2::name[]) OR NOT $3)),
 			(SELECT min(tgrelid::regclass::text) FROM pg_trigger
-				WHERE tgfoid = to_regprocedure($4) AND tgrelid IS DISTINCT FROM t)
+				WHERE tgfoid = to_regprocedure($4) AND tgparentid = 0 AND tgrelid IS DISTINCT FROM t)
 		FROM to_regclass($1) t`, t.SQL(), twins, s.hasTwins(t), trigger.SyncName(t, false)).Scan(&exists, &newName)
 	if err != nil {
 		return false, fmt.Errorf("look for %s: %w", t.Name, err)

@@ -14,7 +14,7 @@ import (
 )
 
 // buildIndex makes an index without blocking writers, replacing one that an interrupted build left.
-func (s *session) buildIndex(ctx context.Context, step script.Step) error {
+func (s *session) buildIndex(ctx context.Context, step script.Step, report func(fraction float64)) error {
 	var valid bool
 	err := s.conn.QueryRow(ctx, "SELECT EXISTS (SELECT FROM pg_index WHERE indexrelid = to_regclass($1) AND indisvalid)",
 		step.Index.SQL()).Scan(&valid)
@@ -24,7 +24,7 @@ func (s *session) buildIndex(ctx context.Context, step script.Step) error {
 	if err := s.dropIndex(ctx, step.Index); err != nil {
 		return err
 	}
-	err = s.conn.RunGauged(ctx, conn.Gauge{SQL: builtSQL, Report: s.reportFraction}, step.SQL...)
+	err = s.conn.RunGauged(ctx, conn.Gauge{SQL: builtSQL, Report: report}, step.SQL...)
 	if _, refused := errors.AsType[*pgconn.PgError](err); refused && !s.conn.IsClosed() {
 		// A half-built index is kept up, so what the server refused in an old row it would refuse in a new one.
 		return errors.Join(err, s.dropIndex(ctx, step.Index))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
@@ -32,7 +33,11 @@ func (s *session) checkBeforeLeaving(ctx context.Context, leaving model.Shape) e
 func (s *session) checkLatecomers(ctx context.Context, leaving model.Shape) error {
 	isCutover := s.Phase == state.Started && leaving == model.UUID
 	return s.conn.Inspect(ctx, func(tx pgx.Tx) error {
-		found, err := survey.Latecomers(ctx, tx, s.Plan, leaving, isCutover, s.opts.Choices)
+		detached, err := s.detachedTables(ctx, tx)
+		if err != nil {
+			return err
+		}
+		found, err := survey.Latecomers(ctx, tx, s.Plan, detached, leaving, isCutover, s.opts.Choices)
 		if err == nil && len(found) > 0 {
 			return fmt.Errorf("%w:%s", ErrSchemaChanged, model.List(found))
 		}
@@ -51,7 +56,9 @@ func (s *session) checkNothingElseGoes(ctx context.Context, leaving model.Shape)
 			continue
 		}
 		for _, x := range t.Indexes {
-			if leaving == model.UUID && x.KeepsName() {
+			if leaving == model.UUID && t.Partitioned {
+				replaced = append(replaced, x.Name)
+			} else if leaving == model.UUID && x.KeepsName() {
 				replaced = append(replaced, x.Name)
 				indexes = append(indexes, t.Sibling(x.Name).SQL())
 			}
@@ -71,10 +78,32 @@ func (s *session) checkNothingElseGoes(ctx context.Context, leaving model.Shape)
 	if err != nil {
 		return fmt.Errorf("look for what depends on the migration's columns and views: %w", err)
 	}
-	if len(built) > 0 {
+	onPartitions, err := s.builtOnPartitions(ctx, leaving)
+	if err != nil {
+		return err
+	}
+	if built = append(built, onPartitions...); len(built) > 0 {
 		return fmt.Errorf("%w: these depend on columns or views that would be dropped: %s; "+
 			"drop them or base them on the columns that stay, and run the command again",
 			ErrSchemaChanged, strings.Join(built, "; "))
 	}
 	return nil
+}
+
+// builtOnPartitions describes what single partitions have of their own on the twins of the leaving shape.
+func (s *session) builtOnPartitions(ctx context.Context, leaving model.Shape) (built []string, err error) {
+	for _, t := range s.familiesWithTwins() {
+		if s.shapeOfTable(t) == leaving {
+			continue
+		}
+		err := s.conn.Inspect(ctx, func(tx pgx.Tx) error {
+			found, err := catalog.PartitionDependents(ctx, tx, t, leaving, leaving.Other())
+			built = append(built, found...)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return built, nil
 }

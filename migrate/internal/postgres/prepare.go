@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/conn"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
@@ -44,7 +45,7 @@ func (s *session) begin(ctx context.Context, phase state.Phase) error {
 	}
 	// The state comes first, so that the step hands it to the tables' owner too.
 	step.SQL = slices.Concat(bookkeeping, step.SQL)
-	if err := s.conn.RunLocked(ctx, locked(step)); err != nil {
+	if err := s.runLocked(ctx, step, conn.Locked{}); err != nil {
 		return s.stepError(step, err)
 	}
 	return s.loadState(ctx)

@@ -50,7 +50,7 @@ func (s *session) fillMap(ctx context.Context, step script.Step) error {
 func (s *session) runSeeding(ctx context.Context, transactions []string) error {
 	gauge := conn.Gauge{SQL: script.SeededSQL(), Report: s.reportFraction}
 	for _, sql := range transactions {
-		if err := s.conn.RunGauged(ctx, gauge, sql); err != nil {
+		if err := s.giveWay(ctx, func() error { return s.conn.RunGauged(ctx, gauge, sql) }); err != nil {
 			return err
 		}
 	}
@@ -66,7 +66,7 @@ func (s *session) catchUp(ctx context.Context) error {
 	}
 	for _, sql := range transactions {
 		attempt := func() error { return s.conn.Run(ctx, s.conn.ShortTimeoutSQL(), sql) }
-		if err := s.conn.RetryOnLockTimeout(ctx, attempt); err != nil {
+		if err := s.giveWay(ctx, func() error { return s.conn.RetryOnLockTimeout(ctx, attempt) }); err != nil {
 			return err
 		}
 	}

@@ -53,12 +53,20 @@ func (s *session) watchReplicas(ctx context.Context) error {
 }
 
 func (s *session) backfill(ctx context.Context, step script.Step) error {
+	if step.Table.Partitioned {
+		return s.fillFamily(ctx, step.Table)
+	}
+	return s.fill(ctx, step.Name, script.FillingOf(step.Table), s.reportRows)
+}
+
+// fill runs a backfill, whose checkpoints are stored under the given name.
+func (s *session) fill(ctx context.Context, name string, filling script.Filling, report func(done, total int64)) error {
 	return backfill.Run(ctx, s.conn, backfill.Job{
-		Table:         step.Table,
-		FirstPage:     s.Pages[step.Name],
+		Filling:       filling,
+		FirstPage:     s.Pages[name],
 		RowsPerSecond: s.opts.RowsPerSecond,
 		Replicas:      s.replicas,
-		Report:        s.reportRows,
-		Checkpoint:    func(page int64) error { return s.conn.Run(ctx, state.PageSQL(step.Name, page)) },
+		Report:        report,
+		Checkpoint:    func(page int64) error { return s.conn.Run(ctx, state.PageSQL(name, page)) },
 	})
 }

@@ -21,7 +21,10 @@ func (s *session) runSteps(ctx context.Context, steps []script.Step) error {
 	for i, step := range steps {
 		// New rows may have come since an interrupted seeding, and get their place in time only from it.
 		reseed := step.Kind == script.Seed && !slices.ContainsFunc(s.Plan.Tables, s.hasTwins)
-		if s.isDone(step) && !reseed {
+		// A partition that was loaded and then attached would stop the step that finishes its table.
+		refill := step.Kind == script.Backfill && step.Table.Partitioned &&
+			!s.Done(script.TableStep(script.StepTighten, step.Table))
+		if s.isDone(step) && !reseed && !refill {
 			continue
 		}
 		s.announce(i+1, len(steps), step.Title)
@@ -64,9 +67,9 @@ func (s *session) runStep(ctx context.Context, step script.Step) error {
 	var err error
 	switch step.Kind {
 	case script.Brief:
-		return s.conn.RunLocked(ctx, locked(step, finish))
+		return s.runLocked(ctx, step, conn.Locked{}, finish)
 	case script.Slow:
-		return s.conn.RunWaiting(ctx, append(step.SQL, finish)...)
+		return s.runSlow(ctx, step, finish)
 	case script.Swap:
 		return s.swap(ctx, step, 0)
 	case script.Inspect:
@@ -80,7 +83,7 @@ func (s *session) runStep(ctx context.Context, step script.Step) error {
 	case script.Backfill:
 		err = s.backfill(ctx, step)
 	case script.Build:
-		err = s.buildIndex(ctx, step)
+		err = s.buildIndex(ctx, step, s.reportFraction)
 	case script.Verify:
 		err = s.verifyOnce(ctx)
 	}
@@ -88,9 +91,4 @@ func (s *session) runStep(ctx context.Context, step script.Step) error {
 		return err
 	}
 	return s.conn.Run(ctx, finish)
-}
-
-// locked returns a step's transaction, with the statements that record it.
-func locked(step script.Step, bookkeeping ...string) conn.Locked {
-	return conn.Locked{Views: step.Views, Tables: step.Tables, SQL: slices.Concat(step.SQL, bookkeeping)}
 }

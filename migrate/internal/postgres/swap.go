@@ -26,6 +26,9 @@ var swapPhases = map[model.Shape]state.Phase{model.Bigint: state.CuttingOver, mo
 // runSwap runs the steps of a cutover or a rollback. A single transaction shows no client a mixture of
 // shapes, so it is tried first.
 func (s *session) runSwap(ctx context.Context, to model.Shape) error {
+	if err := s.dropEarlyKeys(ctx, to); err != nil {
+		return err
+	}
 	steps, err := s.swapSteps(to, []model.Piece{s.Plan.Parts()})
 	if err != nil {
 		return err
@@ -131,8 +134,7 @@ func (s *session) stamp(ctx context.Context, whole script.Step) error {
 // swap runs one transaction of a swap. It gives up after so many attempts, unless that is zero.
 func (s *session) swap(ctx context.Context, step script.Step, attempts int) error {
 	names, phase := state.SwapSteps(step.Parts, step.To), swapPhases[step.To]
-	work := locked(step, state.FinishSQL(names...), state.PhaseSQL(phase))
-	work.Attempts = attempts
+	work := conn.Locked{Attempts: attempts}
 	work.Check = func(tx pgx.Tx) error {
 		now, err := piece.Stamp(ctx, tx, s.Plan, step.Parts)
 		if err != nil {
@@ -147,7 +149,7 @@ func (s *session) swap(ctx context.Context, step script.Step, attempts int) erro
 		// The plan commits with the first piece, so a command that changes nothing stores nothing.
 		return s.storePlan(ctx)
 	}
-	if err := s.conn.RunLocked(ctx, work); err != nil {
+	if err := s.runLocked(ctx, step, work, state.FinishSQL(names...), state.PhaseSQL(phase)); err != nil {
 		return err
 	}
 	s.Phase, s.swapped = phase, true

@@ -55,7 +55,8 @@ func (s *session) verify(ctx context.Context) (*Verification, error) {
 func (s *session) countRows(ctx context.Context) (total int64, err error) {
 	for _, t := range s.Plan.Tables {
 		var rows int64
-		if err := s.conn.QueryRow(ctx, "SELECT count(*) FROM "+t.SQL()).Scan(&rows); err != nil {
+		count := func() error { return s.conn.QueryRow(ctx, "SELECT count(*) FROM "+t.SQL()).Scan(&rows) }
+		if err := s.giveWay(ctx, count); err != nil {
 			return 0, fmt.Errorf("count the rows of %s: %w", t.Name, err)
 		}
 		total += rows
@@ -68,7 +69,7 @@ func (s *session) verifyOnce(ctx context.Context) error {
 	if s.verified {
 		return nil
 	}
-	faults, err := s.findFaults(ctx)
+	faults, err := s.findFaultsAfterFilling(ctx)
 	if err != nil {
 		return err
 	}
@@ -80,7 +81,10 @@ func (s *session) verifyOnce(ctx context.Context) error {
 }
 
 func (s *session) findFaults(ctx context.Context) ([]model.Finding, error) {
-	var faults []model.Finding
+	faults, err := s.findFaultsInDetached(ctx)
+	if err != nil {
+		return nil, err
+	}
 	for _, t := range s.Plan.Tables {
 		missing, err := s.findMissingObjects(ctx, t)
 		if err != nil {
@@ -118,7 +122,9 @@ func (s *session) findMissingObjects(ctx context.Context, t *model.Table) ([]mod
 	var hasViews bool
 	err := s.conn.QueryRow(ctx, `SELECT
 			ARRAY(SELECT name FROM unnest($2::text[]) name WHERE NOT EXISTS (
-				SELECT FROM pg_trigger WHERE tgrelid = $1::text::regclass AND tgname = name AND tgenabled IN ('A', 'O'))),
+				SELECT FROM pg_trigger WHERE tgrelid = $1::text::regclass AND tgname = name AND tgenabled IN ('A', 'O'))
+				OR EXISTS (SELECT FROM pg_trigger WHERE tgname = name AND tgenabled NOT IN ('A', 'O')
+					AND pg_partition_root(tgrelid) = $1::text::regclass)),
 			to_regclass($3) IS NOT NULL AND to_regclass($4) IS NOT NULL`,
 		t.SQL(), triggers, t.In(model.UUID).SQL(), t.In(model.Bigint).SQL()).Scan(&missing, &hasViews)
 	if err != nil {
@@ -145,7 +151,15 @@ func (s *session) findMissingObjects(ctx context.Context, t *model.Table) ([]mod
 	return faults, nil
 }
 
-func (s *session) runCheck(ctx context.Context, check script.Check) ([]model.Finding, error) {
+func (s *session) runCheck(ctx context.Context, check script.Check) (faults []model.Finding, err error) {
+	err = s.giveWay(ctx, func() error {
+		faults, err = s.queryFaults(ctx, check)
+		return err
+	})
+	return faults, err
+}
+
+func (s *session) queryFaults(ctx context.Context, check script.Check) ([]model.Finding, error) {
 	var faults []model.Finding
 	var object int
 	var count int64

@@ -13,7 +13,9 @@ UNION ALL SELECT concat_ws(' ', 'relation', name, relkind, relowner::regrole, re
 UNION ALL SELECT concat_ws(' ', 'type', name, attname, place, format_type(atttypid, atttypmod),
     (SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef WHERE adrelid = attrelid AND adnum = attnum)) FROM columns
 UNION ALL SELECT concat_ws(' ', 'column', name, attname, attnotnull, attacl, nullif(attstattarget, -1), attoptions, col_description(attrelid, attnum)) FROM columns
-UNION ALL SELECT concat_ws(' ', 'constraint', name, conname, pg_get_constraintdef(k.oid), obj_description(k.oid, 'pg_constraint'))
+UNION ALL SELECT concat_ws(' ', 'constraint', name, conname, obj_description(k.oid, 'pg_constraint'),
+    -- Before 18, validating a foreign key leaves its copies for its parent's partitions marked NOT VALID.
+    CASE conparentid WHEN 0 THEN pg_get_constraintdef(k.oid) ELSE replace(pg_get_constraintdef(k.oid), ' NOT VALID', '') END)
     FROM rels JOIN pg_constraint k ON conrelid = rels.oid
 UNION ALL SELECT concat_ws(' ', 'index', pg_get_indexdef(indexrelid), indisvalid, indisclustered, indisreplident) FROM rels JOIN pg_index ON indrelid = oid
 UNION ALL SELECT concat_ws(' ', 'trigger', pg_get_triggerdef(g.oid), tgenabled, obj_description(g.oid, 'pg_trigger'))

@@ -22,7 +22,7 @@ const (
 
 // Job is the backfill of one table. Its functions are called on the caller's goroutine.
 type Job struct {
-	Table *model.Table
+	script.Filling
 	// FirstPage is the last checkpoint of an earlier run, or zero.
 	FirstPage int64
 	// RowsPerSecond throttles the backfill, unless it is zero.
@@ -37,7 +37,7 @@ type Job struct {
 
 // Run fills the table, until a scan finds no unfilled row.
 func Run(ctx context.Context, c *conn.Conn, job Job) error {
-	pages, err := CountPages(ctx, c, job.Table.Name)
+	pages, err := CountPages(ctx, c, job.Table)
 	if err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func Run(ctx context.Context, c *conn.Conn, job Job) error {
 			return err
 		}
 		var rowsLeft bool
-		if err := c.QueryRow(ctx, script.HasUnfilledRows(job.Table)).Scan(&rowsLeft); err != nil || !rowsLeft {
+		if err := c.QueryRow(ctx, job.HasUnfilledRows).Scan(&rowsLeft); err != nil || !rowsLeft {
 			return err
 		}
 		firstPage = 0
@@ -83,7 +83,7 @@ type backfill struct {
 
 // pass fills the pages that the table has now. Rows on later ones were filled as they were written.
 func (b *backfill) pass(ctx context.Context, firstPage int64) error {
-	pages, err := CountPages(ctx, b.conn, b.Table.Name)
+	pages, err := CountPages(ctx, b.conn, b.Table)
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ var stripes = []struct{ first, last int }{{0, 2}, {3, 5}, {6, 8}, {9, 10}, {11, 
 // filler runs batches over one connection.
 type filler struct {
 	conn     *conn.Conn
-	table    *model.Table
+	filling  script.Filling
 	throttle throttle
 	replicas *Replicas
 	window   int64
@@ -42,7 +42,7 @@ type filler struct {
 
 func newFiller(c *conn.Conn, job Job) *filler {
 	return &filler{
-		conn: c, table: job.Table, window: firstWindow,
+		conn: c, filling: job.Filling, window: firstWindow,
 		throttle: throttle{job.RowsPerSecond, time.Now()}, replicas: job.Replicas,
 	}
 }
@@ -99,7 +99,7 @@ func (f *filler) fillBatch(ctx context.Context, where string) (rows int64, err e
 		"SET LOCAL synchronous_commit = off",
 		"SET LOCAL enable_seqscan = off",
 		"SET LOCAL lock_timeout = " + conn.Millis(f.conn.LockTimeout/2),
-		script.Fill(f.table, where),
+		f.filling.Fill(where),
 	}, "; ")
 	err = f.conn.RetryOnLockTimeout(ctx, func() error {
 		began := time.Now()

@@ -103,7 +103,9 @@ type foreignKeyRow struct {
 
 func (r *dependentsReader) foreignKeys(ctx context.Context) error {
 	oids := r.oids[model.ForeignKeyObject]
-	rows, err := read[foreignKeyRow](ctx, r.tx, "foreign_keys", pgx.StrictNamedArgs{"oids": oids})
+	rows, err := read[foreignKeyRow](ctx, r.tx, "foreign_keys", pgx.StrictNamedArgs{
+		"oids": oids, "ours": model.OursPattern,
+	})
 	if err != nil {
 		return err
 	}

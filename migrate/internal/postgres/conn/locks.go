@@ -43,18 +43,21 @@ func (c *Conn) RunLocked(ctx context.Context, work Locked) error {
 				return err
 			}
 		}
-		if work.Check != nil {
-			if err := work.Check(tx); err != nil {
-				return err
-			}
-		}
-		// The statements fire the user's event triggers.
-		err := c.Run(ctx, model.UseUsualPathSQL, "SET LOCAL check_function_bodies = off", "SAVEPOINT attempt")
-		if err != nil {
+		if err := c.beginAttempts(ctx, tx, work); err != nil {
 			return err
 		}
 		return c.retry(ctx, work.Attempts, func() error { return c.attemptLocked(ctx, views, tables, work.SQL) })
 	})
+}
+
+func (c *Conn) beginAttempts(ctx context.Context, tx pgx.Tx, work Locked) error {
+	if work.Check != nil {
+		if err := work.Check(tx); err != nil {
+			return err
+		}
+	}
+	// The statements fire the user's event triggers.
+	return c.Run(ctx, model.UseUsualPathSQL, "SET LOCAL check_function_bodies = off", "SAVEPOINT attempt")
 }
 
 func (c *Conn) attemptLocked(ctx context.Context, views, tables, sql []string) error {

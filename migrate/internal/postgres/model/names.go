@@ -1,6 +1,8 @@
 package model
 
 import (
+	"regexp"
+
 	"github.com/snowkey-go/snowkey/internal/convention"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
 )
@@ -36,6 +38,11 @@ const (
 	// OursPattern matches the names of the indexes, constraints and triggers that a migration adds.
 	OursPattern = `_snowkey_(new|old|spare|legacy|filled)[0-9]+$|^[!~]snowkey`
 )
+
+var ours = regexp.MustCompile(OursPattern)
+
+// IsOurs reports whether a name is one that a migration gives to what it adds.
+func IsOurs(name string) bool { return ours.MatchString(name) }
 
 // Name is a relation's schema and name.
 type Name struct {

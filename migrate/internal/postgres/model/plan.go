@@ -83,6 +83,11 @@ type Table struct {
 	// OtherUniques are the unique indexes with no migrating column, which the sync trigger consults.
 	OtherUniques []*Index
 	TableDependents
+	// Partitioned is set on a partitioned table. Partitions names those that it had when the plan was made.
+	Partitioned bool
+	Partitions  []Name
+	// Family is as it was last read, and is not stored.
+	Family Family
 }
 
 // Column is a column that turns from UUID to bigint.

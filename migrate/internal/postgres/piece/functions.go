@@ -43,7 +43,7 @@ func readFunctions(ctx context.Context, tx pgx.Tx) ([]*function, error) {
 func tiesOfCode(p *model.Plan, functions []*function) []model.Piece {
 	parts, keyNames := p.Parts(), keyNames(p)
 	for _, f := range functions {
-		f.names = namedIn(f.code, parts)
+		f.names = append(namedIn(f.code, parts), namedByPartitions(f.code, p)...)
 		f.calls = model.Filter(functions, func(callee *function) bool { return sqltext.Mentions(f.code, callee.name) })
 	}
 	supplied := p.Choices.CutoverSQL + "\n" + p.Choices.RollbackSQL
@@ -92,6 +92,18 @@ func namedIn(code string, parts model.Piece) model.Piece {
 		isRelation := part.Kind == model.TableObject || part.Kind == model.ViewObject
 		return isRelation && sqltext.Mentions(code, part.On.Rel)
 	})
+}
+
+// namedByPartitions returns the partitioned tables of which some code names a partition.
+func namedByPartitions(code string, p *model.Plan) model.Piece {
+	code = strings.ToLower(code)
+	var named model.Piece
+	for _, t := range p.PartitionedTables() {
+		if slices.ContainsFunc(t.Partitions, func(name model.Name) bool { return sqltext.Mentions(code, name.Rel) }) {
+			named = append(named, model.TableID(t.Name))
+		}
+	}
+	return named
 }
 
 func (f *function) usesKeys(keyNames []string) bool {

@@ -40,7 +40,9 @@ func Stamp(ctx context.Context, tx pgx.Tx, p *model.Plan, parts model.Piece) (ma
 		}
 	}
 	var stamps map[string]string
-	if err := tx.QueryRow(ctx, stampsSQL, kinds, relations, names).Scan(&stamps); err != nil {
+	detached := model.QuoteAll(p.DetachedNames())
+	err := tx.QueryRow(ctx, stampsSQL, kinds, relations, names, model.OursPattern, detached).Scan(&stamps)
+	if err != nil {
 		return nil, fmt.Errorf("read the definitions: %w", err)
 	}
 	return stamps, nil

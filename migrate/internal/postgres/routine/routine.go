@@ -23,6 +23,8 @@ type Schema struct {
 	Domains map[string]string
 	// Path is the usual search path.
 	Path []string
+	// HasPartitions is set if a partitioned table migrates.
+	HasPartitions bool
 }
 
 // Relation is a table, or a view that follows the keys.
@@ -108,6 +110,7 @@ func (s *Schema) Read(f *Function) *Report {
 	for _, fired := range firings {
 		newReader(s, f, fired, report).read()
 	}
+	s.notePartitionCode(f, report)
 	// Such a trigger may keep the statement for the tables on which it works.
 	picksByTable := len(firings) > 1 && asksWhoFired(f)
 	if report.Verdict == Fails && (picksByTable || s.hasBigintVersion(f)) {

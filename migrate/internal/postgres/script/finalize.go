@@ -10,6 +10,9 @@ import (
 func Finalize(p *model.Plan) ([]Step, error) {
 	s := steps{plan: p}
 	s.dropWrappers("unwrap", model.UUID)
+	for _, t := range p.PartitionedTables() {
+		s.replaceIndexes(t)
+	}
 	for _, t := range p.Tables {
 		step := briefStep(StepFinalize, "finalize", t)
 		step.Views = []model.Name{t.In(model.UUID), t.In(model.Bigint)}
@@ -17,6 +20,10 @@ func Finalize(p *model.Plan) ([]Step, error) {
 			w.dropViews(step.Views...)
 			w.Add(trigger.Drop(t)...)
 			w.unguardTriggers(t, model.Bigint)
+			if t.Partitioned {
+				w.keepOnly(t, model.Bigint)
+				return
+			}
 			w.dropUUIDConstraints(t)
 			w.dropUUIDs(t)
 		})
@@ -70,7 +77,9 @@ func (w *writer) dropUUIDs(t *model.Table) {
 			// The domain's own default would otherwise give new rows a UUID that is not in the map.
 			w.alter(t.Name, "ALTER %s SET DEFAULT NULL", model.LegacyColumn)
 		}
-		w.Add(AddConstraint(t.Name, t.LegacyKey, "UNIQUE USING INDEX "+ident(legacyIndex(t))))
+		if !t.Partitioned {
+			w.Add(AddConstraint(t.Name, t.LegacyKey, "UNIQUE USING INDEX "+ident(legacyIndex(t))))
+		}
 		w.Add("COMMENT ON COLUMN " + t.SQL() + "." + model.LegacyColumn + " IS NULL")
 	}
 }
@@ -82,6 +91,7 @@ func (s *steps) tidy() {
 		w.Try(sqltext.RenderBlock(templates, "drop_lone_functions", struct{}{}))
 		w.Add("DROP FUNCTION IF EXISTS " + trigger.HelperFunctions)
 		w.Add("DROP TABLE IF EXISTS snowkey.claims, snowkey.gathered")
+		w.bringPartitionsHome()
 		for _, schema := range w.plan.OwnSchemas {
 			w.Try(DropSchema(schema))
 		}

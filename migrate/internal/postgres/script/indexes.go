@@ -54,21 +54,27 @@ func legacyColumns(t *model.Table) []string {
 
 // buildStep makes an index that is like x, but for its name and definition.
 func buildStep(t *model.Table, name string, x *model.Index, def string) Step {
-	if x.Tablespace != "" {
-		head, predicate, partial := sqltext.Cut(def, "WHERE")
-		def = head + " TABLESPACE " + ident(x.Tablespace)
-		if partial {
-			def += " WHERE" + predicate
-		}
-	}
 	return Step{
 		Name:     "index " + t.Sibling(name).SQL(),
 		Title:    "index " + t.String() + " for " + sqltext.Display(x.Name),
 		Kind:     Build,
-		SQL:      []string{CreateIndex(t.Name, name, x.Unique, "CONCURRENTLY ", def)},
+		SQL:      []string{CreateIndex(t.Name, name, x.Unique, "CONCURRENTLY ", inTablespace(def, x.Tablespace))},
 		Advice:   "correct the cause and run the command again, or roll back",
 		Table:    t,
 		Index:    t.Sibling(name),
 		Stricter: x.Deferral != "",
 	}
+}
+
+// inTablespace adds a tablespace, if there is one, to an index's definition.
+func inTablespace(def, tablespace string) string {
+	if tablespace == "" {
+		return def
+	}
+	head, predicate, partial := sqltext.Cut(def, "WHERE")
+	def = head + " TABLESPACE " + ident(tablespace)
+	if partial {
+		def += " WHERE" + predicate
+	}
+	return def
 }

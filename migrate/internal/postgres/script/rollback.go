@@ -42,6 +42,10 @@ func (s *steps) restore(t *model.Table, hasTwins bool) {
 		w.dropViews(step.Views...)
 		w.Add(trigger.Drop(t)...)
 		w.unguardTriggers(t, model.UUID)
+		if t.Partitioned {
+			w.keepOnly(t, model.UUID)
+			return
+		}
 		w.dropBigints(t)
 	})
 }
@@ -59,7 +63,7 @@ func (w *writer) dropBigints(t *model.Table) {
 // dropExtraIndexes drops the indexes that a restored foreign key could take for its parent's, and
 // that the rollback must drop later. In the bigint shape the spare stays, to become the primary key.
 func (w *writer) dropExtraIndexes(parent *model.Table, shape model.Shape) {
-	if parent == nil || parent.PrimaryKey() == nil {
+	if parent == nil || parent.Partitioned || parent.PrimaryKey() == nil {
 		return
 	}
 	spare, legacy := spare(parent.PrimaryKey()), legacyIndex(parent)

@@ -31,11 +31,15 @@ func Start(p *model.Plan) ([]Step, error) {
 	}
 	// Indexes come after the backfill: with one on a twin, no batch could update rows in place.
 	for _, t := range p.Tables {
+		if t.Partitioned {
+			s.completeFamily(t)
+			continue
+		}
 		s.write(slowStep(StepValidate, "validate", t), func(w *writer) { w.proveFilled(t) })
 		s.buildIndexes(t)
 		s.write(briefStep(StepTighten, "finish", t), func(w *writer) { w.tighten(t) })
 		s.addTwinChecks(t)
-		s.write(slowStep("analyze", "analyze", t), func(w *writer) { w.analyzeTwins(t) })
+		s.write(slowStep("analyze", "analyze", t), func(w *writer) { w.Add(analyzeTwins(t)) })
 	}
 	s.add(Step{Name: "verify", Title: "verify", Kind: Verify})
 	slots := slotsToCreateView * (len(p.Tables) + len(p.Views))
@@ -55,6 +59,7 @@ func (w *writer) addTwins(t *model.Table) {
 	for _, c := range t.Columns {
 		w.addTwin(t, c)
 	}
+	w.addFamilyTwins(t)
 	w.TryAll(trigger.Install(w.plan, t))
 	w.handOver()
 	for _, g := range t.Triggers {
@@ -71,6 +76,7 @@ func (w *writer) addTwin(t *model.Table, c *model.Column) {
 		w.alter(t.Name, "ALTER %s SET DEFAULT '{}'", twin)
 	}
 	switch {
+	case t.Partitioned: // See twinNotNulls.
 	case c.NotNullName != "":
 		w.addNamedNotNull(t, c)
 	case c.NotNull:
@@ -137,16 +143,22 @@ func (s *steps) addTwinChecks(t *model.Table) {
 	s.write(briefStep("add checks", "add the checks of", t), func(w *writer) {
 		for _, k := range t.Checks {
 			twin := model.Interim(k.Name, "new", k.Serial)
-			// Format 1 added it together with the columns.
-			w.alter(t.Name, "DROP CONSTRAINT IF EXISTS %s", twin)
-			w.Add(AddConstraint(t.Name, twin, k.TwinDef+" NOT VALID"))
-			w.commentOnConstraint(t.Name, twin, k.Comment)
+			for _, table := range holdersOf(t, k.Name) {
+				// Format 1 added it together with the columns.
+				w.alter(table, "DROP CONSTRAINT IF EXISTS %s", twin)
+				w.Add(AddConstraint(table, twin, k.TwinDef+" NOT VALID"))
+				w.commentOnConstraint(table, twin, k.Comment)
+			}
 		}
 	})
-	s.write(slowStep("validate checks", "validate the checks of", t), func(w *writer) {
-		for _, k := range t.Checks {
-			if k.Valid {
-				w.alter(t.Name, "VALIDATE CONSTRAINT %s", model.Interim(k.Name, "new", k.Serial))
+	validate := slowStep("validate checks", "validate the checks of", t)
+	validate.Families = familiesOf(s.plan, []model.Name{t.Name})
+	s.write(validate, func(w *writer) {
+		for _, k := range model.Filter(t.Checks, func(k *model.Check) bool { return k.Valid }) {
+			twin := model.Interim(k.Name, "new", k.Serial)
+			w.validateOnLeaves(t, twin)
+			for _, table := range holdersOf(t, twin) {
+				w.alter(table, "VALIDATE CONSTRAINT %s", twin)
 			}
 		}
 	})
@@ -166,16 +178,15 @@ func (w *writer) tryTwinCheck(k *model.Check) {
 }
 
 // analyzeTwins gathers statistics on the twins, or on the whole table if an index has expressions.
-func (w *writer) analyzeTwins(t *model.Table) {
+func analyzeTwins(t *model.Table) string {
 	if slices.ContainsFunc(t.Indexes, (*model.Index).HasExpressions) {
-		w.Add("ANALYZE " + t.SQL())
-		return
+		return "ANALYZE " + t.SQL()
 	}
 	var twins []string
 	for _, c := range t.Columns {
 		twins = append(twins, c.BigintTwin())
 	}
-	w.Add("ANALYZE " + t.SQL() + " (" + sqltext.Idents(twins) + ")")
+	return "ANALYZE " + t.SQL() + " (" + sqltext.Idents(twins) + ")"
 }
 
 func (w *writer) publishBigints() {

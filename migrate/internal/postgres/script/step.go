@@ -55,6 +55,12 @@ type Step struct {
 	Stricter bool
 	Parts    model.Piece
 	To       model.Shape
+
+	// Families lists the partitioned tables that it alters. If there are any, it is run as Fit returns it.
+	Families []*model.Table
+	Chores   []Chore
+	plan     *model.Plan
+	writeSQL func(*writer)
 }
 
 // The steps that other steps ask about.
@@ -76,7 +82,10 @@ const (
 func TableStep(verb string, t *model.Table) string { return fmt.Sprint(verb, " ", t.Serial) }
 
 func briefStep(verb, title string, t *model.Table) Step {
-	return Step{Name: TableStep(verb, t), Title: title + " " + t.String(), Tables: []model.Name{t.Name}}
+	return Step{
+		Name: TableStep(verb, t), Title: title + " " + t.String(),
+		Tables: []model.Name{t.Name}, Slots: slotsToAlterPartition * len(t.Partitions),
+	}
 }
 
 func slowStep(verb, title string, t *model.Table) Step {
@@ -94,10 +103,9 @@ func (s *steps) add(step Step) { s.list = append(s.list, step) }
 
 // write adds a step, with the statements that writeSQL writes.
 func (s *steps) write(step Step, writeSQL func(*writer)) {
-	w := &writer{plan: s.plan}
-	writeSQL(w)
-	var err error
-	step.SQL, err = w.Result()
+	step.plan, step.writeSQL = s.plan, writeSQL
+	step.Families = append(step.Families, familiesOf(s.plan, step.Tables)...)
+	step, err := step.Fit()
 	s.err = cmp.Or(s.err, err)
 	s.add(step)
 }

@@ -23,13 +23,25 @@ func newSwap(p *model.Plan, to model.Shape, now model.Shapes) swap {
 	return s
 }
 
-// take returns those of a piece's parts that are still to be swapped, and notes that they now are.
-func (s swap) take(piece model.Piece) model.Piece {
-	left := model.Filter(piece, func(part model.ObjectID) bool { return s.shapes[part] != s.to })
-	for _, part := range left {
+// left returns those of a piece's parts that are still to be swapped.
+func (s swap) left(piece model.Piece) model.Piece {
+	return model.Filter(piece, func(part model.ObjectID) bool { return s.shapes[part] != s.to })
+}
+
+// take notes that parts have been swapped.
+func (s swap) take(parts model.Piece) {
+	for _, part := range parts {
 		s.shapes[part] = s.to
 	}
-	return left
+}
+
+// at returns a copy that later pieces do not change, and that knows only the given tables.
+func (s swap) at(tables []model.Name) swap {
+	copied := swap{to: s.to, shapes: map[model.ObjectID]model.Shape{}}
+	for _, table := range tables {
+		copied.shapes[model.TableID(table)] = s.shapes[model.TableID(table)]
+	}
+	return copied
 }
 
 // columnName returns the name of the column that the swap brings in, after the pieces so far.
@@ -44,12 +56,15 @@ func (s swap) columnName(t *model.Table, column string) string {
 // swapPiece adds the transaction that swaps what is left of a piece. All that is bound to a column by
 // number is dropped, and made again by name.
 func (s *steps) swapPiece(swap swap, piece model.Piece, whole bool) {
-	step := Step{Title: pieceTitle(piece, whole, swap.to), Kind: Swap, Parts: swap.take(piece), To: swap.to}
+	step := Step{Title: pieceTitle(piece, whole, swap.to), Kind: Swap, Parts: swap.left(piece), To: swap.to}
 	step.Advice = "this step changed nothing; correct the cause, which may be in --cutover-sql or --rollback-sql, " +
 		"and run the command again"
 	only := s.plan.Only(step.Parts)
 	step.Views, step.Tables = viewsToLock(only, swap.to, whole), tablesToLock(only)
-	step.Slots = slotsToSwap(only)
+	step.Slots = slotsToSwap(s.plan, only)
+	before := swap.at(step.Tables)
+	swap.take(step.Parts)
+	after := swap.at(step.Tables)
 	s.write(step, func(w *writer) {
 		w.dropViews(Wrappers(only, swap.to)...)
 		if swap.to == model.UUID {
@@ -61,7 +76,7 @@ func (s *steps) swapPiece(swap swap, piece model.Piece, whole bool) {
 			w.swapTable(t, swap.to)
 		}
 		w.runSuppliedSQL(only.Choices.SQLFor(swap.to))
-		w.createDependents(only, swap)
+		w.createDependents(only, before, after)
 		w.alterFunctions(only.Functions)
 	})
 }
@@ -132,7 +147,7 @@ func (w *writer) dropDependents(only *model.Plan) {
 		w.Add("DROP " + statistics(x))
 	}
 	for _, k := range only.ForeignKeys {
-		w.alter(k.On, "DROP CONSTRAINT %s", k.Name)
+		w.dropForeignKey(k)
 	}
 	for _, t := range only.Tables {
 		for _, g := range t.Triggers {
@@ -141,14 +156,15 @@ func (w *writer) dropDependents(only *model.Plan) {
 	}
 }
 
-func (w *writer) createDependents(only *model.Plan, swap swap) {
+// createDependents takes the swap as it stands before the piece, and after it.
+func (w *writer) createDependents(only *model.Plan, before, swap swap) {
 	for _, t := range only.Tables {
 		for _, g := range t.Triggers {
 			w.createGuardedTrigger(t, g, swap.to)
 		}
 	}
 	for _, k := range only.ForeignKeys {
-		w.createForeignKey(k, swap)
+		w.createForeignKey(k, before, swap)
 	}
 	for _, x := range only.Statistics {
 		w.Add(x.DefFor(swap.to))
@@ -171,16 +187,17 @@ func (w *writer) createDependents(only *model.Plan, swap swap) {
 // createForeignKey makes a foreign key on the incoming columns, whatever they are called by now.
 // Only one of a key's two forms exists at a time, so that writers pay for one. The new one is enforced
 // from this commit on, and is validated afterwards against rows that were just verified.
-func (w *writer) createForeignKey(k *model.ForeignKey, swap swap) {
+func (w *writer) createForeignKey(k *model.ForeignKey, before, after swap) {
 	child, parent := w.plan.Table(k.On), w.plan.Table(k.Parent)
-	if swap.to == model.UUID {
-		w.dropExtraIndexes(parent, swap.shapes[model.TableID(k.Parent)])
+	if after.to == model.UUID {
+		w.dropExtraIndexes(parent, after.shapes[model.TableID(k.Parent)])
 	}
-	def := sqltext.RenameInForeignKey(k.Def,
-		func(column string) string { return swap.columnName(child, column) },
-		func(column string) string { return swap.columnName(parent, column) })
-	w.Add(AddConstraint(k.On, k.Name, def+" NOT VALID"))
-	w.commentOnConstraint(k.On, k.Name, k.Comment)
+	def := func(swap swap) string {
+		return sqltext.RenameInForeignKey(k.Def,
+			func(column string) string { return swap.columnName(child, column) },
+			func(column string) string { return swap.columnName(parent, column) })
+	}
+	w.addForeignKey(k, def(after), interimKinds[after.to], def(before))
 }
 
 func statistics(x *model.Statistic) string {

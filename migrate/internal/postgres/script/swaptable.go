@@ -7,6 +7,7 @@ import (
 
 // swapTable exchanges the names of a table's columns and their twins, and of what is built on them.
 func (w *writer) swapTable(t *model.Table, to model.Shape) {
+	w.swapFamily(t, to)
 	for _, c := range t.Columns {
 		w.swapColumn(t, c, to)
 	}
@@ -14,7 +15,9 @@ func (w *writer) swapTable(t *model.Table, to model.Shape) {
 		w.swapConstraint(t, k.Name, k.Serial, to)
 	}
 	for _, x := range t.Indexes {
-		w.swapIndex(t, x, to)
+		if !t.Partitioned {
+			w.swapIndex(t, x, to)
+		}
 	}
 	w.TryAll(trigger.AfterSwap(w.plan, t, to))
 	w.handOver()
@@ -32,7 +35,7 @@ func swapNames(name string, serial int, to model.Shape) (incoming, outgoing stri
 func (w *writer) swapColumn(t *model.Table, c *model.Column, to model.Shape) {
 	w.Add(RenameColumn(t.Name, c.Name, c.Twin(to)))
 	w.Add(RenameColumn(t.Name, c.Twin(to.Other()), c.Name))
-	if c.NotNullName != "" {
+	if c.NotNullName != "" && !t.Partitioned {
 		w.swapConstraint(t, c.NotNullName, c.Num, to)
 	}
 	switch {

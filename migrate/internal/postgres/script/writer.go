@@ -18,7 +18,8 @@ var ident = sqltext.Ident
 // writer collects the statements of one step.
 type writer struct {
 	sqltext.Statements
-	plan *model.Plan
+	plan   *model.Plan
+	chores []Chore
 }
 
 // alter writes an ALTER TABLE whose action has a %s for each name.

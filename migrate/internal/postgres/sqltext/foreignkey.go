@@ -1,5 +1,7 @@
 package sqltext
 
+import "slices"
+
 // RenameInForeignKey passes each column of a foreign key's definition through child or parent. The
 // definition has up to three lists: the child's columns, the parent's, and the child's that a delete sets.
 func RenameInForeignKey(def string, child, parent func(column string) string) string {
@@ -23,4 +25,13 @@ func RenameInForeignKey(def string, child, parent func(column string) string) st
 		}
 	}
 	return join(tokens)
+}
+
+// ToPrimaryKey takes the parent's columns out of a foreign key's definition, so that it rests on the
+// parent's primary key and on no other index of those columns.
+func ToPrimaryKey(def string) string {
+	head, rest, _ := Cut(def, "REFERENCES")
+	tokens := scan(rest)
+	first, last := slices.Index(tokens, "("), slices.Index(tokens, ")")
+	return head + "REFERENCES" + join(slices.Delete(tokens, first, last+1))
 }

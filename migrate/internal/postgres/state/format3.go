@@ -10,6 +10,8 @@ type plan3 struct {
 	// ViewDefaults has an entry for each table that needs one, under the table's serial.
 	ViewDefaults map[int]map[string]string `json:"view_defaults,omitempty"`
 	NotNulls     []notNull3                `json:"not_nulls,omitempty"`
+	// Partitions has an entry for each partitioned table, under the table's serial.
+	Partitions map[int][]name1 `json:"partitions,omitempty"`
 }
 
 func encodePlan3(p *model.Plan) plan3 {
@@ -18,6 +20,7 @@ func encodePlan3(p *model.Plan) plan3 {
 		Domains:      p.Domains,
 		ViewDefaults: encodeViewDefaults(p.Tables),
 		NotNulls:     encodeNotNulls(p.Tables),
+		Partitions:   encodePartitions(p),
 	}
 }
 
@@ -26,6 +29,7 @@ func (p plan3) decode() *model.Plan {
 	p.decodeDomains(plan)
 	p.decodeViewDefaults(plan)
 	p.decodeNotNulls(plan)
+	p.decodePartitions(plan)
 	return plan
 }
 
@@ -79,5 +83,21 @@ func (p plan3) decodeNotNulls(plan *model.Plan) {
 		if c := plan.Table(model.Name(k.Table)).Column(k.Column); c != nil {
 			c.NotNullNoInherit, c.NotNullComment = k.NoInherit, k.Comment
 		}
+	}
+}
+
+func encodePartitions(p *model.Plan) map[int][]name1 {
+	stored := map[int][]name1{}
+	for _, t := range p.PartitionedTables() {
+		stored[t.Serial] = each(t.Partitions, func(name model.Name) name1 { return name1(name) })
+	}
+	return stored
+}
+
+func (p plan3) decodePartitions(plan *model.Plan) {
+	for _, t := range plan.Tables {
+		var stored []name1
+		stored, t.Partitioned = p.Partitions[t.Serial]
+		t.Partitions = each(stored, func(name name1) model.Name { return model.Name(name) })
 	}
 }

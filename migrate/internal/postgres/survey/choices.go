@@ -145,6 +145,8 @@ func findTables(tables []*table, path []string) ([]*table, error) {
 		return nil, errors.New("no such table in this database: check the spelling and the DSN")
 	case len(found) > 1 && name != wildcard:
 		return nil, fmt.Errorf("that could be %s or %s: write the full name", found[0].Name, found[1].Name)
+	case found[0].root != nil && name != wildcard:
+		return nil, fmt.Errorf("that is a partition, and goes with its table: name %s", found[0].root.Name)
 	}
 	return found, nil
 }

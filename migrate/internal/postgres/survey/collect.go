@@ -30,6 +30,7 @@ func (s *survey) planTable(t *table) *model.Table {
 	planned := &model.Table{
 		Name: t.Name, Serial: len(s.Plan.Tables) + 1, Owner: t.Owner, Grants: t.Grants,
 		BeforeTriggers: len(t.BeforeTriggers) > 0, Rows: t.Rows,
+		Partitioned: t.Partitioned, Partitions: t.partitionNames(),
 	}
 	for _, c := range t.columns {
 		planned.AllColumns = append(planned.AllColumns, c.Name)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -18,8 +17,6 @@ var lateReference = kind{
 	"Convert it yourself through snowkey.map, or accept that; " +
 		"before the cutover, rolling back and starting again takes it in.",
 }
-
-var ourName = regexp.MustCompile(model.OursPattern)
 
 // bigintIsFilled has, for each type of bigints, the test for a value that could be an ID.
 var bigintIsFilled = map[string]string{"bigint": "%s <> 0", "bigint[]": "0 <> ANY (%s)"}
@@ -57,7 +54,8 @@ func (c *column) couldHold(shape model.Shape) bool {
 // catalogs to show it: columns that hold its keys and, for the cutover, functions and leases. It adds
 // the user's new decisions to the plan. The caller must roll tx back.
 func Latecomers(
-	ctx context.Context, tx pgx.Tx, plan *model.Plan, shape model.Shape, cutover bool, decided model.Choices,
+	ctx context.Context, tx pgx.Tx, plan *model.Plan, detached []model.Name,
+	shape model.Shape, cutover bool, decided model.Choices,
 ) ([]model.Finding, error) {
 	db, err := open(ctx, tx, nil)
 	if err != nil {
@@ -72,6 +70,9 @@ func Latecomers(
 		plan.Settled = append(plan.Settled, c.String())
 	}
 	for _, c := range s.unsettled(shape) {
+		if slices.Contains(detached, c.table.Name) {
+			continue // It migrates with the table that it has left.
+		}
 		holdsKeys, err := s.holdsKeys(ctx, c, shape)
 		if err != nil {
 			return nil, fmt.Errorf("look for keys in %s: %w", c, err)
@@ -87,6 +88,7 @@ func Latecomers(
 		plan.Choices.Accept = slices.Concat(stored, decided.Accept)
 		err = errors.Join(s.checkFunctions(ctx), s.checkLayout(ctx))
 		plan.Choices.Accept = stored
+		err = errors.Join(err, s.checkLatePartitions(ctx))
 	}
 	return s.Blockers, err
 }
@@ -101,7 +103,7 @@ func (s *survey) unsettled(shape model.Shape) []*column {
 		settled[c.Table.Dot(c.Column)] = true
 	}
 	return s.columns(func(c *column) bool {
-		isOurs := c.Name == model.LegacyColumn || ourName.MatchString(c.Name)
+		isOurs := c.Name == model.LegacyColumn || model.IsOurs(c.Name)
 		return c.couldHold(shape) && len(c.parents) == 0 && c.table.Readable && !settled[c.String()] && !isOurs
 	})
 }

@@ -30,6 +30,12 @@ func (s *survey) rehearse(ctx context.Context) error {
 		if err := s.onStage(ctx, func(st *stage) error { return st.rehearseTable(ctx, t) }); err != nil {
 			return fmt.Errorf("rehearse %s on a clone: %w", t.Name, err)
 		}
+		if !t.Partitioned {
+			continue
+		}
+		if err := s.onStage(ctx, func(st *stage) error { return st.rehearseOwnIndexes(ctx, t.planned) }); err != nil {
+			return fmt.Errorf("rehearse the partitions of %s on a clone: %w", t.Name, err)
+		}
 	}
 	for _, v := range s.Plan.Views {
 		if err := s.onStage(ctx, func(st *stage) error { return st.rehearseView(ctx, v) }); err != nil {

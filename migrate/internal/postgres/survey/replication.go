@@ -24,12 +24,12 @@ func (s *survey) checkReplication(ctx context.Context) error {
 	warned := map[string]bool{}
 	for _, p := range published {
 		object := "publication " + p.Publication
-		switch {
-		case s.planned(p.Name) == nil:
+		switch t := s.byName[p.Name]; {
+		case t == nil || t.top().planned == nil:
 		case p.ListsColumns:
 			s.block(publishedColumns, object,
 				"lists columns of "+p.String()+", and would fail every UPDATE after the cutover")
-		case p.Updates && !s.byName[p.Name].HasReplicaIdentity:
+		case p.Updates && !t.HasReplicaIdentity:
 			s.block(replicaIdentity, object,
 				"publishes "+p.String()+", which has no replica identity and so cannot be updated")
 		case !warned[p.Publication]:

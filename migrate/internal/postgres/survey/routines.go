@@ -103,12 +103,13 @@ func (s *survey) routineSchema() *routine.Schema {
 		path := sqltext.Path(domain)
 		schema.Domains[path[len(path)-1]] = base
 	}
+	schema.HasPartitions = len(s.Plan.PartitionedTables()) > 0
 	planned := map[model.Name]*model.Table{}
 	for _, t := range s.Plan.Tables {
 		planned[t.Name] = t
 	}
 	for _, t := range s.tables {
-		schema.Relations[t.Rel] = append(schema.Relations[t.Rel], tableRelation(t, planned[t.Name]))
+		schema.Relations[t.Rel] = append(schema.Relations[t.Rel], tableRelation(t, planned[t.top().Name]))
 	}
 	for _, v := range s.Plan.Views {
 		schema.Relations[v.On.Rel] = append(schema.Relations[v.On.Rel], viewRelation(v))
@@ -119,7 +120,7 @@ func (s *survey) routineSchema() *routine.Schema {
 func tableRelation(t *table, planned *model.Table) *routine.Relation {
 	relation := &routine.Relation{Name: t.Name, Changes: planned != nil}
 	for _, c := range t.columns {
-		if ourName.MatchString(c.Name) {
+		if model.IsOurs(c.Name) {
 			continue
 		}
 		relation.Columns = append(relation.Columns, routine.Column{

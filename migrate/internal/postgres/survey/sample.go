@@ -71,9 +71,6 @@ func (db *database) sample(ctx context.Context, c *column) (*sample, error) {
 // one kind.
 func (db *database) sampleValues(ctx context.Context, c *column, width int) ([]string, error) {
 	percent := min(100, 100*sampleBytes/float64(max(c.table.Bytes, 1)))
-	if c.table.Partitioned {
-		percent = 1 // Its size is in its partitions.
-	}
 	join, value, order := c.sampled()
 	selection := fmt.Sprintf("SELECT left(%s::text, %d) FROM %s", value, width, c.table.SQL())
 	notBlank := fmt.Sprintf(`%s::text COLLATE "C" NOT IN ('', '%s')`, value, expr.ZeroUUID)

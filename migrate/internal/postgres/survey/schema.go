@@ -16,6 +16,11 @@ type table struct {
 	columns []*column
 	// planned is set once the table is known to have a migrating column.
 	planned *model.Table
+	// root is set on a partition, and is its topmost partitioned table. That has its partitions at any
+	// depth, and a family, which holds itself and the foreign tables too.
+	root       *table
+	partitions []*table
+	family     []*catalog.Partition
 }
 
 // column is a column with its place among the foreign keys, and with what has been decided about it.
@@ -68,10 +73,15 @@ func (db *database) readSchema(ctx context.Context) error {
 		db.byName[t.Name] = t
 		byOID[t.OID] = t
 	}
+	if err := db.readPartitions(ctx, byOID); err != nil {
+		return err
+	}
 	links, err := catalog.Links(ctx, db.tx)
 	for _, link := range links {
 		if t := byOID[link.TableOID]; t != nil {
-			t.connect(link, byOID[link.ParentOID])
+			// A single partition's foreign key tells what its table's column refers to, but does not guard it.
+			link.Valid = link.Valid && t.root == nil
+			t.top().connect(link, byOID[link.ParentOID].top())
 		}
 	}
 	return err
@@ -114,12 +124,12 @@ func (db *database) forgetDecisions() {
 }
 
 // columns returns the columns that match. A partition's are left out, since its parent's stand for
-// them, unless they have foreign keys of their own.
+// them.
 func (db *database) columns(match func(*column) bool) []*column {
 	var found []*column
 	for _, t := range db.tables {
 		for _, c := range t.columns {
-			if (!t.Partition || len(c.parents) > 0) && match(c) {
+			if !t.Partition && match(c) {
 				found = append(found, c)
 			}
 		}

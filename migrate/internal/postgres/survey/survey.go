@@ -98,6 +98,7 @@ func (db *database) survey(ctx context.Context, c model.Choices, bits model.Bits
 		// These look for what stands in the way.
 		s.checkValues,
 		s.checkTables,
+		s.checkPartitions,
 		s.checkColumns,
 		s.checkDomains,
 		s.checkUnvalidated,

@@ -62,8 +62,8 @@ func (s *survey) checkTable(t *table, managed string) {
 	switch {
 	case managed != "":
 		refuse(extensionTable, "is a "+managed+unsupported)
-	case t.Partitioned || t.Partition || t.Inherits:
-		refuse(partitionedTable, "is a partitioned or inherited table"+unsupported)
+	case t.Inherits && !t.Partitioned:
+		refuse(partitionedTable, "is an inherited table"+unsupported)
 	case t.Typed:
 		refuse(typedTable, "is a typed table, which cannot gain columns")
 	case !t.Owned:

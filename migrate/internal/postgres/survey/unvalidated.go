@@ -12,7 +12,11 @@ var brokenConstraint = kind{"broken_constraint", "Correct those rows, or drop it
 
 // checkUnvalidated finds rows that break a NOT VALID constraint, because no update of them can succeed.
 func (s *survey) checkUnvalidated(ctx context.Context) error {
-	constraints, err := catalog.UnvalidatedOn(ctx, s.tx, s.migratingNames())
+	tables := s.migratingNames()
+	for _, t := range s.Plan.Tables {
+		tables = append(tables, t.Partitions...)
+	}
+	constraints, err := catalog.UnvalidatedOn(ctx, s.tx, tables)
 	if err != nil {
 		return err
 	}

@@ -36,6 +36,8 @@ type lookup struct {
 	HoldsKey bool
 	// MayFailOutside is set if an expression of the index may fail on a row that its predicate excludes.
 	MayFailOutside bool
+	// Partitioned is set if a ctid alone does not identify a row.
+	Partitioned bool
 }
 
 // indexKey is a column or an expression of an index.
@@ -85,6 +87,7 @@ func newLookup(t *model.Table, x *model.Index, shape model.Shape) lookup {
 		NullsEqual:     x.NullsEqual,
 		HoldsKey:       key != nil && key.Owns && slices.Contains(x.Columns, key.Name),
 		MayFailOutside: x.Predicate != "" && x.HasExpressions(),
+		Partitioned:    t.Partitioned,
 	}
 	for i, sql := range x.Keys {
 		migrates := slices.ContainsFunc(x.Uses, func(column string) bool {

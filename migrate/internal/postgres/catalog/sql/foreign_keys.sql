@@ -1,4 +1,4 @@
--- The given foreign keys, less the copies that partitions get.
+-- The given foreign keys, less the copies that partitions get, and those whose names match "ours".
 SELECT k.oid, n.nspname AS schema, c.relname AS rel, conname AS name,
     regexp_replace(pg_get_constraintdef(k.oid), ' NOT VALID$', '') AS def,
     coalesce(obj_description(k.oid, 'pg_constraint'), '') AS comment,
@@ -16,5 +16,5 @@ SELECT k.oid, n.nspname AS schema, c.relname AS rel, conname AS name,
 FROM pg_constraint k
 JOIN pg_class c ON c.oid = conrelid JOIN pg_namespace n ON n.oid = c.relnamespace
 JOIN pg_class p ON p.oid = confrelid JOIN pg_namespace pn ON pn.oid = p.relnamespace
-WHERE k.oid = ANY (@oids::oid[]) AND conparentid = 0
+WHERE k.oid = ANY (@oids::oid[]) AND conparentid = 0 AND conname !~ @ours
 ORDER BY n.nspname, c.relname, conname

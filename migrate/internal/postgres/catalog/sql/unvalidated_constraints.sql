@@ -10,7 +10,7 @@ FROM unnest(@schemas::name[], @rels::name[]) named (schema, rel)
 JOIN pg_namespace n ON nspname = schema
 JOIN pg_class c ON relnamespace = n.oid AND relname = rel
 JOIN pg_constraint k ON conrelid = c.oid
-WHERE contype IN ('c', 'n') AND NOT convalidated
+WHERE contype IN ('c', 'n') AND NOT convalidated AND NOT (relispartition AND coninhcount > 0)
     -- Only PostgreSQL 18 has this column.
     AND to_jsonb(k) ->> 'conenforced' IS DISTINCT FROM 'false'
 ORDER BY 1, 2, 3

@@ -55,3 +55,8 @@ WHERE (classid, objid) NOT IN (
     SELECT r.tableoid, r.oid FROM wanted JOIN pg_rewrite r ON ev_class = relation AND rulename = '_RETURN'
     WHERE kind = 'own view'
 )
+-- Partitions come and go with their copies of foreign keys. $4 matches early keys, and $5 lists detached tables.
+AND NOT EXISTS (
+    SELECT FROM pg_constraint WHERE classid = tableoid AND oid = objid AND contype = 'f'
+        AND (conparentid <> 0 OR conname ~ $4 OR conrelid IN (SELECT to_regclass(unnest($5::text[])))))
+AND identity IS NOT NULL

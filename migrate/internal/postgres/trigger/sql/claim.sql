@@ -36,7 +36,7 @@ claim.go says why. The two FROM items that it is written with are in lookup.sql.
                 -- After a wait, PostgreSQL tests the row's new version, which may have left the index.
                 PERFORM FROM {{.Table.SQL}} stored WHERE stored.ctid = (
                     SELECT stored.ctid FROM {{template "proposed" .}},
-                    {{template "stored" .}} LIMIT 1)
+                    {{template "stored" .}} LIMIT 1){{if .Partitioned}} AND stored.tableoid = TG_RELID{{end}}
                 {{- else}}
                 PERFORM FROM {{template "proposed" .}},
                     {{template "stored" .}}

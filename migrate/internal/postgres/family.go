@@ -1,0 +1,209 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgerrcode"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/conn"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
+)
+
+// familyRounds bounds how often work on a family begins again because the family has changed.
+const familyRounds = 10
+
+var errFamilyChanged = errors.New("partitions keep coming and going: run the command again")
+
+// hasVanished reports whether an error may only mean that a member of a family was dropped meanwhile.
+func hasVanished(err error) bool {
+	return conn.HasCode(err, pgerrcode.UndefinedTable, pgerrcode.UndefinedObject, pgerrcode.InternalError)
+}
+
+// isGone reports whether a member of a family has been dropped, which explains any error in work on it.
+func (s *session) isGone(ctx context.Context, member model.Name) (gone bool) {
+	return s.conn.QueryRow(ctx, "SELECT to_regclass($1) IS NULL", member.SQL()).Scan(&gone) == nil && gone
+}
+
+// giveWay runs long work, which may have to begin again if the plan has partitioned tables.
+func (s *session) giveWay(ctx context.Context, work func() error) error {
+	if len(s.Plan.PartitionedTables()) == 0 {
+		return work()
+	}
+	return s.conn.GiveWay(ctx, work)
+}
+
+// familiesWithTwins returns the partitioned tables that have their twins now.
+func (s *session) familiesWithTwins() []*model.Table {
+	return model.Filter(s.Plan.PartitionedTables(), s.hasTwins)
+}
+
+// readFamiliesIn reads the families of some partitioned tables into the plan.
+func (s *session) readFamiliesIn(ctx context.Context, tx pgx.Tx, tables []*model.Table) (err error) {
+	for _, t := range tables {
+		if t.Family, err = catalog.ReadFamily(ctx, tx, s.Plan, t, s.shapeOfTable(t), s.hasTwins(t)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readFamilies is readFamiliesIn with no lock held, so that a member may be dropped as it reads.
+func (s *session) readFamilies(ctx context.Context, tables []*model.Table) error {
+	for round := 1; len(tables) > 0; round++ {
+		err := s.conn.Inspect(ctx, func(tx pgx.Tx) error { return s.readFamiliesIn(ctx, tx, tables) })
+		if !hasVanished(err) || round == familyRounds {
+			return err
+		}
+	}
+	return nil
+}
+
+// readSettledFamilies waits for any DETACH CONCURRENTLY. Until that ends, its partition is neither reached
+// by a statement on the partitioned table nor open to one of its own.
+func (s *session) readSettledFamilies(ctx context.Context, tables []*model.Table) error {
+	for began := time.Now(); ; {
+		if err := s.readFamilies(ctx, tables); err != nil {
+			return err
+		}
+		m := detaching(tables)
+		if m == nil {
+			return nil
+		}
+		if time.Since(began) > s.conn.LockWait {
+			return fmt.Errorf("%s is half detached: run ALTER TABLE %s DETACH PARTITION %[1]s FINALIZE, "+
+				"and then this command again", m.Name, m.Parent.Name)
+		}
+		if err := conn.Sleep(ctx, s.conn.LockTimeout); err != nil {
+			return err
+		}
+	}
+}
+
+func detaching(tables []*model.Table) *model.Member {
+	for _, t := range tables {
+		if i := slices.IndexFunc(t.Family, func(m *model.Member) bool { return m.Detaching }); i >= 0 {
+			return t.Family[i]
+		}
+	}
+	return nil
+}
+
+// runLocked runs a Brief or a Swap step, whose SQL is followed by the bookkeeping.
+func (s *session) runLocked(ctx context.Context, step script.Step, work conn.Locked, bookkeeping ...string) error {
+	work.Views, work.Tables, work.SQL = step.Views, step.Tables, slices.Concat(step.SQL, bookkeeping)
+	if len(step.Families) == 0 {
+		return s.conn.RunLocked(ctx, work)
+	}
+	for round := 1; ; round++ {
+		if _, err := s.runChoresOf(ctx, step); err != nil {
+			return err
+		}
+		err := s.conn.RunOnPartitions(ctx, work, func(tx pgx.Tx) ([]string, []model.Name, error) {
+			sql, members, err := s.fitUnderLock(ctx, tx, step)
+			return append(sql, bookkeeping...), members, err
+		})
+		if round == familyRounds || !errors.Is(err, errFamilyChanged) && !hasVanished(err) {
+			return err
+		}
+	}
+}
+
+// runSlow runs a Slow step, and then the bookkeeping.
+func (s *session) runSlow(ctx context.Context, step script.Step, bookkeeping string) (err error) {
+	if len(step.Families) > 0 {
+		if step, err = s.runChoresOf(ctx, step); err != nil {
+			return err
+		}
+	}
+	return s.giveWay(ctx, func() error { return s.conn.RunWaiting(ctx, append(step.SQL, bookkeeping)...) })
+}
+
+// runChoresOf fits a step to its families as they are now, runs its chores, and returns it.
+func (s *session) runChoresOf(ctx context.Context, step script.Step) (script.Step, error) {
+	if err := s.readSettledFamilies(ctx, step.Families); err != nil {
+		return step, err
+	}
+	step, err := step.Fit()
+	if err != nil {
+		return step, err
+	}
+	return step, s.runChores(ctx, step.Chores)
+}
+
+// fitUnderLock returns a step's statements, and its families' members. A partition that has come since
+// the chores has its own done under the locks, if it is small.
+func (s *session) fitUnderLock(
+	ctx context.Context, tx pgx.Tx, step script.Step,
+) (sql []string, members []model.Name, err error) {
+	if err := s.readFamiliesIn(ctx, tx, step.Families); err != nil {
+		return nil, nil, err
+	}
+	if step, err = step.Fit(); err != nil {
+		return nil, nil, err
+	}
+	isLong := func(chore script.Chore) bool { return chore.UnderLock == nil }
+	if detaching(step.Families) != nil || slices.ContainsFunc(step.Chores, isLong) {
+		return nil, nil, errFamilyChanged
+	}
+	for _, chore := range step.Chores {
+		sql = append(sql, chore.UnderLock...)
+	}
+	for _, t := range step.Families {
+		for _, m := range t.Family {
+			members = append(members, m.Name)
+		}
+	}
+	return append(sql, step.SQL...), members, nil
+}
+
+// runChores passes over a member that has been dropped. Its step finds out if anything is left to do.
+func (s *session) runChores(ctx context.Context, chores []script.Chore) error {
+	for i, chore := range chores {
+		if err := s.runChore(ctx, chore); err != nil && !s.isGone(ctx, chore.On) {
+			return fmt.Errorf("%s: %w", chore.On, err)
+		}
+		s.reportFraction(float64(i+1) / float64(len(chores)))
+	}
+	return nil
+}
+
+func (s *session) runChore(ctx context.Context, chore script.Chore) error {
+	switch chore.Kind {
+	case script.Build:
+		return s.giveWay(ctx, func() error { return s.buildIndex(ctx, chore.Step, func(float64) {}) })
+	case script.Slow:
+		return s.giveWay(ctx, func() error { return s.conn.RunWaiting(ctx, chore.SQL...) })
+	default:
+		asItIs := func(pgx.Tx) ([]string, []model.Name, error) { return chore.SQL, nil, nil }
+		return s.conn.RunOnPartitions(ctx, conn.Locked{Tables: chore.Tables}, asItIs)
+	}
+}
+
+// dropEarlyKeys drops the foreign keys that a swap which gave up has left on the way to the other shape.
+func (s *session) dropEarlyKeys(ctx context.Context, to model.Shape) error {
+	if err := s.readFamilies(ctx, s.familiesWithTwins()); err != nil {
+		return err
+	}
+	return s.runChores(ctx, script.DropEarlyKeys(s.Plan, to))
+}
+
+// detachedTables returns the names of the tables that have been detached from those with twins.
+func (s *session) detachedTables(ctx context.Context, tx pgx.Tx) ([]model.Name, error) {
+	var names []model.Name
+	for _, t := range s.familiesWithTwins() {
+		detached, err := catalog.ReadDetached(ctx, tx, s.Plan, t, true)
+		if err != nil {
+			return nil, err
+		}
+		names = slices.AppendSeq(names, maps.Keys(detached))
+	}
+	return names, nil
+}
