@@ -27,3 +27,19 @@ func TestOneMoreFlagKeepsTheStoredDecisions(t *testing.T) {
 	db.doWith(migrate.Options{Tables: names("carts"), Keep: names("events.actor")}, run)
 	db.want("SELECT data_type FROM information_schema.columns WHERE table_name = 'carts' AND column_name = 'id'", "bigint")
 }
+
+func TestKeptColumnsStayInALaterMigration(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, twoUsers, `CREATE TABLE sessions (id uuid PRIMARY KEY); CREATE TABLE carts (id uuid PRIMARY KEY);
+		INSERT INTO carts VALUES (md5('c')::uuid);
+		CREATE TABLE receipts AS SELECT id AS token, id AS cart, id AS gone FROM carts`)
+	keep := names("sessions.id", "receipts.token", "receipts.cart", "receipts.gone")
+	db.doWith(migrate.Options{Skip: names("carts"), Keep: keep}, run)
+	db.exec("ALTER TABLE receipts DROP gone")
+	_ = db.fails(migrate.Options{Keep: names("carts.id")}, run, "no table with a UUID primary key")
+
+	db.doWith(migrate.Options{Tables: names("carts"), Refs: names("receipts.cart")}, run)
+	if got := db.bigints(); got != "carts.id,receipts.cart,users.id" {
+		t.Errorf("migrated %s", got)
+	}
+}

@@ -2,13 +2,17 @@ package postgres
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/survey"
 )
 
 // needsSurvey reports whether the plan is still open to change.
@@ -33,6 +37,16 @@ func (s *session) choices() (model.Choices, error) {
 		given.Tables, given.Skip = s.Plan.Choices.Tables, s.Plan.Choices.Skip
 	}
 	return given, nil
+}
+
+// withEarlierKeeps returns the columns to keep. Those that a finalized migration kept stay, until
+// --ref names them.
+func (s *session) withEarlierKeeps(ctx context.Context, tx pgx.Tx, c model.Choices) ([]string, error) {
+	if s.Phase != state.Finalized || len(s.Plan.Choices.Keep) == 0 {
+		return c.Keep, nil
+	}
+	earlier, err := survey.StillThere(ctx, tx, without(s.Plan.Choices.Keep, c.Refs))
+	return union(earlier, c.Keep), err
 }
 
 // merge adds the given decisions to the stored ones. Where two are at odds, the given one wins.

@@ -6,6 +6,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/piece"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
 )
 
@@ -38,8 +39,14 @@ func (s *session) cutover(ctx context.Context) error {
 func (s *session) recordFingerprint(ctx context.Context) error {
 	err := s.conn.Inspect(ctx, func(tx pgx.Tx) error {
 		now, err := s.snap(ctx, tx)
-		if err == nil {
-			s.Plan.Fingerprint = now.Fingerprint
+		if err != nil {
+			return err
+		}
+		s.Plan.Fingerprint = now.Fingerprint
+		touched, err := piece.Touched(ctx, tx, s.Plan)
+		for _, part := range touched {
+			// No definition has this hash, so a rollback will not silently undo the user's change.
+			s.Plan.Fingerprint[part] = "changed"
 		}
 		return err
 	})

@@ -36,7 +36,11 @@ func (s *session) fitPlanToSchema(ctx context.Context) error {
 			return err
 		}
 		now.Prune(s.Plan, dropped)
-		now.Refresh(s.Plan, s.Phase == state.CuttingOver || s.Phase == state.RollingBack)
+		midSwap := s.Phase == state.CuttingOver || s.Phase == state.RollingBack
+		now.Refresh(s.Plan, midSwap)
+		if !midSwap {
+			now.OrderForeignKeys(s.Plan)
+		}
 		return nil
 	})
 }

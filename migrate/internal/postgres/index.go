@@ -38,7 +38,8 @@ func (s *session) dropStricterIndexes(ctx context.Context, steps []script.Step) 
 		return step.Stricter && s.Done(script.TableStep(script.StepValidate, step.Table)) &&
 			!s.Done(script.TableStep(script.StepTighten, step.Table))
 	})
-	if len(stricter) == 0 || s.conn.IsClosed() || ctx.Err() != nil {
+	interrupted := s.conn.IsClosed() || ctx.Err() != nil
+	if len(stricter) == 0 || interrupted {
 		return nil
 	}
 	for _, step := range stricter {

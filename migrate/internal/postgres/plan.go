@@ -82,6 +82,9 @@ func (s *session) survey(ctx context.Context) (*survey.Result, error) {
 	}
 	var result *survey.Result
 	err = s.conn.Inspect(ctx, func(tx pgx.Tx) error {
+		if choices.Keep, err = s.withEarlierKeeps(ctx, tx, choices); err != nil {
+			return err
+		}
 		result, err = survey.Run(ctx, tx, choices, bits, s.ourViews())
 		return err
 	})

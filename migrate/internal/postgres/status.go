@@ -125,7 +125,8 @@ func (s *session) next() string {
 		return `run "snowkey migrate finalize" to carry on`
 	case state.Finalized:
 		if c := s.Plan.Choices; len(c.Tables)+len(c.Skip) > 0 {
-			return "the chosen tables are migrated; to migrate others, name them with --tables"
+			return "the chosen tables are migrated; to migrate others, name them with --tables, " +
+				"but first take the _bigint schemas out of the application's search_path"
 		}
 		return "the migration is complete; " +
 			"take the _bigint schemas out of the application's search_path at its next deploy"

@@ -118,7 +118,7 @@ func (s *session) stamp(ctx context.Context, whole script.Step) error {
 		}
 		// A cutover that stopped before its end has left no fingerprint of the bigint shape.
 		if whole.To == model.UUID && !s.Done(script.StepRecord) {
-			return nil
+			return s.checkUntouched(ctx, tx)
 		}
 		now, err := s.snap(ctx, tx)
 		if err != nil {
@@ -126,6 +126,19 @@ func (s *session) stamp(ctx context.Context, whole script.Step) error {
 		}
 		return refuseChanges(now.Changes(s.Plan.Fingerprint, s.overwrites(whole)), whole.To)
 	})
+}
+
+// checkUntouched refuses to undo what the user has altered in an unfinished cutover's views and policies.
+func (s *session) checkUntouched(ctx context.Context, tx pgx.Tx) error {
+	touched, err := piece.Touched(ctx, tx, s.Plan)
+	if err != nil || s.opts.Force {
+		return err
+	}
+	var changes []string
+	for _, part := range touched {
+		changes = append(changes, part.String()+" has changed")
+	}
+	return refuseChanges(changes, model.UUID)
 }
 
 // swap runs one transaction of a swap. It gives up after so many attempts, unless that is zero.

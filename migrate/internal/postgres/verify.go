@@ -156,8 +156,8 @@ func (s *session) runCheck(ctx context.Context, check script.Check) ([]model.Fin
 			Code:    "rows_out_of_step",
 			Object:  check.Objects[object],
 			Problem: fmt.Sprintf("has %d rows that %s, such as %s", count, check.Problem, example),
-			Fix: "They were written with triggers off. Delete them, or set the column to another value " +
-				"and then to the right one, and run the command again.",
+			Fix: "They were written with triggers off, or have a text key in another letter case than its row. " +
+				"Delete them, or set the column to another value and then to the right one, and run the command again.",
 		})
 		return nil
 	})

@@ -39,7 +39,7 @@ func readFunctions(ctx context.Context, tx pgx.Tx) ([]*function, error) {
 
 // tiesOfCode ties together the parts between which a function or the supplied SQL can pass a key.
 // Code finds columns by name, so it would otherwise meet a UUID in one table and an ID in the next.
-func tiesOfCode(p *model.Plan, functions []*function) []model.Piece {
+func tiesOfCode(p *model.Plan, functions []*function, relations []model.Name) []model.Piece {
 	parts, keyNames := p.Parts(), keyNames(p)
 	for _, f := range functions {
 		f.names = namedIn(f.code, parts)
@@ -47,13 +47,17 @@ func tiesOfCode(p *model.Plan, functions []*function) []model.Piece {
 	}
 	supplied := p.Choices.CutoverSQL + "\n" + p.Choices.RollbackSQL
 	ties := []model.Piece{append(namedIn(supplied, parts), model.SuppliedSQL)}
+	// The supplied SQL can also alter a table outside the plan, to which a function passes keys.
+	altered := model.Filter(relations, func(r model.Name) bool {
+		return p.Table(r) == nil && sqltext.Mentions(supplied, r.Rel)
+	})
 	for _, f := range functions {
 		var named model.Piece
 		var usesKeys, replaced bool
 		for _, reached := range f.reach() {
 			named = append(named, reached.names...)
 			usesKeys = usesKeys || reached.usesKeys(keyNames)
-			replaced = replaced || sqltext.Mentions(supplied, reached.name)
+			replaced = replaced || sqltext.Mentions(supplied, reached.name) || reached.namesAny(altered)
 		}
 		switch {
 		case replaced:
@@ -89,6 +93,10 @@ func namedIn(code string, parts model.Piece) model.Piece {
 func (f *function) usesKeys(keyNames []string) bool {
 	mentioned := func(name string) bool { return sqltext.Mentions(f.code, name) }
 	return strings.Contains(f.code, "*") || slices.ContainsFunc(keyNames, mentioned)
+}
+
+func (f *function) namesAny(relations []model.Name) bool {
+	return slices.ContainsFunc(relations, func(r model.Name) bool { return sqltext.Mentions(f.code, r.Rel) })
 }
 
 // reach returns the function and all that it calls, however indirectly.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 )
 
@@ -23,7 +24,11 @@ func ReadTies(ctx context.Context, tx pgx.Tx, p *model.Plan) (Ties, error) {
 	if err != nil {
 		return Ties{}, fmt.Errorf("read the functions: %w", err)
 	}
-	ties.Together = append(ties.Together, tiesOfCode(p, functions)...)
+	relations, err := catalog.RelationNames(ctx, tx)
+	if err != nil {
+		return Ties{}, fmt.Errorf("read the names of the tables: %w", err)
+	}
+	ties.Together = append(ties.Together, tiesOfCode(p, functions, relations)...)
 	return ties, nil
 }
 

@@ -9,6 +9,11 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
 )
 
+// discardPlans changes no right, since PUBLIC never has a grant option. But a write to any schema's
+// catalog row makes every backend plan again. PL/pgSQL would otherwise go on expecting the old type of
+// NEW.id, and fail until its connection ends.
+const discardPlans = "REVOKE GRANT OPTION FOR CREATE ON SCHEMA snowkey FROM PUBLIC"
+
 // swap follows the parts' shapes from one piece to the next.
 type swap struct {
 	to     model.Shape
@@ -53,7 +58,7 @@ func (s *steps) swapPiece(swap swap, piece model.Piece, whole bool) {
 	s.write(step, func(w *writer) {
 		w.dropViews(Wrappers(only, swap.to)...)
 		if swap.to == model.UUID {
-			// From here on the UUID columns lead, so the triggers would replace an ID that was written.
+			// A rollback begins once the new application has stopped, so its views go at the first chance.
 			w.dropViews(TableViews(only, model.Bigint)...)
 		}
 		w.dropDependents(only)
@@ -62,6 +67,9 @@ func (s *steps) swapPiece(swap swap, piece model.Piece, whole bool) {
 		}
 		w.runSuppliedSQL(only.Choices.SQLFor(swap.to))
 		w.createDependents(only, swap)
+		if len(only.Tables) > 0 {
+			w.Add(discardPlans)
+		}
 	})
 }
 

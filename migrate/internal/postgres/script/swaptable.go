@@ -2,6 +2,7 @@ package script
 
 import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/trigger"
 )
 
@@ -45,8 +46,16 @@ func (w *writer) swapColumn(t *model.Table, c *model.Column, to model.Shape) {
 
 func (w *writer) swapConstraint(t *model.Table, name string, serial int, to model.Shape) {
 	incoming, outgoing := swapNames(name, serial, to)
-	w.alter(t.Name, "RENAME CONSTRAINT %s TO %s", name, outgoing)
-	w.alter(t.Name, "RENAME CONSTRAINT %s TO %s", incoming, name)
+	w.renameConstraint(t, name, outgoing)
+	w.renameConstraint(t, incoming, name)
+}
+
+// renameConstraint passes over a constraint that the user has dropped, which must not stop a swap halfway.
+func (w *writer) renameConstraint(t *model.Table, from, to string) {
+	w.Try(sqltext.RenderBlock(templates, "rename_constraint", struct {
+		Table        model.Name
+		From, Rename string
+	}{t.Name, from, alter(t.Name, "RENAME CONSTRAINT %s TO %s", from, to)}))
 }
 
 func (w *writer) swapIndex(t *model.Table, x *model.Index, to model.Shape) {

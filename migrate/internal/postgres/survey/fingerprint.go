@@ -18,6 +18,7 @@ import (
 type Snapshot struct {
 	Fingerprint model.Fingerprint
 	views       []*model.View
+	foreignKeys []*model.ForeignKey
 }
 
 // Snap reads a Snapshot of what depends on the given columns.
@@ -32,7 +33,7 @@ func Snap(
 	if err != nil {
 		return nil, err
 	}
-	return &Snapshot{fingerprint(plan, tables, d, true), d.Views}, nil
+	return &Snapshot{fingerprint(plan, tables, d, true), d.Views, d.ForeignKeys}, nil
 }
 
 // Changes lists what differs from an earlier fingerprint, or only what is new.
@@ -66,6 +67,17 @@ func (s *Snapshot) Refresh(plan *model.Plan, refreshDue bool) {
 			}
 		}
 	}
+}
+
+// OrderForeignKeys puts the plan's foreign keys in the order in which they fire, for a swap to keep.
+func (s *Snapshot) OrderForeignKeys(plan *model.Plan) {
+	positions := map[model.ObjectID]int{}
+	for i, k := range s.foreignKeys {
+		positions[k.IDAs(model.ForeignKeyObject)] = i
+	}
+	slices.SortStableFunc(plan.ForeignKeys, func(a, b *model.ForeignKey) int {
+		return positions[a.IDAs(model.ForeignKeyObject)] - positions[b.IDAs(model.ForeignKeyObject)]
+	})
 }
 
 // fingerprint hashes each object. Hashes are stored, so what goes into them is part of the format.

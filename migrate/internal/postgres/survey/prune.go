@@ -8,7 +8,7 @@ import (
 )
 
 // Prune takes out of the plan what the user has dropped since it was made: the given tables, and
-// the foreign keys, views, policies and statistics that the snapshot lacks.
+// the foreign keys, views, policies, statistics and triggers that the snapshot lacks.
 func (s *Snapshot) Prune(plan *model.Plan, dropped []model.Name) {
 	wasDropped := func(table model.Name) bool { return slices.Contains(dropped, table) }
 	plan.Tables = slices.DeleteFunc(plan.Tables, func(t *model.Table) bool { return wasDropped(t.Name) })
@@ -35,6 +35,9 @@ func (s *Snapshot) Prune(plan *model.Plan, dropped []model.Name) {
 	plan.Statistics = model.Filter(plan.Statistics, func(x *model.Statistic) bool {
 		return keep(x.IDAs(model.StatisticsObject))
 	})
+	for _, t := range plan.Tables {
+		t.Triggers = model.Filter(t.Triggers, func(g *model.Trigger) bool { return keep(g.IDAs(model.TriggerObject)) })
+	}
 }
 
 // loosen has the references among the columns verified against the map, as no foreign key guards them.

@@ -1,4 +1,5 @@
--- The given foreign keys, less the copies that partitions get.
+-- The given foreign keys, less the copies that partitions get. They fire in this order, which
+-- decides whether a cascade comes before a refusal.
 SELECT k.oid, n.nspname AS schema, c.relname AS rel, conname AS name,
     regexp_replace(pg_get_constraintdef(k.oid), ' NOT VALID$', '') AS def,
     coalesce(obj_description(k.oid, 'pg_constraint'), '') AS comment,
@@ -17,4 +18,4 @@ FROM pg_constraint k
 JOIN pg_class c ON c.oid = conrelid JOIN pg_namespace n ON n.oid = c.relnamespace
 JOIN pg_class p ON p.oid = confrelid JOIN pg_namespace pn ON pn.oid = p.relnamespace
 WHERE k.oid = ANY (@oids::oid[]) AND conparentid = 0
-ORDER BY n.nspname, c.relname, conname
+ORDER BY k.oid

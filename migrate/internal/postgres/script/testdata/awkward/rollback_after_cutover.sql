@@ -40,8 +40,20 @@ ALTER TABLE "public"."accounts" RENAME "legacy_uuid" TO "id";
 ALTER TABLE "public"."accounts" ALTER "id_snowkey_new1" DROP DEFAULT;
 ALTER TABLE "public"."accounts" RENAME "parent_id" TO "parent_id_snowkey_new2";
 ALTER TABLE "public"."accounts" RENAME "parent_id_snowkey_old2" TO "parent_id";
-ALTER TABLE "public"."accounts" RENAME CONSTRAINT "accounts_check" TO "accounts_check_snowkey_new1";
-ALTER TABLE "public"."accounts" RENAME CONSTRAINT "accounts_check_snowkey_old1" TO "accounts_check";
+DO $snowkey$
+BEGIN
+    IF EXISTS (SELECT FROM pg_constraint WHERE conrelid = '"public"."accounts"'::regclass AND conname = 'accounts_check') THEN
+        ALTER TABLE "public"."accounts" RENAME CONSTRAINT "accounts_check" TO "accounts_check_snowkey_new1";
+    END IF;
+END
+$snowkey$;
+DO $snowkey$
+BEGIN
+    IF EXISTS (SELECT FROM pg_constraint WHERE conrelid = '"public"."accounts"'::regclass AND conname = 'accounts_check_snowkey_old1') THEN
+        ALTER TABLE "public"."accounts" RENAME CONSTRAINT "accounts_check_snowkey_old1" TO "accounts_check";
+    END IF;
+END
+$snowkey$;
 ALTER TABLE "public"."accounts" DROP CONSTRAINT "accounts_pkey", ADD CONSTRAINT "accounts_pkey" PRIMARY KEY USING INDEX "accounts_pkey_snowkey_spare5";
 CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
 AS $snowkey$
@@ -1454,6 +1466,7 @@ ALTER VIEW "public"."busy_accounts" OWNER TO "app";
 CREATE POLICY "top_level" ON "public"."visits" AS PERMISSIVE FOR ALL TO PUBLIC USING ((account_id IN ( SELECT accounts.id
    FROM public.accounts
   WHERE (accounts.parent_id IS NULL))));
+REVOKE GRANT OPTION FOR CREATE ON SCHEMA snowkey FROM PUBLIC;
 
 -- ==== validate the foreign keys of public.accounts
 -- A slow step, stored as: undo keys 1

@@ -52,8 +52,20 @@ DROP TRIGGER "each_statement" ON "public"."members";
 DROP TRIGGER "moved" ON "public"."members";
 ALTER TABLE "public"."teams" RENAME "id" TO "id_snowkey_new1";
 ALTER TABLE "public"."teams" RENAME "legacy_uuid" TO "id";
-ALTER TABLE "public"."teams" RENAME CONSTRAINT "teams_id_not_null" TO "teams_id_not_null_snowkey_new1";
-ALTER TABLE "public"."teams" RENAME CONSTRAINT "teams_id_not_null_snowkey_old1" TO "teams_id_not_null";
+DO $snowkey$
+BEGIN
+    IF EXISTS (SELECT FROM pg_constraint WHERE conrelid = '"public"."teams"'::regclass AND conname = 'teams_id_not_null') THEN
+        ALTER TABLE "public"."teams" RENAME CONSTRAINT "teams_id_not_null" TO "teams_id_not_null_snowkey_new1";
+    END IF;
+END
+$snowkey$;
+DO $snowkey$
+BEGIN
+    IF EXISTS (SELECT FROM pg_constraint WHERE conrelid = '"public"."teams"'::regclass AND conname = 'teams_id_not_null_snowkey_old1') THEN
+        ALTER TABLE "public"."teams" RENAME CONSTRAINT "teams_id_not_null_snowkey_old1" TO "teams_id_not_null";
+    END IF;
+END
+$snowkey$;
 ALTER TABLE "public"."teams" ALTER "id_snowkey_new1" DROP DEFAULT;
 ALTER TABLE "public"."teams" DROP CONSTRAINT "teams_pkey", ADD CONSTRAINT "teams_pkey" PRIMARY KEY USING INDEX "teams_pkey_snowkey_spare11";
 CREATE OR REPLACE FUNCTION snowkey.sync_1() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
@@ -228,16 +240,52 @@ END
 $snowkey$;
 ALTER TABLE "public"."members" RENAME "id" TO "id_snowkey_new1";
 ALTER TABLE "public"."members" RENAME "legacy_uuid" TO "id";
-ALTER TABLE "public"."members" RENAME CONSTRAINT "members_id_not_null" TO "members_id_not_null_snowkey_new1";
-ALTER TABLE "public"."members" RENAME CONSTRAINT "members_id_not_null_snowkey_old1" TO "members_id_not_null";
+DO $snowkey$
+BEGIN
+    IF EXISTS (SELECT FROM pg_constraint WHERE conrelid = '"public"."members"'::regclass AND conname = 'members_id_not_null') THEN
+        ALTER TABLE "public"."members" RENAME CONSTRAINT "members_id_not_null" TO "members_id_not_null_snowkey_new1";
+    END IF;
+END
+$snowkey$;
+DO $snowkey$
+BEGIN
+    IF EXISTS (SELECT FROM pg_constraint WHERE conrelid = '"public"."members"'::regclass AND conname = 'members_id_not_null_snowkey_old1') THEN
+        ALTER TABLE "public"."members" RENAME CONSTRAINT "members_id_not_null_snowkey_old1" TO "members_id_not_null";
+    END IF;
+END
+$snowkey$;
 ALTER TABLE "public"."members" RENAME "team_id" TO "team_id_snowkey_new2";
 ALTER TABLE "public"."members" RENAME "team_id_snowkey_old2" TO "team_id";
-ALTER TABLE "public"."members" RENAME CONSTRAINT "members_team_id_not_null" TO "members_team_id_not_null_snowkey_new2";
-ALTER TABLE "public"."members" RENAME CONSTRAINT "members_team_id_not_null_snowkey_old2" TO "members_team_id_not_null";
+DO $snowkey$
+BEGIN
+    IF EXISTS (SELECT FROM pg_constraint WHERE conrelid = '"public"."members"'::regclass AND conname = 'members_team_id_not_null') THEN
+        ALTER TABLE "public"."members" RENAME CONSTRAINT "members_team_id_not_null" TO "members_team_id_not_null_snowkey_new2";
+    END IF;
+END
+$snowkey$;
+DO $snowkey$
+BEGIN
+    IF EXISTS (SELECT FROM pg_constraint WHERE conrelid = '"public"."members"'::regclass AND conname = 'members_team_id_not_null_snowkey_old2') THEN
+        ALTER TABLE "public"."members" RENAME CONSTRAINT "members_team_id_not_null_snowkey_old2" TO "members_team_id_not_null";
+    END IF;
+END
+$snowkey$;
 ALTER TABLE "public"."members" RENAME "boss_id" TO "boss_id_snowkey_new3";
 ALTER TABLE "public"."members" RENAME "boss_id_snowkey_old3" TO "boss_id";
-ALTER TABLE "public"."members" RENAME CONSTRAINT "not_own_boss" TO "not_own_boss_snowkey_new1";
-ALTER TABLE "public"."members" RENAME CONSTRAINT "not_own_boss_snowkey_old1" TO "not_own_boss";
+DO $snowkey$
+BEGIN
+    IF EXISTS (SELECT FROM pg_constraint WHERE conrelid = '"public"."members"'::regclass AND conname = 'not_own_boss') THEN
+        ALTER TABLE "public"."members" RENAME CONSTRAINT "not_own_boss" TO "not_own_boss_snowkey_new1";
+    END IF;
+END
+$snowkey$;
+DO $snowkey$
+BEGIN
+    IF EXISTS (SELECT FROM pg_constraint WHERE conrelid = '"public"."members"'::regclass AND conname = 'not_own_boss_snowkey_old1') THEN
+        ALTER TABLE "public"."members" RENAME CONSTRAINT "not_own_boss_snowkey_old1" TO "not_own_boss";
+    END IF;
+END
+$snowkey$;
 ALTER INDEX IF EXISTS "public"."either" RENAME TO "either_snowkey_new2";
 ALTER INDEX IF EXISTS "public"."either_snowkey_old2" RENAME TO "either";
 ALTER INDEX IF EXISTS "public"."hashed" RENAME TO "hashed_snowkey_new3";
@@ -765,8 +813,20 @@ END
 $snowkey$;
 ALTER TABLE "public"."profiles" RENAME "member_id" TO "member_id_snowkey_new1";
 ALTER TABLE "public"."profiles" RENAME "legacy_uuid" TO "member_id";
-ALTER TABLE "public"."profiles" RENAME CONSTRAINT "profiles_member_id_not_null" TO "profiles_member_id_not_null_snowkey_new1";
-ALTER TABLE "public"."profiles" RENAME CONSTRAINT "profiles_member_id_not_null_snowkey_old1" TO "profiles_member_id_not_null";
+DO $snowkey$
+BEGIN
+    IF EXISTS (SELECT FROM pg_constraint WHERE conrelid = '"public"."profiles"'::regclass AND conname = 'profiles_member_id_not_null') THEN
+        ALTER TABLE "public"."profiles" RENAME CONSTRAINT "profiles_member_id_not_null" TO "profiles_member_id_not_null_snowkey_new1";
+    END IF;
+END
+$snowkey$;
+DO $snowkey$
+BEGIN
+    IF EXISTS (SELECT FROM pg_constraint WHERE conrelid = '"public"."profiles"'::regclass AND conname = 'profiles_member_id_not_null_snowkey_old1') THEN
+        ALTER TABLE "public"."profiles" RENAME CONSTRAINT "profiles_member_id_not_null_snowkey_old1" TO "profiles_member_id_not_null";
+    END IF;
+END
+$snowkey$;
 ALTER TABLE "public"."profiles" DROP CONSTRAINT "profiles_pkey", ADD CONSTRAINT "profiles_pkey" PRIMARY KEY USING INDEX "profiles_pkey_snowkey_spare9";
 CREATE OR REPLACE FUNCTION snowkey.sync_3() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
@@ -891,12 +951,36 @@ END
 $snowkey$;
 ALTER TABLE "public"."docs" RENAME "team_id" TO "team_id_snowkey_new1";
 ALTER TABLE "public"."docs" RENAME "team_id_snowkey_old1" TO "team_id";
-ALTER TABLE "public"."docs" RENAME CONSTRAINT "docs_team_id_not_null" TO "docs_team_id_not_null_snowkey_new1";
-ALTER TABLE "public"."docs" RENAME CONSTRAINT "docs_team_id_not_null_snowkey_old1" TO "docs_team_id_not_null";
+DO $snowkey$
+BEGIN
+    IF EXISTS (SELECT FROM pg_constraint WHERE conrelid = '"public"."docs"'::regclass AND conname = 'docs_team_id_not_null') THEN
+        ALTER TABLE "public"."docs" RENAME CONSTRAINT "docs_team_id_not_null" TO "docs_team_id_not_null_snowkey_new1";
+    END IF;
+END
+$snowkey$;
+DO $snowkey$
+BEGIN
+    IF EXISTS (SELECT FROM pg_constraint WHERE conrelid = '"public"."docs"'::regclass AND conname = 'docs_team_id_not_null_snowkey_old1') THEN
+        ALTER TABLE "public"."docs" RENAME CONSTRAINT "docs_team_id_not_null_snowkey_old1" TO "docs_team_id_not_null";
+    END IF;
+END
+$snowkey$;
 ALTER TABLE "public"."docs" RENAME "id" TO "id_snowkey_new2";
 ALTER TABLE "public"."docs" RENAME "legacy_uuid" TO "id";
-ALTER TABLE "public"."docs" RENAME CONSTRAINT "docs_id_not_null" TO "docs_id_not_null_snowkey_new2";
-ALTER TABLE "public"."docs" RENAME CONSTRAINT "docs_id_not_null_snowkey_old2" TO "docs_id_not_null";
+DO $snowkey$
+BEGIN
+    IF EXISTS (SELECT FROM pg_constraint WHERE conrelid = '"public"."docs"'::regclass AND conname = 'docs_id_not_null') THEN
+        ALTER TABLE "public"."docs" RENAME CONSTRAINT "docs_id_not_null" TO "docs_id_not_null_snowkey_new2";
+    END IF;
+END
+$snowkey$;
+DO $snowkey$
+BEGIN
+    IF EXISTS (SELECT FROM pg_constraint WHERE conrelid = '"public"."docs"'::regclass AND conname = 'docs_id_not_null_snowkey_old2') THEN
+        ALTER TABLE "public"."docs" RENAME CONSTRAINT "docs_id_not_null_snowkey_old2" TO "docs_id_not_null";
+    END IF;
+END
+$snowkey$;
 ALTER TABLE "public"."docs" DROP CONSTRAINT "docs_pkey", ADD CONSTRAINT "docs_pkey" PRIMARY KEY USING INDEX "docs_pkey_snowkey_spare1";
 CREATE OR REPLACE FUNCTION snowkey.sync_4() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
 AS $snowkey$
@@ -1107,8 +1191,20 @@ END
 $snowkey$;
 ALTER TABLE "public"."tags" RENAME "id" TO "id_snowkey_new1";
 ALTER TABLE "public"."tags" RENAME "legacy_uuid" TO "id";
-ALTER TABLE "public"."tags" RENAME CONSTRAINT "tags_id_not_null" TO "tags_id_not_null_snowkey_new1";
-ALTER TABLE "public"."tags" RENAME CONSTRAINT "tags_id_not_null_snowkey_old1" TO "tags_id_not_null";
+DO $snowkey$
+BEGIN
+    IF EXISTS (SELECT FROM pg_constraint WHERE conrelid = '"public"."tags"'::regclass AND conname = 'tags_id_not_null') THEN
+        ALTER TABLE "public"."tags" RENAME CONSTRAINT "tags_id_not_null" TO "tags_id_not_null_snowkey_new1";
+    END IF;
+END
+$snowkey$;
+DO $snowkey$
+BEGIN
+    IF EXISTS (SELECT FROM pg_constraint WHERE conrelid = '"public"."tags"'::regclass AND conname = 'tags_id_not_null_snowkey_old1') THEN
+        ALTER TABLE "public"."tags" RENAME CONSTRAINT "tags_id_not_null_snowkey_old1" TO "tags_id_not_null";
+    END IF;
+END
+$snowkey$;
 ALTER TABLE "public"."tags" RENAME "parent" TO "parent_snowkey_new2";
 ALTER TABLE "public"."tags" RENAME "parent_snowkey_old2" TO "parent";
 ALTER TABLE "public"."tags" RENAME "team" TO "team_snowkey_new3";
@@ -1537,6 +1633,7 @@ CREATE POLICY "open_teams" ON "public"."members" AS PERMISSIVE FOR SELECT TO rea
    FROM public.teams
   WHERE (teams.name = 'open'::text))));
 COMMENT ON POLICY "open_teams" ON "public"."members" IS 'policy';
+REVOKE GRANT OPTION FOR CREATE ON SCHEMA snowkey FROM PUBLIC;
 
 -- ==== refresh public.sizes
 -- A slow step, stored as: undo refresh "public"."sizes"

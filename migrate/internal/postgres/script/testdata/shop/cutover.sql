@@ -761,6 +761,7 @@ BEGIN
 END
 $snowkey$;
 GRANT SELECT ON "public_uuid"."order_counts" TO app;
+REVOKE GRANT OPTION FOR CREATE ON SCHEMA snowkey FROM PUBLIC;
 
 -- ==== record the schema
 -- A record step, stored as: record

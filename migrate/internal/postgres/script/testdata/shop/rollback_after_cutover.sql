@@ -754,6 +754,7 @@ BEGIN
 END
 $snowkey$;
 ALTER VIEW "public"."order_counts" OWNER TO "app";
+REVOKE GRANT OPTION FOR CREATE ON SCHEMA snowkey FROM PUBLIC;
 
 -- ==== validate the foreign keys of public.users
 -- A slow step, stored as: undo keys 1

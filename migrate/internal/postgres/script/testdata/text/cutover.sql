@@ -439,6 +439,7 @@ COMMENT ON TABLE tags IS 'bigint'
 $snowkey$; END $snowkey_$;
 SET LOCAL search_path = pg_catalog;
 CREATE TRIGGER trim_name BEFORE INSERT OR UPDATE ON public.tags FOR EACH ROW WHEN ((current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE'))) EXECUTE FUNCTION public.trim_name();
+REVOKE GRANT OPTION FOR CREATE ON SCHEMA snowkey FROM PUBLIC;
 
 -- ==== record the schema
 -- A record step, stored as: record

@@ -432,6 +432,7 @@ COMMENT ON TABLE tags IS NULL
 $snowkey$; END $snowkey_$;
 SET LOCAL search_path = pg_catalog;
 CREATE TRIGGER trim_name BEFORE INSERT OR UPDATE ON public.tags FOR EACH ROW WHEN ((current_setting('snowkey.backfill', true) IS DISTINCT FROM 'on' OR NOT pg_has_role('app', 'USAGE'))) EXECUTE FUNCTION public.trim_name();
+REVOKE GRANT OPTION FOR CREATE ON SCHEMA snowkey FROM PUBLIC;
 
 -- ==== look for what depends on the bigint columns
 -- A inspect step, stored as: inspect
