@@ -217,6 +217,23 @@ CREATE TABLE loose AS SELECT unnest(ARRAY[id, '00000000-0000-0000-0000-000000000
 -- warns: view_mapped; blank references as NULL in author
 CREATE VIEW with_blanks AS SELECT author FROM loose;
 
+-- Partitioned tables.
+
+CREATE TABLE events (at int, book uuid REFERENCES books, path text) PARTITION BY LIST (at);
+CREATE TABLE events_rest PARTITION OF events DEFAULT;
+-- passes
+CREATE VIEW per_book AS SELECT book, count(events.*) FROM events GROUP BY book;
+-- warns: view_changes
+CREATE VIEW event_paths AS SELECT 'b/' || book FROM events;
+-- warns: view_changes; whole rows
+CREATE VIEW partition_rows AS SELECT to_jsonb(e) FROM events_rest e;
+-- blocks: whole_row
+CREATE POLICY on_partition ON events_rest USING (events_rest::text LIKE '%a%');
+-- blocks: key_converted
+ALTER TABLE events ADD CONSTRAINT event_path CHECK (path = 'b/' || book);
+-- warns: index_changes
+CREATE INDEX by_book_prefix ON events (left(book::text, 8));
+
 -- Objects that fail only because a column stays.
 
 CREATE TABLE settings (owner uuid, second uuid, token uuid, value text);

@@ -173,7 +173,7 @@ func (c *column) couldRefer() bool {
 // for them. The views that have led here are in readers, since views can read each other in a circle.
 func (s *survey) origins(ctx context.Context, name model.Name, readers []model.Name) (map[string]*column, error) {
 	origins := map[string]*column{}
-	if t := s.byName[name]; t != nil {
+	if t := s.byName[name].top(); t != nil {
 		for _, c := range t.columns {
 			origins[c.Name] = c
 		}

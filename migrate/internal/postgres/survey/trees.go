@@ -112,7 +112,7 @@ func (st *stage) schemaFor(ctx context.Context, t *tree) (*keyuse.Schema, error)
 	schema.RowTypes = map[uint32]keyuse.Relation{}
 	for _, r := range found {
 		name := st.realName(r.Name)
-		if table := st.byName[name]; table != nil && table.planned != nil {
+		if table := st.byName[name].top(); table != nil && table.planned != nil {
 			schema.Relations[r.OID] = table.use(r.Columns)
 			schema.RowTypes[r.RowType] = schema.Relations[r.OID]
 			continue
