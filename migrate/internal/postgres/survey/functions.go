@@ -60,6 +60,8 @@ func (s *survey) checkFunction(f *function) {
 	case f.Replaced:
 	case isBound:
 		s.block(boundFunction, f.object(), "is bound to a UUID column, and would stay so")
+	case f.Verdict == routine.Fails && isAccepted && s.cutoverSQLNames(f.Staying.Table):
+		// The supplied SQL may give the column that would stay its new type.
 	// A function that only applications call may be unused. A trigger would stop every write.
 	case f.Verdict == routine.Fails && isAccepted && !f.runsInTrigger:
 		s.warn(acceptedFunctionFails, f.object(), f.explain(fails))
@@ -85,6 +87,10 @@ func (s *survey) migrateStaying(f *function) []remedy {
 		return nil
 	}
 	return []remedy{refFlag(c)}
+}
+
+func (s *survey) cutoverSQLNames(table model.Name) bool {
+	return table.Rel != "" && sqltext.Mentions(s.Plan.Choices.CutoverSQL, table.Rel)
 }
 
 func (s *survey) accepts(f *function) bool {
