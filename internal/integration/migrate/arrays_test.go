@@ -186,3 +186,10 @@ func TestWhatTheElementsDecide(t *testing.T) {
 	db.app(newPath).exec("CREATE TABLE public.late AS SELECT ARRAY[id] AS ids FROM accounts")
 	_ = db.fails(none, rollback, "public.late.ids has come to hold bigint keys")
 }
+
+func TestAPartitionedTablesArrayWithADefaultIsNamed(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, twoTables, "CREATE TABLE log (day int, ids uuid[] DEFAULT '{}') PARTITION BY LIST (day)")
+	warnings := db.plan(migrate.Options{Refs: names("log.ids")}).Warnings
+	contains(t, fmt.Sprint(warnings), "public.log.ids takes an empty array for NULL")
+}

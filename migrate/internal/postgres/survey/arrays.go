@@ -10,9 +10,15 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 )
 
-var arrayOfKeys = kind{
-	"array_of_keys", "Move its keys to a join table first, or keep them as UUIDs and look them up by legacy_uuid.",
-}
+var (
+	arrayOfKeys = kind{
+		"array_of_keys", "Move its keys to a join table first, or keep them as UUIDs and look them up by legacy_uuid.",
+	}
+	partitionArray = kind{
+		"partition_array",
+		"Insert through the partitioned table, or give every partition its defaults, as LIKE ... INCLUDING DEFAULTS does.",
+	}
+)
 
 // emptyArray matches the one default that an array can have in both shapes.
 var emptyArray = regexp.MustCompile(`^\(*('\{\}'|ARRAY\[\])` + anyCasts)
@@ -26,6 +32,10 @@ func (s *survey) checkArray(c *column) {
 		s.block(arrayOfKeys, c.String(), "has the type "+c.Type+", whose elements are arrays too", leaveOut(c))
 	case c.planned.HasDefault && !emptyArray.MatchString(c.Default):
 		s.block(fixedDefault, c.String(), "has the default "+c.Default+", which has no bigint counterpart")
+	case c.planned.HasDefault && c.table.Partitioned:
+		// The sync trigger tells a written NULL from a written empty array by the other column's default.
+		s.warn(partitionArray, c.String(),
+			"takes an empty array for NULL if that is inserted straight into a partition that lacks the column's default")
 	}
 }
 
