@@ -199,10 +199,15 @@ func (r *reader) note(named *Relation, isBare bool) {
 	if isBare {
 		addOnce(&r.report.BareNames, named.Rel)
 	}
-	if named.Changes {
+	switch {
+	case !named.Changes:
+	case named.Root != nil:
+		addOnce(&r.report.Changing, *named.Root)
+		r.bypassesViews = true
+	default:
 		addOnce(&r.report.Changing, named.Name)
 		r.report.FollowsPath = r.report.FollowsPath || isBare
-		r.namesSchema = r.namesSchema || !isBare
+		r.bypassesViews = r.bypassesViews || !isBare
 	}
 }
 

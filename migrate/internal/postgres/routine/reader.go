@@ -31,8 +31,8 @@ type reader struct {
 	inString bool
 	// excused is the worst verdict that goes unreported there, as in a message.
 	excused Verdict
-	// namesSchema is set once a changing relation has been named in full.
-	namesSchema bool
+	// bypassesViews is set once a changing relation has been named in full, or by a partition.
+	bypassesViews bool
 	// assignments lists, for each variable, the statements that set it.
 	assignments map[string][]lex.Phrase
 }
@@ -64,7 +64,7 @@ func (r *reader) read() {
 		r.readOtherLanguage()
 	}
 	// A table and a view of another can have keys of different kinds.
-	if r.namesSchema && r.report.FollowsPath && r.report.UsesKeys {
+	if r.bypassesViews && r.report.FollowsPath && r.report.UsesKeys {
 		r.report.NeedsTables = true
 	}
 }

@@ -32,8 +32,10 @@ type Relation struct {
 	model.Name
 	Columns []Column
 	IsView  bool
-	// Changes is set if the view schemas hold a view in its name.
+	// Changes is set if a swap changes it.
 	Changes bool
+	// Root is set for a partition, which is swapped with that table and has no views of its own.
+	Root *model.Name
 }
 
 // Column is a column of a Relation, with its type before the migration.

@@ -14,12 +14,13 @@ func public(name string) model.Name { return model.Name{Schema: "public", Rel: n
 func testSchema() *Schema {
 	s := &Schema{Relations: map[string][]*Relation{}, Functions: map[string][]*Function{}, Path: []string{"public"}}
 	for name, columns := range map[string]string{
-		"boards": "*id:uuid *team_id:uuid title:text cards:integer",
-		"cards":  "*id:uuid *board_id:uuid *team_id:uuid *parent_id:uuid title:text token:uuid",
-		"tags":   "*code:text label:text",
-		"Lane":   "*id:uuid",
-		"audit":  "id:integer row_id:uuid note:text payload:jsonb",
-		"trips":  "id:integer lane:text",
+		"boards":  "*id:uuid *team_id:uuid title:text cards:integer",
+		"cards":   "*id:uuid *board_id:uuid *team_id:uuid *parent_id:uuid title:text token:uuid",
+		"tags":    "*code:text label:text",
+		"cards_0": "*id:uuid *board_id:uuid",
+		"Lane":    "*id:uuid",
+		"audit":   "id:integer row_id:uuid note:text payload:jsonb",
+		"trips":   "id:integer lane:text",
 	} {
 		r := &Relation{Name: public(name), Changes: strings.Contains(columns, "*")}
 		for i, column := range strings.Fields(columns) {
@@ -29,6 +30,7 @@ func testSchema() *Schema {
 		}
 		s.Relations[name] = []*Relation{r}
 	}
+	s.Relations["cards_0"][0].Root = &s.Relations["cards"][0].Name
 	s.Domains = map[string]string{"board_key": "uuid"}
 	for _, f := range []struct {
 		name, argument, result, body string
@@ -191,6 +193,7 @@ func TestFunctionsInSQL(t *testing.T) {
 		{"text", "void", "TRUNCATE audit, cards", Safe, true},
 		{"text", "text", "SELECT title FROM boards GROUP BY id", Safe, true},
 		{"text", "bigint", "SELECT count(*) FROM cards JOIN public.boards b ON b.id = board_id", Safe, true},
+		{"text", "bigint", "SELECT count(*) FROM cards_0 JOIN boards b ON b.id = board_id", Safe, true},
 		{"text", "public.boards", "SELECT * FROM boards", Unclear, true},
 		{"text", "json", "SELECT json_agg(b) FROM boards b", PassesRow, false},
 		{"text", "uuid", "SELECT id FROM cards WHERE title = a", Fails, false},

@@ -119,6 +119,9 @@ func (s *survey) routineSchema() *routine.Schema {
 
 func tableRelation(t *table, planned *model.Table) *routine.Relation {
 	relation := &routine.Relation{Name: t.Name, Changes: planned != nil}
+	if t.root != nil {
+		relation.Root = &t.root.Name
+	}
 	for _, c := range t.columns {
 		if model.IsOurs(c.Name) {
 			continue
