@@ -5,6 +5,14 @@ import (
 	"testing"
 )
 
+// stampNotNulls makes a dump from PostgreSQL 15 look as if it came from the server at hand. From 18 on, each
+// NOT NULL is a constraint, which would have had a stamp.
+const stampNotNulls = `UPDATE snowkey.migration SET plan = jsonb_set(plan, '{stamps}', (plan -> 'stamps') || (
+		SELECT coalesce(jsonb_object_agg(type || ' ' || identity, left(md5(pg_get_constraintdef(oid)), 16)), '{}')
+		FROM pg_constraint, pg_identify_object(tableoid, oid, 0)
+		WHERE contype = 'n' AND connamespace = 'public'::regnamespace))
+	WHERE plan -> 'stamps' IS NOT NULL`
+
 // The dumps are of shop.sql in mid-migration, as each format stored it. They must never be remade:
 // every later release has to carry on from them, in both directions.
 func TestStoredMigrationsCarryOn(t *testing.T) {
@@ -23,6 +31,7 @@ func TestStoredMigrationsCarryOn(t *testing.T) {
 			restore := func() *database {
 				db := newDatabase(t)
 				db.app("public").exec(strings.ReplaceAll(file(t, dump), "dump_owner", db.text("SELECT current_user")))
+				db.exec(stampNotNulls)
 				return db
 			}
 			const ids = "SELECT uuid || ' ' || id FROM snowkey.map"
