@@ -133,3 +133,13 @@ func TestUsersTriggersSeeBothShapes(t *testing.T) {
 			UPDATE users SET name = name WHERE name = 'u8' RETURNING updated_at > '2021-01-01'`, "t")
 	})
 }
+
+func TestAnUpdateToDefaultNeverWritesNull(t *testing.T) {
+	t.Parallel()
+	const setup = "ALTER TABLE users ADD level int DEFAULT 3, ADD twice int GENERATED ALWAYS AS (level * 2) STORED"
+	inBothShapes(t, setup, migrate.Options{}, func(_ *database, app, other shape) {
+		app.exec("UPDATE users SET level = 9 WHERE name = 'u1'; UPDATE users SET level = DEFAULT WHERE name = 'u1'")
+		other.want("SELECT twice FROM users WHERE name = 'u1'", "6")
+		app.refuses("UPDATE users SET created_at = DEFAULT", "23502")
+	})
+}

@@ -59,12 +59,14 @@ func (s *survey) planTable(t *table) *model.Table {
 	return planned
 }
 
-// viewDefaults returns the defaults that do not reach through a view. An INSERT there takes a domain's
-// default before the column's, and an UPDATE that empties an array with DEFAULT would write NULL.
+// viewDefaults returns the defaults that a view must repeat. An INSERT there takes a domain's default
+// before the column's, and an UPDATE to DEFAULT writes NULL. Where NOT NULL refuses that, the view is
+// left without a copy, which could go stale.
 func viewDefaults(t *table) map[string]string {
 	defaults := map[string]string{}
 	for _, c := range t.columns {
-		if c.OverridesDomain || c.migrates() && c.planned.IsArray() && c.planned.HasDefault {
+		takesNull := !c.migrates() && !c.NotNull && !c.Generated && c.Default != ""
+		if takesNull || c.OverridesDomain || c.migrates() && c.planned.IsArray() && c.planned.HasDefault {
 			defaults[c.Name] = c.Default
 		}
 	}
