@@ -135,7 +135,6 @@ func TestUsersTriggersSeeBothShapes(t *testing.T) {
 }
 
 func TestAnUpdateToDefaultNeverWritesNull(t *testing.T) {
-	t.Parallel()
 	const setup = "ALTER TABLE users ADD level int DEFAULT 3, ADD twice int GENERATED ALWAYS AS (level * 2) STORED"
 	inBothShapes(t, setup, migrate.Options{}, func(_ *database, app, other shape) {
 		app.exec("UPDATE users SET level = 9 WHERE name = 'u1'; UPDATE users SET level = DEFAULT WHERE name = 'u1'")
