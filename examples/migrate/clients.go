@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -28,6 +29,8 @@ type crowd struct {
 
 	mu        sync.Mutex
 	bookmarks []bookmark
+	// auditing stops new bookmarks. On a slow machine each audit would otherwise make the next one longer.
+	auditing atomic.Bool
 }
 
 // request returns the body and the Location of a successful answer.
@@ -79,11 +82,17 @@ func (c *crowd) shop() error {
 		if !strings.Contains(page, want) {
 			return fmt.Errorf("GET %s gave %s, which lacks %s", link, page, want)
 		}
-		c.mu.Lock()
-		c.bookmarks = append(c.bookmarks, bookmark{link, token, page})
-		c.mu.Unlock()
+		c.keep(bookmark{link, token, page})
 	}
 	return nil
+}
+
+func (c *crowd) keep(b bookmark) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.auditing.Load() {
+		c.bookmarks = append(c.bookmarks, b)
+	}
 }
 
 func (c *crowd) kept() []bookmark {
@@ -140,6 +149,8 @@ func (c *crowd) audit(builds []string) error {
 			return err
 		}
 	}
+	c.auditing.Store(true)
+	defer c.auditing.Store(false)
 	for _, b := range c.kept() {
 		for _, build := range builds {
 			if err := c.revisit(b, build); err != nil {
