@@ -117,14 +117,16 @@ func TestPartitionsComeAndGoAtEveryStep(t *testing.T) {
 	t.Parallel()
 	r := &rotation{db: newDatabase(t, visits)}
 	opts := migrate.Options{Progress: func(p migrate.Progress) {
-		if p.Done == 0 && p.Fraction == 0 && p.Waiting == "" && p.Title != "plan" {
+		if p.Done == 0 && p.Fraction == 0 && p.Waiting == "" {
 			r.turn()
 		}
 	}}
+	r.db.do(prepare)
 	r.db.doWith(r.db.inPieces(opts), start, cutover, rollback)
 	r.check("uuid")
 	r.db.exec("DROP TABLE " + strings.Join(r.kept, ", "))
 	r.kept = nil
+	r.db.do(prepare)
 	r.db.doWith(opts, start, cutover, finalize)
 	r.check("bigint")
 	// A table that was detached with UUIDs fits its table again.

@@ -37,7 +37,7 @@ func (s *session) cutover(ctx context.Context) error {
 
 // recordFingerprint stores the fingerprint of the swapped schema, for a rollback to compare with.
 func (s *session) recordFingerprint(ctx context.Context) error {
-	err := s.conn.Inspect(ctx, func(tx pgx.Tx) error {
+	err := s.inspect(ctx, func(tx pgx.Tx) error {
 		now, err := s.snap(ctx, tx)
 		if err != nil {
 			return err

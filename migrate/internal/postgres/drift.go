@@ -20,7 +20,7 @@ func (s *session) fitPlanToSchema(ctx context.Context) error {
 	choices := &s.Plan.Choices
 	choices.CutoverSQL = cmp.Or(s.opts.Choices.CutoverSQL, choices.CutoverSQL)
 	choices.RollbackSQL = cmp.Or(s.opts.Choices.RollbackSQL, choices.RollbackSQL)
-	return s.conn.Inspect(ctx, func(tx pgx.Tx) error {
+	return s.inspect(ctx, func(tx pgx.Tx) error {
 		var dropped []model.Name
 		for _, t := range s.Plan.Tables {
 			exists, err := s.tableExists(ctx, tx, t)
@@ -56,13 +56,7 @@ func (s *session) snap(ctx context.Context, tx pgx.Tx) (*survey.Snapshot, error)
 			}
 		}
 	}
-	now, err := survey.Snap(ctx, tx, s.Plan, columns, s.ourViews())
-	if err != nil {
-		return nil, err
-	}
-	detached, err := s.detachedTables(ctx, tx)
-	now.Overlook(detached)
-	return now, err
+	return survey.Snap(ctx, tx, s.Plan, columns, s.ourViews())
 }
 
 // tableExists reports whether a table is still the one that was planned, and fails if that has been

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -57,13 +56,29 @@ func (s *session) readFamiliesIn(ctx context.Context, tx pgx.Tx, tables []*model
 
 // readFamilies is readFamiliesIn with no lock held, so that a member may be dropped as it reads.
 func (s *session) readFamilies(ctx context.Context, tables []*model.Table) error {
-	for round := 1; len(tables) > 0; round++ {
-		err := s.conn.Inspect(ctx, func(tx pgx.Tx) error { return s.readFamiliesIn(ctx, tx, tables) })
+	if len(tables) == 0 {
+		return nil
+	}
+	return s.inspect(ctx, func(tx pgx.Tx) error { return s.readFamiliesIn(ctx, tx, tables) })
+}
+
+// inspect reads the database in a transaction that is rolled back. If the database has partitions,
+// it gives way to the code that changes them, and begins again if one vanishes under it.
+func (s *session) inspect(ctx context.Context, work func(pgx.Tx) error) error {
+	var hasPartitions bool
+	err := s.conn.QueryRow(ctx, "SELECT EXISTS (SELECT FROM pg_partitioned_table)").Scan(&hasPartitions)
+	if err != nil {
+		return err
+	}
+	if !hasPartitions {
+		return s.conn.Inspect(ctx, work)
+	}
+	for round := 1; ; round++ {
+		err := s.conn.GiveWay(ctx, func() error { return s.conn.Inspect(ctx, work) })
 		if !hasVanished(err) || round == familyRounds {
 			return err
 		}
 	}
-	return nil
 }
 
 // readSettledFamilies waits for any DETACH CONCURRENTLY. Until that ends, its partition is neither reached
@@ -99,15 +114,16 @@ func detaching(tables []*model.Table) *model.Member {
 // runLocked runs a Brief or a Swap step, whose SQL is followed by the bookkeeping.
 func (s *session) runLocked(ctx context.Context, step script.Step, work conn.Locked, bookkeeping ...string) error {
 	work.Views, work.Tables, work.SQL = step.Views, step.Tables, slices.Concat(step.SQL, bookkeeping)
-	if len(step.Families) == 0 {
+	if len(step.Tables) == 0 || len(s.Plan.PartitionedTables()) == 0 {
 		return s.conn.RunLocked(ctx, work)
 	}
+	// A new partition needs a lock on the tables at the other end of its foreign keys too.
 	for round := 1; ; round++ {
 		if _, err := s.runChoresOf(ctx, step); err != nil {
 			return err
 		}
 		err := s.conn.RunOnPartitions(ctx, work, func(tx pgx.Tx) ([]string, []model.Name, error) {
-			sql, members, err := s.fitUnderLock(ctx, tx, step)
+			sql, members, err := s.fitForLocks(ctx, tx, step)
 			return append(sql, bookkeeping...), members, err
 		})
 		if round == familyRounds || !errors.Is(err, errFamilyChanged) && !hasVanished(err) {
@@ -117,13 +133,17 @@ func (s *session) runLocked(ctx context.Context, step script.Step, work conn.Loc
 }
 
 // runSlow runs a Slow step, and then the bookkeeping.
-func (s *session) runSlow(ctx context.Context, step script.Step, bookkeeping string) (err error) {
-	if len(step.Families) > 0 {
-		if step, err = s.runChoresOf(ctx, step); err != nil {
+func (s *session) runSlow(ctx context.Context, step script.Step, bookkeeping string) error {
+	for round := 1; ; round++ {
+		fitted, err := s.runChoresOf(ctx, step)
+		if err != nil {
+			return err
+		}
+		err = s.giveWay(ctx, func() error { return s.conn.RunWaiting(ctx, append(fitted.SQL, bookkeeping)...) })
+		if len(step.Families) == 0 || !hasVanished(err) || round == familyRounds {
 			return err
 		}
 	}
-	return s.giveWay(ctx, func() error { return s.conn.RunWaiting(ctx, append(step.SQL, bookkeeping)...) })
 }
 
 // runChoresOf fits a step to its families as they are now, runs its chores, and returns it.
@@ -138,9 +158,9 @@ func (s *session) runChoresOf(ctx context.Context, step script.Step) (script.Ste
 	return step, s.runChores(ctx, step.Chores)
 }
 
-// fitUnderLock returns a step's statements, and its families' members. A partition that has come since
+// fitForLocks returns a step's statements, and its families' members. A partition that has come since
 // the chores has its own done under the locks, if it is small.
-func (s *session) fitUnderLock(
+func (s *session) fitForLocks(
 	ctx context.Context, tx pgx.Tx, step script.Step,
 ) (sql []string, members []model.Name, err error) {
 	if err := s.readFamiliesIn(ctx, tx, step.Families); err != nil {
@@ -178,7 +198,7 @@ func (s *session) runChores(ctx context.Context, chores []script.Chore) error {
 func (s *session) runChore(ctx context.Context, chore script.Chore) error {
 	switch chore.Kind {
 	case script.Build:
-		return s.giveWay(ctx, func() error { return s.buildIndex(ctx, chore.Step, func(float64) {}) })
+		return s.buildIndex(ctx, chore.Step, func(float64) {})
 	case script.Slow:
 		return s.giveWay(ctx, func() error { return s.conn.RunWaiting(ctx, chore.SQL...) })
 	default:
@@ -193,17 +213,4 @@ func (s *session) dropEarlyKeys(ctx context.Context, to model.Shape) error {
 		return err
 	}
 	return s.runChores(ctx, script.DropEarlyKeys(s.Plan, to))
-}
-
-// detachedTables returns the names of the tables that have been detached from those with twins.
-func (s *session) detachedTables(ctx context.Context, tx pgx.Tx) ([]model.Name, error) {
-	var names []model.Name
-	for _, t := range s.familiesWithTwins() {
-		detached, err := catalog.ReadDetached(ctx, tx, s.Plan, t, true)
-		if err != nil {
-			return nil, err
-		}
-		names = slices.AppendSeq(names, maps.Keys(detached))
-	}
-	return names, nil
 }

@@ -15,6 +15,10 @@ import (
 
 // buildIndex makes an index without blocking writers, replacing one that an interrupted build left.
 func (s *session) buildIndex(ctx context.Context, step script.Step, report func(fraction float64)) error {
+	return s.giveWay(ctx, func() error { return s.buildIndexOnce(ctx, step, report) })
+}
+
+func (s *session) buildIndexOnce(ctx context.Context, step script.Step, report func(fraction float64)) error {
 	var valid bool
 	err := s.conn.QueryRow(ctx, "SELECT EXISTS (SELECT FROM pg_index WHERE indexrelid = to_regclass($1) AND indisvalid)",
 		step.Index.SQL()).Scan(&valid)

@@ -32,12 +32,8 @@ func (s *session) checkBeforeLeaving(ctx context.Context, leaving model.Shape) e
 // checkLatecomers refuses to take a shape away while something new relies on it.
 func (s *session) checkLatecomers(ctx context.Context, leaving model.Shape) error {
 	isCutover := s.Phase == state.Started && leaving == model.UUID
-	return s.conn.Inspect(ctx, func(tx pgx.Tx) error {
-		detached, err := s.detachedTables(ctx, tx)
-		if err != nil {
-			return err
-		}
-		found, err := survey.Latecomers(ctx, tx, s.Plan, detached, leaving, isCutover, s.opts.Choices)
+	return s.inspect(ctx, func(tx pgx.Tx) error {
+		found, err := survey.Latecomers(ctx, tx, s.Plan, leaving, isCutover, s.opts.Choices)
 		if err == nil && len(found) > 0 {
 			return fmt.Errorf("%w:%s", ErrSchemaChanged, model.List(found))
 		}
@@ -96,7 +92,7 @@ func (s *session) builtOnPartitions(ctx context.Context, leaving model.Shape) (b
 		if s.shapeOfTable(t) == leaving {
 			continue
 		}
-		err := s.conn.Inspect(ctx, func(tx pgx.Tx) error {
+		err := s.inspect(ctx, func(tx pgx.Tx) error {
 			found, err := catalog.PartitionDependents(ctx, tx, t, leaving, leaving.Other())
 			built = append(built, found...)
 			return err

@@ -76,7 +76,7 @@ func (s *session) rehearseSuppliedSQL(ctx context.Context) (result *survey.Resul
 	if err := s.fitPlanToSchema(ctx); err != nil {
 		return nil, err
 	}
-	err = s.conn.Inspect(ctx, func(tx pgx.Tx) error {
+	err = s.inspect(ctx, func(tx pgx.Tx) error {
 		result, err = survey.RehearseSuppliedSQL(ctx, tx, s.Plan)
 		return err
 	})
@@ -98,11 +98,11 @@ func (s *session) survey(ctx context.Context) (*survey.Result, error) {
 		return nil, err
 	}
 	var result *survey.Result
-	err = s.conn.Inspect(ctx, func(tx pgx.Tx) error {
+	err = s.inspect(ctx, func(tx pgx.Tx) error {
 		if choices.Keep, err = s.withEarlierKeeps(ctx, tx, choices); err != nil {
 			return err
 		}
-		result, err = survey.Run(ctx, tx, choices, bits, s.ourViews())
+		result, err = survey.Run(ctx, tx, choices, bits, s.ourViews(), s.preparedPlan())
 		return err
 	})
 	if err != nil {

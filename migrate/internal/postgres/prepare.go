@@ -31,11 +31,7 @@ func (s *session) begin(ctx context.Context, phase state.Phase) error {
 	if len(result.Blockers) > 0 {
 		return &BlockedError{result.Blockers}
 	}
-	var published *model.Plan
-	if s.Phase == state.Prepared {
-		published = s.Plan
-	}
-	step, err := script.Prepare(result.Plan, published)
+	step, err := script.Prepare(result.Plan, s.preparedPlan())
 	if err != nil {
 		return err
 	}
@@ -49,4 +45,12 @@ func (s *session) begin(ctx context.Context, phase state.Phase) error {
 		return s.stepError(step, err)
 	}
 	return s.loadState(ctx)
+}
+
+// preparedPlan returns the plan whose views are published and that is still open to change, or nil.
+func (s *session) preparedPlan() *model.Plan {
+	if s.Phase != state.Prepared {
+		return nil
+	}
+	return s.Plan
 }

@@ -74,7 +74,7 @@ func (s *session) stepsInPieces(ctx context.Context, to model.Shape) ([]script.S
 
 func (s *session) cut(ctx context.Context, plan *model.Plan) ([]model.Piece, error) {
 	var ties piece.Ties
-	err := s.conn.Inspect(ctx, func(tx pgx.Tx) (err error) {
+	err := s.inspect(ctx, func(tx pgx.Tx) (err error) {
 		ties, err = piece.ReadTies(ctx, tx, plan)
 		return err
 	})
@@ -114,7 +114,7 @@ func (s *session) stamp(ctx context.Context, whole script.Step) error {
 	if s.Phase == swapPhases[whole.To] {
 		return nil
 	}
-	return s.conn.Inspect(ctx, func(tx pgx.Tx) (err error) {
+	return s.inspect(ctx, func(tx pgx.Tx) (err error) {
 		// The stamps come first, so that one check or the other sees any change.
 		if s.Plan.Stamps, err = piece.Stamp(ctx, tx, s.Plan, whole.Parts); err != nil {
 			return err

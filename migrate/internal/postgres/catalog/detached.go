@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,23 +11,24 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 )
 
-// PostgreSQL keeps no trace of where a detached table came from. It is known by its twins, or, if it
-// left before those were added, by its name in the plan.
+// PostgreSQL keeps no trace of where a detached table came from. It is known by its twins. One that
+// left before those were added is known by its name in the plan, or as a new table with the same columns.
 
 type candidate struct {
 	model.Name
 	Columns []string
+	IsNew   bool
 }
 
-// ReadDetached returns the tables that have been detached from t, each with its shape.
-func ReadDetached(
+// readDetached returns the tables that have been detached from t, each with its shape.
+func readDetached(
 	ctx context.Context, tx pgx.Tx, plan *model.Plan, t *model.Table, hasTwins bool,
 ) (map[model.Name]model.Shape, error) {
 	args := byName(nil)
 	if !hasTwins {
 		args = byName(t.Partitions)
 	}
-	args["legacy"] = model.LegacyColumn
+	args["new"], args["legacy"] = !hasTwins, model.LegacyColumn
 	args["twins"] = slices.Concat(twins(t, model.UUID), twins(t, model.Bigint))
 	candidates, err := read[candidate](ctx, tx, "detached", args)
 	detached := map[model.Name]model.Shape{}
@@ -35,11 +37,24 @@ func ReadDetached(
 		case plan.Table(c.Name) != nil:
 		case origin == t:
 			detached[c.Name] = shape
-		case !hasTwins && slices.Contains(t.Partitions, c.Name) && c.has(t.AllColumns):
+		case !hasTwins && origin == nil && c.leftEarly(plan, t):
 			detached[c.Name] = model.UUID
 		}
 	}
 	return detached, err
+}
+
+// AllDetached returns the names of the tables with twins that have been detached from any of a plan's.
+func AllDetached(ctx context.Context, tx pgx.Tx, plan *model.Plan) ([]model.Name, error) {
+	var names []model.Name
+	for _, t := range plan.PartitionedTables() {
+		detached, err := readDetached(ctx, tx, plan, t, true)
+		if err != nil {
+			return nil, err
+		}
+		names = slices.AppendSeq(names, maps.Keys(detached))
+	}
+	return names, nil
 }
 
 // origin returns the partitioned table whose columns and twins the candidate has, if any, and its shape.
@@ -52,6 +67,12 @@ func (c *candidate) origin(plan *model.Plan) (origin *model.Table, shape model.S
 		}
 	}
 	return origin, shape
+}
+
+func (c *candidate) leftEarly(plan *model.Plan, t *model.Table) bool {
+	isSettled := func(column *model.Column) bool { return slices.Contains(plan.Settled, c.Dot(column.Name)) }
+	isNewAndAlike := c.IsNew && len(c.Columns) == len(t.AllColumns) && !slices.ContainsFunc(t.Columns, isSettled)
+	return c.has(t.AllColumns) && (isNewAndAlike || slices.Contains(t.Partitions, c.Name))
 }
 
 // isCloserTo decides between two tables that both fit: by their columns, and then by their names.

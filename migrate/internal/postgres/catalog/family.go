@@ -18,7 +18,7 @@ const smallBytes = 128 << 10
 func ReadFamily(
 	ctx context.Context, tx pgx.Tx, plan *model.Plan, t *model.Table, shape model.Shape, hasTwins bool,
 ) (model.Family, error) {
-	tops, err := ReadDetached(ctx, tx, plan, t, hasTwins)
+	tops, err := readDetached(ctx, tx, plan, t, hasTwins)
 	if err != nil {
 		return nil, err
 	}
@@ -96,6 +96,8 @@ func (r *familyReader) readIndexes(ctx context.Context) error {
 		x.Top = x
 		if parent := indexes[row.ParentOID]; parent != nil {
 			x.Top = parent.Top
+		} else if x.Def == "" {
+			continue // Its table has just been dropped or attached.
 		}
 		indexes[row.OID] = x
 		m.Indexes = append(m.Indexes, x)

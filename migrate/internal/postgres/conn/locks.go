@@ -43,46 +43,56 @@ func (c *Conn) RunLocked(ctx context.Context, work Locked) error {
 				return err
 			}
 		}
-		if err := c.beginAttempts(ctx, tx, work); err != nil {
+		if work.Check != nil {
+			if err := work.Check(tx); err != nil {
+				return err
+			}
+		}
+		if err := c.Run(ctx, beginWorkSQL, "SAVEPOINT attempt"); err != nil {
 			return err
 		}
 		return c.retry(ctx, work.Attempts, func() error { return c.attemptLocked(ctx, views, tables, work.SQL) })
 	})
 }
 
-func (c *Conn) beginAttempts(ctx context.Context, tx pgx.Tx, work Locked) error {
-	if work.Check != nil {
-		if err := work.Check(tx); err != nil {
-			return err
-		}
-	}
+const (
 	// The statements fire the user's event triggers.
-	return c.Run(ctx, model.UseUsualPathSQL, "SET LOCAL check_function_bodies = off", "SAVEPOINT attempt")
-}
+	beginWorkSQL = model.UseUsualPathSQL + "; SET LOCAL check_function_bodies = off"
+	// The commit goes in the same message as the statements, so that the locks never wait for this
+	// process. The new transaction is for the caller to roll back.
+	commitSQL = "COMMIT; BEGIN"
+)
 
 func (c *Conn) attemptLocked(ctx context.Context, views, tables, sql []string) error {
-	lock, err := sqltext.RenderBlock(templates, "lock", struct {
-		Millis string
-		Names  []string
-	}{Millis(c.LockTimeout), slices.Concat(views, tables)})
+	lock, err := c.lockSQL(views, tables)
 	if err != nil {
 		return err
 	}
-	// The commit goes in the same message, so that the locks never wait for this process. The new
-	// transaction is for the caller to roll back.
-	err = c.Run(ctx, slices.Concat([]string{lock, c.ShortTimeoutSQL()}, sql, []string{"COMMIT; BEGIN"})...)
-	refusal, refused := errors.AsType[*pgconn.PgError](err)
-	if !refused || !isLockFailure(err) {
+	err = c.Run(ctx, slices.Concat([]string{lock, c.ShortTimeoutSQL()}, sql, []string{commitSQL})...)
+	if !isLockFailure(err) {
 		return err
 	}
-	// The holder of the missing lock was probably waiting for one that was already taken. Asking for
-	// it first next time learns the order in which the application takes them.
-	moveToFront(views, refusal.Detail)
-	moveToFront(tables, refusal.Detail)
+	learnOrder(err, views, tables)
 	if err := c.Run(ctx, "ROLLBACK TO attempt"); err != nil {
 		return err
 	}
 	return err
+}
+
+func (c *Conn) lockSQL(views, tables []string) (string, error) {
+	return sqltext.RenderBlock(templates, "lock", struct {
+		Millis string
+		Names  []string
+	}{Millis(c.LockTimeout), slices.Concat(views, tables)})
+}
+
+// learnOrder moves the lock that an attempt did not get to the front. Its holder was probably waiting for
+// one that was already taken, so asking for it first learns the order in which the application takes them.
+func learnOrder(err error, views, tables []string) {
+	if refusal, refused := errors.AsType[*pgconn.PgError](err); refused && isLockFailure(err) {
+		moveToFront(views, refusal.Detail)
+		moveToFront(tables, refusal.Detail)
+	}
 }
 
 // ShortTimeoutSQL returns the statement that makes a transaction give up on a lock after LockTimeout.

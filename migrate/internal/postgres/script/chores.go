@@ -22,6 +22,9 @@ type Chore struct {
 
 // Fit returns the step with the SQL and the chores that suit its Families as they were last read.
 func (step Step) Fit() (Step, error) {
+	if step.writeSQL == nil {
+		return step, nil
+	}
 	w := &writer{plan: step.plan}
 	step.writeSQL(w)
 	var err error

@@ -105,6 +105,7 @@ func (w *writer) keepOnly(t *model.Table, shape model.Shape) {
 	for _, pair := range w.twinIndexes(t, shape) {
 		w.replaceIndex(t, pair)
 	}
+	w.dropUnusedIndexes(t)
 	if shape == model.Bigint {
 		w.dropFamilyUUIDs(t)
 		return

@@ -122,7 +122,9 @@ func plannedPair(t *model.Table, root *model.Member, x *model.Index) indexPair {
 	}
 }
 
-func ownPair(t *model.Table, m *model.Member, x *model.MemberIndex, to model.Shape, taken map[model.Name]bool) indexPair {
+func ownPair(
+	t *model.Table, m *model.Member, x *model.MemberIndex, to model.Shape, taken map[model.Name]bool,
+) indexPair {
 	pair := indexPair{on: m, index: x, to: to, twinName: interimOf(x.Name, interimKinds[to], "")}
 	pair.twinDef = defIn(t, m, x.Def, to)
 	// A detached table has the planned indexes as its own.

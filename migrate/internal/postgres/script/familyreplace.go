@@ -127,6 +127,17 @@ func (w *writer) dropLoneTwins(t *model.Table) {
 	}
 }
 
+// dropUnusedIndexes drops what chores have built and no step has used, as when a partition left in between.
+func (w *writer) dropUnusedIndexes(t *model.Table) {
+	for _, m := range t.Family {
+		for _, x := range m.Indexes {
+			if m.Name != t.Name && x.Top == x && !x.Constraint && model.IsOurs(x.Name) {
+				w.Add(dropIndex(t.As(m), x.Name))
+			}
+		}
+	}
+}
+
 // addLegacyKey makes legacy_uuid unique, together with the rest of the primary key.
 func (w *writer) addLegacyKey(t *model.Table, top *model.Member) {
 	isPrimary := func(x *model.MemberIndex) bool { return x.Primary }

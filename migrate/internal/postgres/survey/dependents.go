@@ -2,6 +2,7 @@ package survey
 
 import (
 	"context"
+	"slices"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
@@ -28,6 +29,7 @@ func (s *survey) addDependents(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	d.ForeignKeys = slices.DeleteFunc(d.ForeignKeys, s.isCopy)
 	s.dependents = d
 	s.Plan.Dependents = d.Dependents
 	var tables []*catalog.Table
@@ -38,6 +40,11 @@ func (s *survey) addDependents(ctx context.Context) error {
 	s.addToTables(d)
 	for _, x := range d.Indexes {
 		s.checkDeferral(x)
+	}
+	for _, k := range d.ForeignKeys {
+		if s.byName[k.On] == nil {
+			s.block(otherDependent, k.IDAs(model.ForeignKeyObject).String(), "is on a table that is not the application's")
+		}
 	}
 	for _, key := range d.KeysOnIndexes {
 		s.block(keyOnIndex, key, "relies on a unique index that includes a migrating column, and so will be replaced")

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -34,14 +33,10 @@ func Snap(
 	if err != nil {
 		return nil, err
 	}
+	if err := leaveOutDetached(ctx, tx, plan, d); err != nil {
+		return nil, err
+	}
 	return &Snapshot{fingerprint(plan, tables, d, true), d.Views, d.ForeignKeys}, nil
-}
-
-// Overlook takes out the foreign keys of tables that were partitions, whose own they became on being detached.
-func (s *Snapshot) Overlook(detached []model.Name) {
-	maps.DeleteFunc(s.Fingerprint, func(id model.ObjectID, _ string) bool {
-		return id.Kind == model.ForeignKeyObject && slices.Contains(detached, id.On)
-	})
 }
 
 // Changes lists what differs from an earlier fingerprint, or only what is new.

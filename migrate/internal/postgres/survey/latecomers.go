@@ -54,8 +54,7 @@ func (c *column) couldHold(shape model.Shape) bool {
 // catalogs to show it: columns that hold its keys and, for the cutover, functions and leases. It adds
 // the user's new decisions to the plan. The caller must roll tx back.
 func Latecomers(
-	ctx context.Context, tx pgx.Tx, plan *model.Plan, detached []model.Name,
-	shape model.Shape, cutover bool, decided model.Choices,
+	ctx context.Context, tx pgx.Tx, plan *model.Plan, shape model.Shape, cutover bool, decided model.Choices,
 ) ([]model.Finding, error) {
 	db, err := open(ctx, tx, nil)
 	if err != nil {
@@ -68,6 +67,10 @@ func Latecomers(
 	}
 	for _, c := range s.choices.keep {
 		plan.Settled = append(plan.Settled, c.String())
+	}
+	detached, err := catalog.AllDetached(ctx, tx, plan)
+	if err != nil {
+		return nil, err
 	}
 	for _, c := range s.unsettled(shape) {
 		if slices.Contains(detached, c.table.Name) {

@@ -1,7 +1,6 @@
 package survey
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -34,58 +33,6 @@ var (
 
 // examplesShown is how many like problems of a table's partitions a plan names.
 const examplesShown = 5
-
-// readPartitions gives each partitioned table its partitions, and their sizes.
-func (db *database) readPartitions(ctx context.Context, byOID map[uint32]*table) error {
-	partitions, err := catalog.Partitions(ctx, db.tx)
-	for _, p := range partitions {
-		t, root := byOID[p.OID], byOID[p.RootOID]
-		if root == nil {
-			continue
-		}
-		root.family = append(root.family, p)
-		if t == nil || t == root {
-			continue
-		}
-		t.root = root
-		root.partitions = append(root.partitions, t)
-	}
-	for _, t := range db.tables {
-		if t.Partitioned && t.root == nil {
-			t.addUpPartitions()
-		}
-	}
-	return err
-}
-
-func (t *table) addUpPartitions() {
-	t.Rows, t.HasReplicaIdentity = 0, true
-	for _, p := range t.partitions {
-		if !p.Partitioned {
-			t.Rows += max(p.Rows, 0)
-			t.Bytes += p.Bytes
-			t.HasReplicaIdentity = t.HasReplicaIdentity && p.HasReplicaIdentity
-			t.Subscribed = t.Subscribed || p.Subscribed
-		}
-	}
-}
-
-// top returns the partitioned table that stands for a partition. Any other table, and nil, stands for itself.
-func (t *table) top() *table {
-	if t == nil {
-		return nil
-	}
-	return cmp.Or(t.root, t)
-}
-
-// partitionNames returns the names of a table's partitions at any depth.
-func (t *table) partitionNames() []model.Name {
-	var names []model.Name
-	for _, p := range t.partitions {
-		names = append(names, p.Name)
-	}
-	return names
-}
 
 // checkPartitions refuses what cannot be carried over in the partitioned tables.
 func (s *survey) checkPartitions(ctx context.Context) error {
@@ -171,13 +118,13 @@ func (s *survey) checkDifferences(t *table, planned *model.Table) {
 func (s *survey) difference(t *table, planned *model.Table, p *catalog.Partition) string {
 	partition := s.byName[p.Name]
 	switch {
-	case partition == t:
+	case p.Foreign:
+		return "is a foreign table"
+	case partition == t || partition == nil: // It has only just been made.
 		return ""
-	case p.Foreign || partition == nil:
-		return "is a foreign table, or an extension's"
 	case !partition.Owned && t.Owned:
 		return "belongs to the role " + partition.Owner
-	case !partition.Readable && t.Readable:
+	case partition.RowSecurity && !partition.Readable && t.Readable:
 		return "hides rows from its owner, so they would get no ID"
 	case !partition.MayCreate && t.MayCreate:
 		return "is in a schema where this role may not create indexes"

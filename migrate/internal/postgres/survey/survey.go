@@ -52,12 +52,15 @@ type survey struct {
 }
 
 // Run surveys the database inside tx, which the caller must roll back. The views that an earlier
-// command published are in ourViews.
-func Run(ctx context.Context, tx pgx.Tx, c model.Choices, bits model.Bits, ourViews []model.Name) (*Result, error) {
+// command published are in ourViews, and the plan that it prepared, if any, is earlier.
+func Run(
+	ctx context.Context, tx pgx.Tx, c model.Choices, bits model.Bits, ourViews []model.Name, earlier *model.Plan,
+) (*Result, error) {
 	db, err := open(ctx, tx, ourViews)
 	if err != nil {
 		return nil, err
 	}
+	db.takeBackDetached(earlier)
 	if err := db.readTrees(ctx); err != nil {
 		return nil, err
 	}

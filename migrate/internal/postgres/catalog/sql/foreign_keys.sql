@@ -1,7 +1,8 @@
 -- The given foreign keys, less the copies that partitions get, and those whose names match "ours".
 -- They fire in this order, which decides whether a cascade comes before a refusal.
 SELECT k.oid, n.nspname AS schema, c.relname AS rel, conname AS name,
-    regexp_replace(pg_get_constraintdef(k.oid), ' NOT VALID$', '') AS def,
+    -- A table that is dropped meanwhile leaves no definition.
+    regexp_replace(coalesce(pg_get_constraintdef(k.oid), ''), ' NOT VALID$', '') AS def,
     coalesce(obj_description(k.oid, 'pg_constraint'), '') AS comment,
     convalidated AS valid,
     pn.nspname AS parent_schema,

@@ -1,5 +1,5 @@
 -- Every partitioned table and every partition. Triggers whose names match "ours" are left out.
-SELECT c.oid, nspname AS schema, relname AS rel, pg_partition_root(c.oid)::oid AS root_oid,
+SELECT c.oid, nspname AS schema, relname AS rel, coalesce(pg_partition_root(c.oid)::oid, 0) AS root_oid,
     relkind = 'f' AS foreign,
     ARRAY(
         SELECT attname FROM pg_depend JOIN pg_attribute ON attrelid = objid AND attnum = objsubid
@@ -12,5 +12,5 @@ SELECT c.oid, nspname AS schema, relname AS rel, pg_partition_root(c.oid)::oid A
         ORDER BY 1
     ) AS own_triggers
 FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-WHERE (relkind = 'p' OR relispartition AND relkind IN ('r', 'f')) AND pg_partition_root(c.oid) IS NOT NULL
+WHERE relkind = 'p' OR relispartition AND relkind IN ('r', 'f')
 ORDER BY c.oid
