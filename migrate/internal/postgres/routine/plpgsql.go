@@ -2,6 +2,7 @@ package routine
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/lex"
 )
@@ -26,13 +27,11 @@ func (r *reader) readPLpgSQL() {
 			r.declare(part)
 		case first.Is("if", "elsif", "elseif", "when", "while"):
 			part, p, _ = p[1:].Cut("then", "loop")
-			r.enter(part)
-			r.top().condition(part)
+			r.branchOn(part)
 		case first.Is("case"):
 			end := 1 + p[1:].Index("when")
 			part, p = p[1:end], p[end:]
-			r.enter(part)
-			r.top().condition(part)
+			r.branchOn(part)
 		case first.Is("for", "foreach"):
 			part, p, _ = p.Cut("loop")
 			r.loop(part)
@@ -40,6 +39,18 @@ func (r *reader) readPLpgSQL() {
 			part, p, _ = p.Cut(";")
 			r.statement(part)
 		}
+	}
+}
+
+// whoFired are the variables by which a function can tell its triggers apart.
+var whoFired = strings.Fields("tg_table_name tg_table_schema tg_relname tg_relid tg_argv tg_name")
+
+// branchOn judges what decides whether other statements run.
+func (r *reader) branchOn(condition lex.Phrase) {
+	r.enter(condition)
+	r.top().condition(condition)
+	if r.fired.isOneOfMany && r.ingredients(condition).Mentions(whoFired...) {
+		r.picksByTable = true
 	}
 }
 

@@ -33,6 +33,8 @@ type reader struct {
 	excused Verdict
 	// bypassesViews is set once a changing relation has been named in full, or by a partition.
 	bypassesViews bool
+	// picksByTable is set after a branch that may keep statements for the other tables that fire the function.
+	picksByTable bool
 	// assignments lists, for each variable, the statements that set it.
 	assignments map[string][]lex.Phrase
 }
@@ -156,6 +158,9 @@ func (r *reader) doubt(v value, does string) { r.find(Unclear, v, does, catalog.
 
 // find reports a problem with a value in the present statement.
 func (r *reader) find(verdict Verdict, v value, does string, staying catalog.ColumnName) {
+	if verdict == Fails && r.picksByTable {
+		verdict = Unclear
+	}
 	if verdict <= max(r.report.Verdict, r.excused) {
 		return
 	}
@@ -184,8 +189,4 @@ func excerpt(before, after string) string {
 		tail = append(tail[:most], []rune("...")...)
 	}
 	return strings.Join(strings.Fields(string(head)+string(tail)), " ")
-}
-
-func asksWhoFired(f *Function) bool {
-	return f.Tokens().Mentions("tg_table_name", "tg_table_schema", "tg_relname", "tg_relid", "tg_argv", "tg_name")
 }

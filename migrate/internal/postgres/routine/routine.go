@@ -110,12 +110,11 @@ func (s *Schema) Read(f *Function) *Report {
 	report := &Report{}
 	firings := s.firingsOf(f)
 	for _, fired := range firings {
+		fired.isOneOfMany = len(firings) > 1
 		newReader(s, f, fired, report).read()
 	}
 	s.notePartitionCode(f, report)
-	// Such a trigger may keep the statement for the tables on which it works.
-	picksByTable := len(firings) > 1 && asksWhoFired(f)
-	if report.Verdict == Fails && (picksByTable || s.hasBigintVersion(f)) {
+	if report.Verdict == Fails && s.hasBigintVersion(f) {
 		report.Verdict = Unclear
 	}
 	return report
@@ -133,6 +132,8 @@ func (s *Schema) hasBigintVersion(f *Function) bool {
 type firing struct {
 	on                     *Relation
 	arguments, transitions []string
+	// isOneOfMany is set if other relations fire the function too.
+	isOneOfMany bool
 }
 
 func (s *Schema) firingsOf(f *Function) []firing {

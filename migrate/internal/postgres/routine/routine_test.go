@@ -180,6 +180,24 @@ func TestVerdictsOnTriggers(t *testing.T) {
 	}
 }
 
+func TestOnlyABranchExcusesATriggerOfSeveralTables(t *testing.T) {
+	const record = "INSERT INTO audit (note, row_id) VALUES (TG_TABLE_NAME, NEW.id);"
+	for code, want := range map[string]Verdict{
+		record: Fails,
+		"IF TG_OP = 'INSERT' THEN " + record + " END IF;":                       Fails,
+		"IF TG_TABLE_NAME = 'trips' THEN " + record + " END IF;":                Unclear,
+		"t := TG_TABLE_NAME; CASE t WHEN 'trips' THEN " + record + " END CASE;": Unclear,
+	} {
+		got := testSchema().Read(&Function{Function: &catalog.Function{
+			Name: public("f"), Language: "plpgsql", Result: "trigger", Body: "DECLARE t text; BEGIN " + code + " END",
+			Triggers: []*catalog.Caller{{Name: public("cards")}, {Name: public("trips")}},
+		}})
+		if got.Verdict != want {
+			t.Errorf("%s\n got the verdict %d (%s), want %d", code, got.Verdict, got.Does, want)
+		}
+	}
+}
+
 func TestFunctionsInSQL(t *testing.T) {
 	for _, c := range []struct {
 		argument, result, body string
