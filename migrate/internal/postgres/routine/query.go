@@ -72,6 +72,11 @@ func (s *scope) aliased(v value, columns lex.Phrase) value {
 func (s *scope) branch(p lex.Phrase, earlier value) value {
 	clauses := p.Clauses("from", "where", "group by", "having", "window", "order by", "limit", "offset", "fetch", "for")
 	s.from(clauses["from"])
+	if len(clauses["for"]) > 0 {
+		for _, name := range clauses["from"].Flat() {
+			s.lockRowsOf(name)
+		}
+	}
 	var output value
 	switch head := clauses[""]; {
 	case head.At(0).Kind == lex.Group:

@@ -65,6 +65,7 @@ func (r *reader) read() {
 	default:
 		r.readOtherLanguage()
 	}
+	r.readLookups()
 	// A table and a view of another can have keys of different kinds.
 	if r.bypassesViews && r.report.FollowsPath && r.report.UsesKeys {
 		r.report.NeedsTables = true

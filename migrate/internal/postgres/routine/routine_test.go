@@ -19,6 +19,7 @@ func testSchema() *Schema {
 		"tags":    "*code:text label:text",
 		"cards_0": "*id:uuid *board_id:uuid",
 		"Lane":    "*id:uuid",
+		"open":    "*id:uuid title:text",
 		"audit":   "id:integer row_id:uuid note:text payload:jsonb",
 		"trips":   "id:integer lane:text",
 	} {
@@ -31,6 +32,7 @@ func testSchema() *Schema {
 		s.Relations[name] = []*Relation{r}
 	}
 	s.Relations["cards_0"][0].Root = &s.Relations["cards"][0].Name
+	s.Relations["open"][0].IsView = true
 	s.Domains = map[string]string{"board_key": "uuid"}
 	for _, f := range []struct {
 		name, argument, result, body string
@@ -198,6 +200,13 @@ func TestOnlyABranchExcusesATriggerOfSeveralTables(t *testing.T) {
 	}
 }
 
+func TestATriggerThatLooksItsTableUpFollowsThePath(t *testing.T) {
+	got := readTrigger("NEW.title := nextval(pg_get_serial_sequence(TG_TABLE_NAME, 'n'))")
+	if got.Verdict != Safe || !got.FollowsPath {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestFunctionsInSQL(t *testing.T) {
 	for _, c := range []struct {
 		argument, result, body string
@@ -212,6 +221,16 @@ func TestFunctionsInSQL(t *testing.T) {
 		{"text", "text", "SELECT title FROM boards GROUP BY id", Safe, true},
 		{"text", "bigint", "SELECT count(*) FROM cards JOIN public.boards b ON b.id = board_id", Safe, true},
 		{"text", "bigint", "SELECT count(*) FROM cards_0 JOIN boards b ON b.id = board_id", Safe, true},
+		{"text", "void", "UPDATE boards SET cards = DEFAULT", Safe, true},
+		{"text", "void", "UPDATE audit SET note = DEFAULT", Safe, false},
+		{"text", "text", "SELECT title FROM open FOR UPDATE", Safe, true},
+		{"text", "text", "SELECT title FROM boards FOR UPDATE", Safe, false},
+		{"text", "bigint", "SELECT nextval(pg_get_serial_sequence('boards', 'cards'))", Safe, true},
+		{"text", "void", "SELECT pg_advisory_xact_lock('boards'::regclass::int, 1)", Safe, true},
+		{"text", "bigint", "SELECT pg_catalog.pg_table_size('public.boards')", Safe, false},
+		{"text", "bigint", "INSERT INTO audit (note) VALUES (a); SELECT lastval()", Safe, false},
+		{"text", "bigint", "INSERT INTO boards (title) VALUES (a); SELECT lastval()", Unclear, false},
+		{"text", "bigint", "SELECT count(*) FROM information_schema.columns WHERE table_name = 'boards'", Unclear, true},
 		{"text", "public.boards", "SELECT * FROM boards", Unclear, true},
 		{"text", "json", "SELECT json_agg(b) FROM boards b", PassesRow, false},
 		{"text", "uuid", "SELECT id FROM cards WHERE title = a", Fails, false},

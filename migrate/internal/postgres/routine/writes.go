@@ -7,14 +7,18 @@ import (
 // target adds the relation that a statement writes to the scope, and returns a row of it.
 func (s *scope) target(item lex.Phrase) value {
 	item = item.Skip("only")
-	// The view that shows a user's view in the other shape is read-only.
-	if named := s.findRelation(item.At(0).Qualifier(), item.At(0).Last()); named.changes() && named.IsView {
-		s.report.NeedsTables = true
-	}
+	s.lockRowsOf(item.At(0))
 	rows := s.rowsOf(item.At(0))
 	alias := item.At(len(item) - 1).Last()
 	s.sources = append(s.sources, source{alias, rows})
 	return rows
+}
+
+// lockRowsOf notes a name whose rows are written or locked. The wrapper of a user's view allows neither.
+func (s *scope) lockRowsOf(name lex.Token) {
+	if named := s.findRelation(name.Qualifier(), name.Last()); named.changes() && named.IsView {
+		s.report.NeedsTables = true
+	}
 }
 
 // columnsOf returns a row of the listed columns of a statement's target.
@@ -95,6 +99,10 @@ func (s *scope) set(target value, assignments lex.Phrase) {
 		columns, given, _ := assignment.Cut("=")
 		if columns.At(0).Kind == lex.Group {
 			columns = columns[0].Items
+		}
+		// A view has no defaults for the columns that are NOT NULL.
+		if target.whole != nil && given.Mentions("default") {
+			s.report.NeedsTables = true
 		}
 		s.store(s.expression(given), s.columnsOf(target, columns).scalar())
 	}
