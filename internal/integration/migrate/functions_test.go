@@ -154,6 +154,48 @@ func TestAcceptedFunctionsThatGetTheTablesKeysArePinned(t *testing.T) {
 	db.want("SELECT count(*) FROM outbox", "4")
 }
 
+// knownAccounts has a version for each kind of key of a function, and of one that only calls it.
+const knownAccounts = `
+	CREATE FUNCTION finds(a uuid) RETURNS boolean LANGUAGE plpgsql
+		AS 'BEGIN RETURN EXISTS (SELECT FROM accounts WHERE id = a); END';
+	CREATE FUNCTION finds(a bigint) RETURNS boolean LANGUAGE plpgsql
+		AS 'BEGIN RETURN EXISTS (SELECT FROM accounts WHERE id = a); END';
+	CREATE FUNCTION is_known(a uuid) RETURNS boolean LANGUAGE plpgsql AS 'BEGIN RETURN finds(a); END';
+	CREATE FUNCTION is_known(a bigint) RETURNS boolean LANGUAGE plpgsql AS 'BEGIN RETURN finds(a); END'`
+
+func TestFunctionsBehindOthersAndSuppliedOnesArePinned(t *testing.T) {
+	t.Parallel()
+	version := func(key string) string {
+		return "CREATE OR REPLACE FUNCTION has_others() RETURNS boolean LANGUAGE sql " +
+			"AS $$ SELECT EXISTS (SELECT FROM accounts WHERE id <> " + key + ") $$"
+	}
+	present := version("md5('nobody')::uuid")
+	db := newDatabase(t, twoTables, knownAccounts, present,
+		"CREATE VIEW known AS SELECT name FROM accounts WHERE is_known(id) AND has_others()")
+	was, all := db.schema(), db.text("SELECT count(*) FROM accounts")
+	opts := migrate.Options{AcceptFunctions: names("is_known", "finds"), CutoverSQL: version("1"), RollbackSQL: present}
+	for _, s := range []step{start, cutover} {
+		db.doWith(opts, s)
+		db.app(oldPath).want("SELECT count(*) FROM known", all)
+		db.app(newPath).want("SELECT count(*) FROM known", all)
+	}
+	db.do(rollback)
+	sameLines(t, "the schema after rollback", db.schema(), was)
+}
+
+func TestWhatAcceptingAFunctionDoesNotSettle(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, twoTables, knownAccounts, `
+		CREATE TABLE notes (account uuid REFERENCES accounts CONSTRAINT known CHECK (is_known(account)));
+		CREATE FUNCTION refill() RETURNS void LANGUAGE sql
+			AS 'TRUNCATE notes; INSERT INTO notes (account) SELECT id FROM accounts ORDER BY id'`)
+	plan := db.plan(migrate.Options{AcceptFunctions: names("is_known", "finds", "refill")})
+	contains(t, fmt.Sprint(plan.Blockers), "known", "hands a key to public.is_known, which reads the tables' keys")
+	wantFindings(t, plan.Warnings, "accepted_function", map[string][]string{
+		"accepted_function_on_views function public.refill()": {"may need the tables"},
+	})
+}
+
 func TestUsersCodeRunsOnItsUsualSearchPath(t *testing.T) {
 	t.Parallel()
 	db := newDatabase(t, twoTables, `UPDATE accounts SET name = 'ada';

@@ -28,6 +28,12 @@ var (
 		"function_unclear", "Accept it if it works with either kind of key and with extra columns. Otherwise " + supplyBoth,
 	}
 	acceptedFunctionFails = kind{"accepted_function_fails", "Make sure that nothing calls it by then, or " + supplyBoth}
+
+	acceptedFunctionOnViews = kind{
+		"accepted_function_on_views",
+		"Try it on the applications' search paths. If it exchanges no keys with its caller, use ALTER FUNCTION ... " +
+			"SET search_path.",
+	}
 )
 
 // checkFunctions blocks on each function that is not plainly safe, unless the user has settled it.
@@ -45,6 +51,7 @@ func (s *survey) checkFunctions(ctx context.Context) error {
 	for _, f := range functions {
 		s.checkFunction(f)
 	}
+	s.checkTwinCallers(functions)
 	return s.planFunctions(ctx, functions)
 }
 
@@ -67,6 +74,8 @@ func (s *survey) checkFunction(f *function) {
 		s.warn(acceptedFunctionFails, f.object(), f.explain(fails))
 	case f.Verdict == routine.Fails:
 		s.block(failingFunction, f.object(), f.explain(fails), s.migrateStaying(f)...)
+	case isAccepted && f.missesTables():
+		s.warn(acceptedFunctionOnViews, f.object(), "finds views on its caller's search path, and may need the tables")
 	case isAccepted:
 	case f.Verdict == routine.PassesRow:
 		const changes = "; such rows gain columns at start, and their keys are bare numbers from the cutover on"

@@ -69,7 +69,7 @@ func (s *survey) planFunctions(ctx context.Context, functions []*function) error
 // blockUnaltered reports a function that cannot be altered. The user can vouch for one that no trigger runs.
 func (s *survey) blockUnaltered(k kind, f *function, problem string) {
 	switch {
-	case f.runsInTrigger || f.Replaced:
+	case f.runsInTrigger || f.Replaced && k == functionOwner:
 		s.block(k, f.object(), problem)
 	case !s.accepts(f):
 		s.block(k, f.object(), problem, f.acceptFlag())
@@ -115,6 +115,11 @@ func (f *function) mustSeeTables() bool {
 	return f.FollowsPath && f.NeedsTables && f.Verdict == routine.Safe && !f.Replaced
 }
 
+// missesTables reports whether the function may not work on its caller's views, and gets no pin all the same.
+func (f *function) missesTables() bool {
+	return f.FollowsPath && f.NeedsTables && !f.HasSearchPath && !f.runsInTrigger && !f.mustSeeTables()
+}
+
 // doubtUnlessPinnable takes back the verdict on a function that is safe only with a pin, and cannot have one.
 func (f *function) doubtUnlessPinnable() {
 	if f.servesTables || f.HasSearchPath || !f.mustSeeTables() {
@@ -125,10 +130,8 @@ func (f *function) doubtUnlessPinnable() {
 	if i := slices.IndexFunc(f.reach, isUnsafe); i >= 0 {
 		f.Verdict, f.Does = routine.Unclear, needs+"calls "+f.reach[i].Signature+", which may need those"
 	}
-	for _, reached := range f.reach {
-		if reached.Tokens().Has("commit", "rollback") {
-			f.Verdict, f.Does = routine.Unclear, needs+"could not commit with one of its own"
-		}
+	if f.commits() {
+		f.Verdict, f.Does = routine.Unclear, needs+"could not commit with one of its own"
 	}
 }
 

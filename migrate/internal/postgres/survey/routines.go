@@ -3,7 +3,6 @@ package survey
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
@@ -49,7 +48,7 @@ func (s *survey) readFunctions(ctx context.Context) ([]*function, error) {
 	}
 	for _, f := range functions {
 		f.followCalls(byRoutine)
-		f.servesTables = len(f.Triggers) > 0 || f.HasRowType || s.passesKeysTo(f)
+		f.servesTables = len(f.Triggers) > 0 || f.HasRowType || s.passesKeysTo(f) || f.isSwapped()
 	}
 	for _, f := range functions {
 		f.doubtUnlessPinnable()
@@ -76,19 +75,13 @@ func (f *function) followCalls(byRoutine map[*routine.Function]*function) {
 	}
 }
 
-// passesKeysTo reports whether a view, a policy or a trigger's condition may exchange keys with a function.
-func (s *survey) passesKeysTo(f *function) bool {
-	returnsKeys := strings.HasPrefix(f.Result, "uuid") || strings.HasPrefix(f.Result, "bigint")
-	if f.Verdict == routine.Safe || len(f.ArgumentTypes) == 0 && !returnsKeys {
-		return false
-	}
-	calls := func(o model.Object) bool { return strings.Contains(o.Def, f.String()+"(") }
-	hasCallingTrigger := func(t *model.Table) bool {
-		return slices.ContainsFunc(t.Triggers, func(g *model.Trigger) bool { return calls(g.Object) })
-	}
-	return slices.ContainsFunc(s.Plan.Views, func(v *model.View) bool { return calls(v.Object) }) ||
-		slices.ContainsFunc(s.Plan.Policies, func(p *model.Policy) bool { return calls(p.Object) }) ||
-		slices.ContainsFunc(s.Plan.Tables, hasCallingTrigger)
+// isSwapped reports whether the function changes with the tables that it names, and so fits only their shape.
+func (f *function) isSwapped() bool { return f.Replaced && f.FollowsPath && !f.commits() }
+
+// commits reports whether the function ends transactions, which one with a search path of its own cannot.
+func (f *function) commits() bool {
+	endsTransaction := func(reached *function) bool { return reached.Tokens().Has("commit", "rollback") }
+	return slices.ContainsFunc(f.reach, endsTransaction)
 }
 
 // routineSchema describes the tables and views as they were when the plan was made.
