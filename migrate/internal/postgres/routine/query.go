@@ -209,6 +209,10 @@ func (s *scope) from(list lex.Phrase) {
 
 func (s *scope) addSource(item lex.Phrase) {
 	first, rest := item.At(0), item.From(1)
+	// A join can be in more than one pair of parentheses.
+	for len(first.Items) == 1 && first.Items[0].Kind == lex.Group {
+		first = first.Items[0]
+	}
 	var rows value
 	switch {
 	case first.Kind == lex.Group && first.Items.Has("join") && !isQuery(first.Items):

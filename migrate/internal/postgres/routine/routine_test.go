@@ -159,6 +159,7 @@ var triggers = map[Verdict][]string{
 		"b public.board_key := NEW.board_id; | NULL",
 		"who uuid; | SELECT team_id INTO who FROM boards WHERE id = NEW.board_id",
 		"who uuid := NEW.team_id; | NULL",
+		"who uuid; | SELECT team_id INTO who FROM ((boards JOIN trips ON true))",
 		"ids uuid[]; | SELECT array_agg(id) INTO ids FROM boards",
 		"NEW.id := gen_random_uuid()",
 		"NEW.id := coalesce(NEW.id, extensions.uuid_generate_v4())",
