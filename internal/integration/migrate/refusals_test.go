@@ -54,6 +54,13 @@ func TestRefusals(t *testing.T) {
 			says:   names("function public.name_of(uuid)", "--cutover-sql"),
 			wayOut: &migrate.Options{AcceptFunctions: names("public.name_of")},
 		},
+		"accepted function that would fail in a policy": {
+			setup: `CREATE FUNCTION is_admin() RETURNS boolean LANGUAGE sql
+					AS $$ SELECT name = 'admin' FROM accounts WHERE id = current_setting('app.id')::uuid $$;
+				CREATE POLICY admins ON labels USING (is_admin())`,
+			opts: migrate.Options{AcceptFunctions: names("is_admin")},
+			says: names("function public.is_admin()", "fails once the keys are bigints"),
+		},
 		"function bound to a column": {
 			setup: "CREATE FUNCTION ids() RETURNS bigint RETURN (SELECT count(id) FROM accounts)",
 			opts:  migrate.Options{AcceptFunctions: names("ids")}, says: names("function public.ids()", "--cutover-sql"),

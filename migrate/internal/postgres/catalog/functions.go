@@ -26,7 +26,9 @@ type Function struct {
 	SearchPath    string
 	// IndexedTables are the OIDs of the tables whose indexes call it.
 	IndexedTables []uint32
-	Owned         bool
+	// InPolicy is set if a row security policy calls it.
+	InPolicy bool
+	Owned    bool
 
 	Triggers []*Caller `db:"-"`
 }

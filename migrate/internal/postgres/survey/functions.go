@@ -69,8 +69,8 @@ func (s *survey) checkFunction(f *function) {
 		s.block(boundFunction, f.object(), "is bound to a UUID column, and would stay so")
 	case f.Verdict == routine.Fails && isAccepted && s.cutoverSQLNames(f.Staying.Table):
 		// The supplied SQL may give the column that would stay its new type.
-	// A function that only applications call may be unused. A trigger would stop every write.
-	case f.Verdict == routine.Fails && isAccepted && !f.runsInTrigger:
+	// A function that only applications call may be unused. A trigger or a policy would stop them.
+	case f.Verdict == routine.Fails && isAccepted && !f.runsInTrigger && !f.runsInPolicy:
 		s.warn(acceptedFunctionFails, f.object(), f.explain(fails))
 	case f.Verdict == routine.Fails:
 		s.block(failingFunction, f.object(), f.explain(fails), s.migrateStaying(f)...)

@@ -19,8 +19,8 @@ type function struct {
 	*routine.Report
 	// reach is the function and all that it calls, however indirectly.
 	reach []*function
-	// runsInTrigger is set if a trigger's function reaches it.
-	runsInTrigger bool
+	// runsInTrigger and runsInPolicy are set if a trigger's function reaches it, or a policy's.
+	runsInTrigger, runsInPolicy bool
 	// servesTables is set if it exchanges keys in the tables' shape, whichever application is at work.
 	servesTables bool
 }
@@ -67,6 +67,7 @@ func (f *function) followCalls(byRoutine map[*routine.Function]*function) {
 	for i := 0; i < len(f.reach); i++ {
 		reached := f.reach[i]
 		reached.runsInTrigger = reached.runsInTrigger || len(f.Triggers) > 0
+		reached.runsInPolicy = reached.runsInPolicy || f.InPolicy
 		for _, called := range reached.Calls {
 			if !slices.Contains(f.reach, byRoutine[called]) {
 				f.reach = append(f.reach, byRoutine[called])

@@ -13,6 +13,10 @@ SELECT p.oid, nspname AS schema, proname AS rel,
         SELECT indrelid FROM pg_depend JOIN pg_index ON classid = 'pg_class'::regclass AND indexrelid = objid
         WHERE refclassid = 'pg_proc'::regclass AND refobjid = p.oid
     ) AS indexed_tables,
+    EXISTS (
+        SELECT FROM pg_depend
+        WHERE classid = 'pg_policy'::regclass AND refclassid = 'pg_proc'::regclass AND refobjid = p.oid
+    ) AS in_policy,
     pg_has_role(proowner, 'USAGE') AS owned
 FROM pg_proc p
 JOIN pg_namespace n ON n.oid = pronamespace
