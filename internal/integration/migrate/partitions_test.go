@@ -1,6 +1,8 @@
 package migrate_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -193,18 +195,30 @@ func TestACutoverThatGaveUpLeavesNothingInTheWay(t *testing.T) {
 	was.restored()
 }
 
-func TestAnIndexBuildGivesWayToPartitionCode(t *testing.T) {
+func TestIndexBuildsGiveWayToPartitionCode(t *testing.T) {
 	t.Parallel()
-	db := newDatabase(t, visits)
-	// The build waits for this snapshot, and so keeps its lock on the partition.
-	db.killAt(start, func(title string) bool { return strings.Contains(title, "finish the partitions") })
+	db := newDatabase(t, visits, "CREATE TABLE visits_1 PARTITION OF visits FOR VALUES IN (1)")
 	reader := db.app("public")
-	reader.exec("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
-	started := make(chan error)
-	go func() { started <- start(db.migrator(migrate.Options{LockWait: time.Hour}), t.Context()) }()
-	db.await("SELECT count(*) > 0 FROM pg_stat_progress_create_index " +
-		"WHERE datname = current_database() AND phase = 'waiting for old snapshots'")
-	db.exec("SET lock_timeout = '30s'; DROP TABLE visits_0")
-	reader.exec("COMMIT")
-	check(t, <-started)
+	for _, c := range []struct{ step, before, statement string }{
+		{"index public.shops", "ALTER TABLE visits DETACH PARTITION visits_1", "DROP TABLE visits_1"},
+		{"finish the partitions", "", "DROP TABLE visits_0"},
+	} {
+		db.killAt(start, func(title string) bool { return strings.Contains(title, c.step) })
+		db.exec(c.before)
+		// The build waits for this snapshot, and so keeps its lock.
+		reader.exec("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
+		ctx, cancel := context.WithCancel(t.Context())
+		ended := make(chan error)
+		go func() { ended <- start(db.migrator(migrate.Options{LockWait: time.Hour}), ctx) }()
+		db.await("SELECT count(*) > 0 FROM pg_stat_progress_create_index " +
+			"WHERE datname = current_database() AND phase = 'waiting for old snapshots'")
+		db.exec("SET lock_timeout = '30s'; " + c.statement)
+		cancel()
+		if err := <-ended; !errors.Is(err, context.Canceled) {
+			t.Errorf("start ended with %v, and did not begin the build again", err)
+		}
+		db.kill()
+		reader.exec("COMMIT")
+	}
+	db.do(start)
 }

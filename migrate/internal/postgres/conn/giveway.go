@@ -14,7 +14,8 @@ import (
 const leastAttempts = 5
 
 // giveWaySQL cancels the statement of the backend $1 if it has kept another waiting for $2 milliseconds,
-// and that one is altering a partitioned table. It may be waiting for a foreign key's other table.
+// and that one is altering a partitioned table, or dropping something, such as a detached table. It may be
+// waiting for the table at the other end of a foreign key.
 const giveWaySQL = `WITH locks AS MATERIALIZED (SELECT * FROM pg_locks)
 	SELECT pg_cancel_backend($1) WHERE EXISTS (
 		SELECT FROM locks waiting
@@ -22,8 +23,8 @@ const giveWaySQL = `WITH locks AS MATERIALIZED (SELECT * FROM pg_locks)
 			AND mode IN ('AccessExclusiveLock', 'ShareRowExclusiveLock')
 			AND $1 = ANY (pg_blocking_pids(pid))
 			AND EXISTS (
-				SELECT FROM locks JOIN pg_class ON oid = relation
-				WHERE pid = waiting.pid AND (relkind = 'p' OR relispartition)
+				SELECT FROM locks LEFT JOIN pg_class ON oid = relation
+				WHERE pid = waiting.pid AND (relkind = 'p' OR relispartition OR locktype = 'object')
 					AND mode IN ('AccessExclusiveLock', 'ShareUpdateExclusiveLock')))`
 
 // GiveWay runs long work that can begin again. A statement that adds or drops a partition would wait
@@ -35,6 +36,9 @@ func (c *Conn) GiveWay(ctx context.Context, work func() error) error {
 		patience := min(c.LockTimeout*time.Duration(attempt), c.DeadlockTimeout/2)
 		if gaveWay, err := c.runUntilInTheWay(ctx, patience, work); !gaveWay {
 			return err
+		}
+		if ctx.Err() != nil {
+			return ctx.Err()
 		}
 	}
 	return fmt.Errorf("gave up after %v, since partitions are added or removed more often than this work takes: "+
