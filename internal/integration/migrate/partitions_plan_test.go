@@ -37,6 +37,16 @@ func TestWhatPartitionsCannotCarryIsRefusedByName(t *testing.T) {
 			"ALTER TABLE visits ADD CONSTRAINT v UNIQUE (shop_id, day) DEFERRABLE", "ALTER TABLE visits DROP CONSTRAINT v",
 			"partitioned_constraint", "constraint v on public.visits",
 		},
+		{
+			"ALTER TABLE visits_0 ADD CONSTRAINT own UNIQUE (shop_id, day); CREATE UNIQUE INDEX v ON visits (shop_id, day)",
+			"DROP INDEX v CASCADE", "partition_index", "is a unique constraint, but is attached to v",
+		},
+		{
+			"CREATE TABLE v (day int, shop_id uuid REFERENCES shops) PARTITION BY LIST (day); " +
+				"CREATE TABLE w PARTITION OF v (PRIMARY KEY (shop_id, day)) DEFAULT; ALTER TABLE v ADD UNIQUE (shop_id, day)",
+			"DROP TABLE v", "partition_index", "w_pkey on public.w is a primary key",
+		},
+		{"CREATE INDEX v ON ONLY visits (day, id)", "DROP INDEX v", "partition_index", "v on public.visits is not valid"},
 		{"CREATE PUBLICATION v FOR TABLE visits_0 (id, day)", "DROP PUBLICATION v", "published_columns", "public.visits_0"},
 	} {
 		db.exec(c.setup)

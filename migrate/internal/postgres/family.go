@@ -117,8 +117,13 @@ func (s *session) runLocked(ctx context.Context, step script.Step, work conn.Loc
 	if len(step.Tables) == 0 || len(s.Plan.PartitionedTables()) == 0 {
 		return s.conn.RunLocked(ctx, work)
 	}
+	atStake := s.familiesAtStake(step)
+	work.Check = s.withLateLeavesChecked(ctx, atStake, work.Check)
 	// A new partition needs a lock on the tables at the other end of its foreign keys too.
 	for round := 1; ; round++ {
+		if err := s.admitLateLeaves(ctx, atStake); err != nil {
+			return err
+		}
 		if _, err := s.runChoresOf(ctx, step); err != nil {
 			return err
 		}

@@ -13,7 +13,6 @@ func (s *session) fillFamily(ctx context.Context, t *model.Table) error {
 	if err := s.readFamilies(ctx, []*model.Table{t}); err != nil {
 		return err
 	}
-	bothWays := s.Done(script.TableStep(script.StepTighten, t))
 	var earlier, filled int64
 	report := func(done, total int64) {
 		filled = earlier + done
@@ -21,7 +20,7 @@ func (s *session) fillFamily(ctx context.Context, t *model.Table) error {
 	}
 	for _, leaf := range t.Family.Leaves() {
 		earlier = filled
-		err := s.fillLeaf(ctx, script.FillingOfLeaf(t, leaf, bothWays), report)
+		err := s.fillLeaf(ctx, t, leaf, report)
 		if err != nil && !s.isGone(ctx, leaf.Name) {
 			return fmt.Errorf("%s: %w", leaf.Name, err)
 		}
@@ -29,9 +28,16 @@ func (s *session) fillFamily(ctx context.Context, t *model.Table) error {
 	return nil
 }
 
-func (s *session) fillLeaf(ctx context.Context, filling script.Filling, report func(done, total int64)) error {
+func (s *session) fillLeaf(
+	ctx context.Context, t *model.Table, leaf *model.Member, report func(done, total int64),
+) error {
+	filling, err := script.FillingOfLeaf(s.Plan, s.ShapeOf, t, leaf)
+	if err != nil {
+		return err
+	}
 	var hasWork bool
-	if err := s.conn.QueryRow(ctx, filling.HasUnfilledRows).Scan(&hasWork); err != nil || !hasWork {
+	look := func() error { return s.conn.QueryRow(ctx, filling.HasUnfilledRows).Scan(&hasWork) }
+	if err := s.giveWay(ctx, look); err != nil || !hasWork {
 		return err
 	}
 	return s.fill(ctx, "fill "+filling.Table.SQL(), filling, report)
@@ -62,21 +68,32 @@ func (s *session) findFaultsInDetached(ctx context.Context) ([]model.Finding, er
 	var faults []model.Finding
 	for _, t := range tables {
 		for _, m := range t.Detached() {
-			checks, err := script.ChecksOfDetached(t, m)
+			found, err := s.findFaultsInMember(ctx, t, m)
 			if err != nil {
 				return nil, err
 			}
-			for _, check := range checks {
-				found, err := s.runCheck(ctx, check)
-				if err != nil && !s.isGone(ctx, m.Name) {
-					return nil, fmt.Errorf("verify %s: %w", m.Name, err)
-				}
-				for _, fault := range found {
-					fault.Fix = "They were changed after the table was detached. Set the column's twin to NULL in them, " +
-						"or drop the table, and run the command again."
-					faults = append(faults, fault)
-				}
-			}
+			faults = append(faults, found...)
+		}
+	}
+	return faults, nil
+}
+
+// findFaultsInMember verifies a table that has been written while it was not attached.
+func (s *session) findFaultsInMember(ctx context.Context, t *model.Table, m *model.Member) ([]model.Finding, error) {
+	checks, err := script.ChecksOfMember(t, m)
+	if err != nil {
+		return nil, err
+	}
+	var faults []model.Finding
+	for _, check := range checks {
+		found, err := s.runCheck(ctx, check)
+		if err != nil && !s.isGone(ctx, m.Name) {
+			return nil, fmt.Errorf("verify %s: %w", m.Name, err)
+		}
+		for _, fault := range found {
+			fault.Fix = "They were written while the table was not attached. With it detached, give the column its " +
+				"right value and set its twin to NULL; or drop the table. Then run the command again."
+			faults = append(faults, fault)
 		}
 	}
 	return faults, nil

@@ -30,6 +30,9 @@ func (s *session) finalize(ctx context.Context) error {
 	if err := s.checkNothingElseGoes(ctx, model.UUID); err != nil {
 		return err
 	}
+	if err := s.checkPartitionIndexes(ctx); err != nil {
+		return err
+	}
 	if err := s.dropEarlyKeys(ctx, model.Bigint); err != nil {
 		return err
 	}

@@ -86,20 +86,40 @@ func (s *session) checkNothingElseGoes(ctx context.Context, leaving model.Shape)
 	return nil
 }
 
-// builtOnPartitions describes what single partitions have of their own on the twins of the leaving shape.
+// builtOnPartitions describes what single partitions and detached tables have of their own on the twins of
+// the leaving shape.
 func (s *session) builtOnPartitions(ctx context.Context, leaving model.Shape) (built []string, err error) {
-	for _, t := range s.familiesWithTwins() {
-		if s.shapeOfTable(t) == leaving {
-			continue
-		}
-		err := s.inspect(ctx, func(tx pgx.Tx) error {
-			found, err := catalog.PartitionDependents(ctx, tx, t, leaving, leaving.Other())
-			built = append(built, found...)
+	tables := model.Filter(s.familiesWithTwins(), func(t *model.Table) bool { return s.shapeOfTable(t) != leaving })
+	if len(tables) == 0 {
+		return nil, nil
+	}
+	err = s.inspect(ctx, func(tx pgx.Tx) error {
+		built = nil
+		if err := s.readFamiliesIn(ctx, tx, tables); err != nil {
 			return err
-		})
-		if err != nil {
-			return nil, err
+		}
+		for _, t := range tables {
+			found, err := catalog.FamilyDependents(ctx, tx, t, leaving)
+			if err != nil {
+				return err
+			}
+			built = append(built, found...)
+		}
+		return nil
+	})
+	return built, err
+}
+
+// checkPartitionIndexes refuses to finalize while a partition has an index that would not be carried over.
+func (s *session) checkPartitionIndexes(ctx context.Context) error {
+	tables := s.familiesWithTwins()
+	if err := s.readFamilies(ctx, tables); err != nil {
+		return err
+	}
+	for _, t := range tables {
+		if odd := t.OddIndexes(t.Family); len(odd) > 0 {
+			return fmt.Errorf("%w:%s", ErrSchemaChanged, model.List(odd))
 		}
 	}
-	return built, nil
+	return nil
 }

@@ -39,6 +39,8 @@ type session struct {
 	progress Progress
 	// verified lets Run, whose commands follow each other at once, read every row only once.
 	verified bool
+	// verifiedLeaves holds the Attachment of each partition whose rows this session has verified.
+	verifiedLeaves map[uint32]bool
 	// seededUpTo, if this command seeded the map, is the oldest transaction whose rows it may have missed.
 	seededUpTo string
 	// swapped is set once this command has swapped a piece.
@@ -54,7 +56,7 @@ func (m *Migrator) read(ctx context.Context, command func(*session) error) error
 		return err
 	}
 	defer c.HangUp(ctx)
-	s := &session{conn: c, opts: m.Options}
+	s := &session{conn: c, opts: m.Options, verifiedLeaves: map[uint32]bool{}}
 	c.OnWait = s.reportWaiting
 	if err := s.loadState(ctx); err != nil {
 		return err

@@ -64,10 +64,14 @@ func (s *session) countRows(ctx context.Context) (total int64, err error) {
 	return total, nil
 }
 
-// verifyOnce fails if there are faults, unless this session has already found none.
+// verifyOnce fails if there are faults. Once this session has found none, it reads only the late leaves.
 func (s *session) verifyOnce(ctx context.Context) error {
 	if s.verified {
-		return nil
+		return s.admitLateLeaves(ctx, s.familiesWithTwins())
+	}
+	attached, err := s.attachments(ctx)
+	if err != nil {
+		return err
 	}
 	faults, err := s.findFaultsAfterFilling(ctx)
 	if err != nil {
@@ -76,7 +80,7 @@ func (s *session) verifyOnce(ctx context.Context) error {
 	if len(faults) > 0 {
 		return &VerifyError{faults}
 	}
-	s.verified = true
+	s.verified, s.verifiedLeaves = true, attached
 	return nil
 }
 

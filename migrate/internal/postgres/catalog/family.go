@@ -43,6 +43,7 @@ type familyReader struct {
 type memberRow struct {
 	model.Name
 	OID, ParentOID  uint32
+	Attachment      uint32
 	Leaf, Detaching bool
 	Bytes           int64
 	Columns         map[string]model.MemberColumn
@@ -54,12 +55,12 @@ func (r *familyReader) readMembers(ctx context.Context, t *model.Table, tops map
 	for _, c := range t.Columns {
 		columns = append(columns, c.Name)
 	}
-	args["columns"] = columns
+	args["columns"], args["trigger"] = columns, model.FirstTrigger
 	rows, err := read[memberRow](ctx, r.tx, "members", args)
 	for _, row := range rows {
 		m := &model.Member{
 			Name: row.Name, Parent: r.members[row.ParentOID], Shape: tops[row.Name], Columns: row.Columns,
-			Leaf: row.Leaf, Small: row.Bytes <= smallBytes, Detaching: row.Detaching,
+			Leaf: row.Leaf, Small: row.Bytes <= smallBytes, Detaching: row.Detaching, Attachment: row.Attachment,
 		}
 		if m.Parent != nil {
 			m.Shape = m.Parent.Shape

@@ -26,15 +26,34 @@ func Partitions(ctx context.Context, tx pgx.Tx) ([]*Partition, error) {
 	return read[Partition](ctx, tx, "partitions", pgx.StrictNamedArgs{"ours": model.OursPattern})
 }
 
-// PartitionDependents describes what is bound to a partitioned table's keys of one shape, and cannot
-// be carried over to the other. The table itself has the shape now.
-func PartitionDependents(ctx context.Context, tx pgx.Tx, t *model.Table, keys, now model.Shape) ([]string, error) {
-	table := model.Member{Shape: now}
+// PartitionDependents describes what is bound to the keys of a partitioned table in the UUID shape, and
+// cannot be carried over.
+func PartitionDependents(ctx context.Context, tx pgx.Tx, t *model.Table) ([]string, error) {
+	return dependentsOfTree(ctx, tx, t, &model.Member{Name: t.Name, Shape: model.UUID}, model.UUID)
+}
+
+// FamilyDependents describes what is bound to the twins of the leaving shape in a family, as that was last
+// read, and cannot be carried over.
+func FamilyDependents(ctx context.Context, tx pgx.Tx, t *model.Table, leaving model.Shape) ([]string, error) {
+	var all []string
+	for _, top := range model.Filter(t.Family.Tops(), func(m *model.Member) bool { return m.Shape != leaving }) {
+		found, err := dependentsOfTree(ctx, tx, t, top, leaving)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	return all, nil
+}
+
+func dependentsOfTree(
+	ctx context.Context, tx pgx.Tx, t *model.Table, top *model.Member, keys model.Shape,
+) ([]string, error) {
 	var columns []string
 	for _, c := range t.Columns {
-		columns = append(columns, table.ColumnOf(c, keys))
+		columns = append(columns, top.ColumnOf(c, keys))
 	}
 	return readTexts(ctx, tx, "partition_dependents", pgx.StrictNamedArgs{
-		"table": t.SQL(), "columns": columns, "ours": model.OursPattern,
+		"table": top.SQL(), "detached": top.Name != t.Name, "columns": columns, "ours": model.OursPattern,
 	})
 }

@@ -17,7 +17,9 @@ type Member struct {
 	Leaf, Small bool
 	// Detaching is set while a DETACH CONCURRENTLY of it is unfinished.
 	Detaching bool
-	Shape     Shape
+	// Attachment is a number that lasts for as long as the sync triggers see its writes. It is zero if they do not.
+	Attachment uint32
+	Shape      Shape
 	// Columns holds the migrating columns and their twins, by their present names.
 	Columns     map[string]MemberColumn
 	Indexes     []*MemberIndex

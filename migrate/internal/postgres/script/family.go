@@ -1,6 +1,8 @@
 package script
 
 import (
+	"slices"
+
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/trigger"
@@ -108,8 +110,13 @@ func (w *writer) keepOnly(t *model.Table, shape model.Shape) {
 	w.dropUnusedIndexes(t)
 	if shape == model.Bigint {
 		w.dropFamilyUUIDs(t)
-		return
+	} else {
+		w.dropFamilyBigints(t)
 	}
+	w.bringDetachedHome(t)
+}
+
+func (w *writer) dropFamilyBigints(t *model.Table) {
 	for _, m := range t.Family.Tops() {
 		for _, c := range t.Columns {
 			w.alter(m.Name, "DROP IF EXISTS %s", c.BigintTwin())
@@ -131,9 +138,26 @@ func (w *writer) dropFamilyUUIDs(t *model.Table) {
 // bringPartitionsHome moves partitions out of the view schemas. One lands there if an application on its
 // views leaves the new table's schema unsaid.
 func (w *writer) bringPartitionsHome() {
-	if len(w.plan.PartitionedTables()) == 0 {
-		return
+	if len(w.plan.PartitionedTables()) > 0 {
+		w.bringHome(nil)
 	}
+}
+
+// bringDetachedHome does the same for detached tables, which nothing marks once their twins are gone.
+func (w *writer) bringDetachedHome(t *model.Table) {
+	var strays []string
+	for _, m := range t.Detached() {
+		if slices.Contains(w.plan.OwnSchemas, m.Schema) {
+			strays = append(strays, m.SQL())
+		}
+	}
+	if len(strays) > 0 {
+		w.bringHome(strays)
+	}
+}
+
+// bringHome moves the given tables, or else all partitions.
+func (w *writer) bringHome(tables []string) {
 	var ours, homes []string
 	shown := ViewSchemas(w.plan)
 	for _, schema := range w.plan.OwnSchemas {
@@ -141,5 +165,5 @@ func (w *writer) bringPartitionsHome() {
 			ours, homes = append(ours, schema), append(homes, home)
 		}
 	}
-	w.Try(sqltext.RenderBlock(templates, "move_partitions", struct{ From, To []string }{ours, homes}))
+	w.Try(sqltext.RenderBlock(templates, "move_partitions", struct{ From, To, Tables []string }{ours, homes, tables}))
 }

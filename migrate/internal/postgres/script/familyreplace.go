@@ -38,6 +38,9 @@ func (w *writer) replaceIndex(t *model.Table, p indexPair) {
 	if p.to == model.UUID && !model.IsOurs(p.twinName) {
 		return // The twin is the original, and the index goes with its column.
 	}
+	if odd := t.OddIndexes(p.on.Tree()); p.to == model.Bigint && len(odd) > 0 {
+		w.Try("", fmt.Errorf("an index cannot be carried over:%s", model.List(odd)))
+	}
 	w.dropMemberIndex(p.on, p.index)
 	if p.index.Primary {
 		w.movePrimaryKey(p)

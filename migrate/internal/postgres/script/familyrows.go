@@ -24,31 +24,46 @@ func FillingOf(t *model.Table) Filling {
 }
 
 // FillingOfLeaf returns the Filling of a leaf in any phase. Rows lack their twins if they were written
-// while it was not attached. With bothWays, the partitioned table's triggers are past the backfill.
-func FillingOfLeaf(t *model.Table, leaf *model.Member, bothWays bool) Filling {
-	isAttached := bothWays && topOf(leaf).Name == t.Name
-	if leaf.Shape == model.UUID && !isAttached {
-		return FillingOf(t.As(leaf))
-	}
-	var tests, sets []string
+// while it was not attached. It writes only twins: an empty column beside a twin that is set may have been
+// cleared on purpose, so that is left to verification.
+func FillingOfLeaf(p *model.Plan, shapes model.Shapes, t *model.Table, leaf *model.Member) (Filling, error) {
+	var twins, tests, sets []string
 	for _, c := range t.Columns {
-		value, twin := ident(c.Name), ident(c.Twin(leaf.Shape))
-		tests = append(tests, fmt.Sprintf("t.%s IS NULL AND t.%s IS NOT NULL", twin, value))
-		if leaf.Shape == model.UUID {
-			// The trigger fills the twin. If the twin were set, it would spell the UUID anew.
-			sets = append(sets, value+" = t."+value)
-		} else {
-			sets = append(sets, fmt.Sprintf("%s = coalesce(t.%[1]s, (%s)::%s)", twin, uuidOf(c, "t."+value), c.Type))
+		twin := leafTwin{c, leaf.Shape}
+		isStale := strings.Join(append(twin.leftBehind(p, shapes, t, leaf), twin.isMissing()), " OR ")
+		value := "WHEN " + isStale + " THEN " + twin.computed()
+		tests = append(tests, isStale)
+		if twin.mayBeDefault() {
+			value += " WHEN " + twin.isUnmapped() + " THEN " + twin.mapped()
+			tests = append(tests, twin.isUnmapped())
 		}
+		twins = append(twins, twin.name())
+		sets = append(sets, fmt.Sprintf("%s = CASE %s ELSE t.%[1]s END", ident(twin.name()), value))
 	}
+	guard, err := sqltext.RenderBlock(templates, "refuse_own_triggers", struct {
+		Table       model.Name
+		Twins       []string
+		Ours, Guard string
+	}{leaf.Name, twins, model.OursPattern, model.BackfillSetting})
 	unfilled := "(" + strings.Join(tests, " OR ") + ")"
 	return Filling{
 		Table:           leaf.Name,
 		HasUnfilledRows: "SELECT EXISTS (SELECT FROM " + leaf.SQL() + " t WHERE " + unfilled + ")",
 		Fill: func(batch string) string {
-			return fmt.Sprintf("UPDATE %s t SET %s WHERE %s AND %s", leaf.SQL(), strings.Join(sets, ", "), unfilled, batch)
+			return fmt.Sprintf("%s; UPDATE %s t SET %s WHERE %s AND %s",
+				guard, leaf.SQL(), strings.Join(sets, ", "), unfilled, batch)
 		},
+	}, err
+}
+
+// HasRowsOutOfStep returns the query that tells whether a small leaf has rows to fill or to verify. Unlike
+// the checks, it never reads the whole map, so it can run under a lock.
+func HasRowsOutOfStep(t *model.Table, leaf *model.Member) string {
+	var tests []string
+	for _, c := range t.Columns {
+		tests = append(tests, leafTwin{c, leaf.Shape}.disagrees())
 	}
+	return "SELECT EXISTS (SELECT FROM " + leaf.SQL() + " t WHERE " + strings.Join(tests, " OR ") + ")"
 }
 
 func topOf(m *model.Member) *model.Member {
@@ -70,15 +85,15 @@ func uuidOf(c *model.Column, id string) string {
 	return "CASE " + special + " ELSE (snowkey.pair(NULL, " + id + ", false)).old_key END"
 }
 
-// ChecksOfDetached returns the queries that verify a table that has been detached from t. It may have lost
-// its foreign keys, so its references are compared with the map.
-func ChecksOfDetached(t *model.Table, m *model.Member) ([]Check, error) {
-	detached := t.As(m)
-	detached.Columns = nil
+// ChecksOfMember returns the queries that verify one member of t's family. It may have no foreign keys,
+// so its references are compared with the map.
+func ChecksOfMember(t *model.Table, m *model.Member) ([]Check, error) {
+	alone := t.As(m)
+	alone.Columns = nil
 	for _, c := range t.Columns {
 		loose := *c
 		loose.Loose = !c.Owns
-		detached.Columns = append(detached.Columns, &loose)
+		alone.Columns = append(alone.Columns, &loose)
 	}
-	return Checks(&model.Plan{Tables: []*model.Table{detached}}, model.Everywhere(m.Shape))
+	return Checks(&model.Plan{Tables: []*model.Table{alone}}, model.Everywhere(m.Shape))
 }

@@ -48,6 +48,9 @@ func (s *survey) checkPartitions(ctx context.Context) error {
 		if err := s.checkPartitionDependents(ctx, t.planned); err != nil {
 			return err
 		}
+		if err := s.checkPartitionIndexes(ctx, t.planned); err != nil {
+			return err
+		}
 	}
 	if len(names) > 0 {
 		tables := strings.Join(names, ", ")
@@ -66,6 +69,9 @@ func (s *survey) checkLatePartitions(ctx context.Context) error {
 			s.checkDifferences(t, planned)
 		}
 		if err := s.checkPartitionDependents(ctx, planned); err != nil {
+			return err
+		}
+		if err := s.checkPartitionIndexes(ctx, planned); err != nil {
 			return err
 		}
 	}
@@ -148,13 +154,20 @@ func (s *survey) difference(t *table, planned *model.Table, p *catalog.Partition
 
 // checkPartitionDependents takes a table in the UUID shape.
 func (s *survey) checkPartitionDependents(ctx context.Context, t *model.Table) error {
-	objects, err := catalog.PartitionDependents(ctx, s.tx, t, model.UUID, model.UUID)
+	objects, err := catalog.PartitionDependents(ctx, s.tx, t)
 	var found []model.Finding
 	for _, object := range objects {
 		problem := "uses a key of a single partition of " + t.String() + ", or groups by that table's primary key"
 		found = append(found, partitionDependent.finding(object, problem, nil))
 	}
 	s.blockFirstFew(t.Name, found)
+	return err
+}
+
+// checkPartitionIndexes takes a table in the UUID shape.
+func (s *survey) checkPartitionIndexes(ctx context.Context, t *model.Table) error {
+	family, err := catalog.ReadFamily(ctx, s.tx, s.Plan, t, model.UUID, true)
+	s.blockFirstFew(t.Name, t.OddIndexes(family))
 	return err
 }
 

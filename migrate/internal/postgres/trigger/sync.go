@@ -28,6 +28,8 @@ type syncFunction struct {
 	UUIDLeads, BigintLeads, EitherLeads bool
 	// Shortcut has the function begin with sql/shortcut.sql.
 	Shortcut bool
+	// Partitioned is set if rows can come in a partition, unseen by any trigger.
+	Partitioned bool
 
 	Columns []column
 	Claims  []claim
@@ -56,6 +58,7 @@ func lastSync(t *model.Table, shape model.Shape) syncFunction {
 
 func newSync(t *model.Table, shape, lead model.Shape) syncFunction {
 	f := syncFunction{UUIDLeads: lead == model.UUID, BigintLeads: lead == model.Bigint, EitherLeads: lead == either}
+	f.Partitioned = t.Partitioned
 	for _, c := range t.Columns {
 		f.Columns = append(f.Columns, newColumn(c, shape))
 	}

@@ -61,6 +61,10 @@ func BothWays(_ *model.Plan, t *model.Table) ([]string, error) {
 		Events:   "BEFORE INSERT OR UPDATE OF " + sqltext.Idents(columns),
 		Function: SyncName(t, false),
 	}
+	if t.Partitioned {
+		// A partition that comes with rows of its own is filled in any phase.
+		first.When = NotBackfill(t)
+	}
 	var sql sqltext.Statements
 	sql.TryAll(functions(t, model.UUID, either))
 	sql.TryAll(first.create())

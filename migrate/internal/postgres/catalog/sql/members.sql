@@ -9,6 +9,8 @@ WITH RECURSIVE tree (oid, parent_oid, depth, detaching) AS (
 )
 SELECT oid, parent_oid, detaching, (SELECT nspname FROM pg_namespace WHERE oid = relnamespace) AS schema,
     relname AS rel, relkind <> 'p' AS leaf, coalesce(pg_relation_size(oid), 0) AS bytes,
+    -- A partition gets a new copy of the trigger each time that it is attached.
+    coalesce((SELECT g.oid FROM pg_trigger g WHERE tgrelid = tree.oid AND tgname = @trigger), 0) AS attachment,
     (
         SELECT coalesce(json_object_agg(attname, json_build_object(
             'NotNull', attnotnull,

@@ -12,9 +12,9 @@ WITH RECURSIVE tree (oid, is_partition) AS (
         OFFSET 0
     ) dependents
 ), found AS (
-    -- These belong to one partition alone.
+    -- These belong to one partition alone, or to a table that has been detached.
     SELECT classid, objid FROM bound
-    WHERE is_partition AND CASE classid
+    WHERE (is_partition OR @detached) AND CASE classid
         WHEN 'pg_class'::regclass THEN (SELECT relkind NOT IN ('i', 'I') FROM pg_class WHERE oid = objid)
         WHEN 'pg_constraint'::regclass THEN (
             SELECT conparentid = 0 AND coninhcount = 0 AND conname !~ @ours

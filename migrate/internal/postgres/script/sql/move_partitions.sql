@@ -6,7 +6,8 @@ BEGIN
         FROM unnest(ARRAY[{{literals .From}}]::name[], ARRAY[{{literals .To}}]::name[]) moves (schema, home)
         JOIN pg_namespace n ON nspname = schema
         JOIN pg_class c ON relnamespace = n.oid
-        WHERE relispartition AND relkind IN ('r', 'p') AND pg_has_role(relowner, 'USAGE')
+        WHERE {{if .Tables}}c.oid = ANY (ARRAY[{{literals .Tables}}]::regclass[]){{else}}relispartition{{end}}
+            AND relkind IN ('r', 'p') AND pg_has_role(relowner, 'USAGE')
     LOOP
         BEGIN
             EXECUTE statement;

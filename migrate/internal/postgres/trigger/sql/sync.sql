@@ -29,6 +29,19 @@ BEGIN
             EXIT snowkey_column WHEN {{$id}} = {{$oldID}}
                 AND {{$uuid}} IS NOT DISTINCT FROM {{$oldUUID}};
     {{- if $.EitherLeads}}
+        {{- if and .IsArray $.Partitioned}}
+            -- Whoever adds to an array that only looks empty would wipe out what its twin holds.
+            IF coalesce(cardinality({{$oldID}}), 0) = 0 AND cardinality({{$oldUUID}}) > 0
+                    AND {{$id}} IS DISTINCT FROM {{$oldID}}
+                OR coalesce(cardinality({{$oldUUID}}), 0) = 0 AND cardinality({{$oldID}}) > 0
+                    AND {{$uuid}} IS DISTINCT FROM {{$oldUUID}}
+            THEN
+                RAISE object_not_in_prerequisite_state USING
+                    MESSAGE = format('snowkey: this row was loaded before %s was attached, and lacks its twins',
+                        TG_TABLE_NAME),
+                    HINT = 'The next cutover, rollback or finalize fills them.';
+            END IF;
+        {{- end}}
             -- The column that changed leads, and the other is cleared to be looked up.
             IF {{$id}} IS NOT DISTINCT FROM {{$oldID}} THEN
                 {{$id}} := NULL;
