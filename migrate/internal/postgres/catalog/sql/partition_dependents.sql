@@ -3,7 +3,8 @@
 WITH RECURSIVE tree (oid, is_partition) AS (
     SELECT to_regclass(@table)::oid, false
     UNION ALL
-    SELECT inhrelid, true FROM tree, LATERAL (SELECT inhrelid FROM pg_inherits WHERE inhparent = tree.oid OFFSET 0) below
+    SELECT inhrelid, true FROM tree, LATERAL (
+        SELECT inhrelid FROM pg_inherits WHERE inhparent = tree.oid OFFSET 0) below
 ), bound AS (
     SELECT classid, objid, is_partition FROM tree, LATERAL (
         SELECT classid, objid FROM pg_depend
