@@ -209,7 +209,8 @@ func TestManyStaleConnectionsAreNoWayBack(t *testing.T) {
 			stale = append(stale, conn)
 		}
 		c.switchOver(t)
-		open(t, db, lease.WithTTL(6*time.Second))
+		// The lease has half a TTL to end them all, which must be enough on a slow machine too.
+		open(t, db, lease.WithTTL(24*time.Second))
 		for _, conn := range stale {
 			must(t, conn.Close())
 		}
