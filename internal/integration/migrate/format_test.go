@@ -13,17 +13,21 @@ const stampNotNulls = `UPDATE snowkey.migration SET plan = jsonb_set(plan, '{sta
 		WHERE contype = 'n' AND connamespace = 'public'::regnamespace))
 	WHERE plan -> 'stamps' IS NOT NULL`
 
-// The dumps are of shop.sql in mid-migration, as each format stored it. They must never be remade:
+// The dumps are of databases in mid-migration, as each format stored it. They must never be remade:
 // every later release has to carry on from them, in both directions.
 func TestStoredMigrationsCarryOn(t *testing.T) {
 	t.Parallel()
-	for _, dump := range []string{
-		"format1_starting.sql", "format1_cut_over.sql", "format2_cutting_over.sql", "format2_rolling_back.sql",
+	for dump, source := range map[string]string{
+		"format1_starting.sql":     "shop.sql",
+		"format1_cut_over.sql":     "shop.sql",
+		"format2_cutting_over.sql": "shop.sql",
+		"format2_rolling_back.sql": "shop.sql",
+		"format3_cut_over.sql":     "events.sql",
 	} {
 		t.Run(dump, func(t *testing.T) {
 			t.Parallel()
-			original := newDatabase(t, file(t, "shop.sql"))
-			if !strings.Contains(file(t, dump), "order_counts") {
+			original := newDatabase(t, file(t, source))
+			if strings.HasPrefix(dump, "format2") {
 				// A view's stamp holds object numbers, which no dump keeps.
 				original.exec("DROP VIEW order_counts")
 			}
