@@ -16,7 +16,9 @@ type Plan struct {
 	Samples []Sample `json:"samples"`
 	// Follows lists the views, policies and triggers that are made again on the new keys.
 	Follows []string `json:"follows"`
-	// ExtraBytes estimates the disk that the migration needs, WAL aside.
+	// Sizes is nil if there are no tables, or no estimates.
+	Sizes *Sizes `json:"sizes,omitempty"`
+	// ExtraBytes estimates the disk that the migration needs, WAL aside: the peak, less today's size.
 	ExtraBytes int64 `json:"extra_bytes"`
 	// RowsBeforeEpoch counts the rows whose IDs will keep their order but not their dates.
 	// SuggestedLayout, if set, would keep the dates too.
@@ -72,10 +74,14 @@ func (m *Migrator) Plan(ctx context.Context) (*Plan, error) {
 	plan := &Plan{
 		Phase: Phase(found.Phase), Layout: found.Plan.Bits.Layout,
 		Tables: []Table{}, Samples: []Sample{}, Follows: follows(found.Plan),
-		ExtraBytes: found.ExtraBytes, RowsBeforeEpoch: found.BeforeEpoch, SuggestedLayout: found.SuggestedLayout,
+		RowsBeforeEpoch: found.BeforeEpoch, SuggestedLayout: found.SuggestedLayout,
 		Blockers: publicFindings(found.Blockers), Warnings: publicFindings(found.Warnings),
 		Flags: append([]string{}, found.Flags...),
 		sql:   found.SQL,
+	}
+	if found.Sizes != nil {
+		plan.Sizes = publicSizes(found.Sizes)
+		plan.ExtraBytes = plan.Sizes.Peak.Total - plan.Sizes.Today.Total
 	}
 	for _, t := range found.Plan.Tables {
 		plan.Tables = append(plan.Tables, publicTable(found.Plan, t))

@@ -40,6 +40,8 @@ type Status struct {
 	// that shape's views exist.
 	UUIDPath   string `json:"uuid_search_path,omitempty"`
 	BigintPath string `json:"bigint_search_path,omitempty"`
+	// Size is nil in the phase NotStarted.
+	Size *MeasuredSize `json:"size,omitempty"`
 	// Next says what to do now.
 	Next string `json:"next"`
 }
@@ -53,6 +55,6 @@ func (m *Migrator) Status(ctx context.Context) (*Status, error) {
 	return &Status{
 		Phase: Phase(s.Phase), RunningPID: s.RunningPID, Layout: s.Layout, Tables: s.Tables,
 		StepsDone: s.StepsDone, Steps: s.Steps, Step: s.Step, StepPercent: s.StepPercent,
-		UUIDPath: s.UUIDPath, BigintPath: s.BigintPath, Next: s.Next,
+		UUIDPath: s.UUIDPath, BigintPath: s.BigintPath, Size: publicMeasuredSize(s.Size), Next: s.Next,
 	}, nil
 }

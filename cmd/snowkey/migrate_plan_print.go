@@ -20,6 +20,7 @@ const shortList = 40
 // writePlan prints a plan for a person: the verdict first, and what to do next last.
 func writePlan(w *bytes.Buffer, plan *migrate.Plan, sql string, verbose bool) {
 	writeTotals(w, plan)
+	writeSizes(w, plan.Sizes)
 	writeFindings(w, "Blockers", plan.Blockers, plan.Flags)
 	writeFindings(w, "Warnings", plan.Warnings, nil)
 	if lists := planLists(plan); verbose || strings.Count(lists, "\n") <= shortList {

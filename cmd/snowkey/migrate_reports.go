@@ -34,6 +34,7 @@ func printStatus(cmd *cobra.Command, m *migrate.Migrator, f *migrateFlags) error
 	if len(status.Tables) > 0 {
 		fmt.Fprintf(&b, "Tables: %d\nLayout: %s\n", len(status.Tables), status.Layout)
 	}
+	writeMeasuredSize(&b, status.Size)
 	if status.Step != "" {
 		fmt.Fprintf(&b, "Step %d of %d: %s (%d%%)\n",
 			status.StepsDone+1, status.Steps, status.Step, status.StepPercent)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/size"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/survey"
 )
@@ -21,6 +22,8 @@ type Plan struct {
 	SuggestedLayout string
 	// SQL is the text of the whole migration, unless it has blockers.
 	SQL string
+	// Sizes is set if a survey found tables to migrate.
+	Sizes *size.Estimate
 }
 
 // bridgeWarning is for a second migration. The map does not say which table a UUID is from, so a
@@ -60,6 +63,11 @@ func (s *session) plan(ctx context.Context) (*Plan, error) {
 	}
 	plan := &Plan{Result: result, Phase: s.Phase}
 	plan.SuggestedLayout = earlierLayout(result.Plan.Bits.Layout, result.Earliest)
+	if s.needsSurvey() && len(result.Plan.Tables) > 0 {
+		if plan.Sizes, err = s.estimateSizes(ctx, result.Plan); err != nil {
+			return nil, err
+		}
+	}
 	if len(result.Blockers) > 0 {
 		return plan, nil
 	}

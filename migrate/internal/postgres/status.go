@@ -15,6 +15,7 @@ type Status struct {
 	Phase                state.Phase
 	RunningPID           int
 	Layout               string
+	Size                 *MeasuredSize
 	Tables               []string
 	StepsDone, Steps     int
 	Step                 string
@@ -49,6 +50,9 @@ func (s *session) status(ctx context.Context) (*Status, error) {
 		status.Tables = append(status.Tables, t.String())
 	}
 	status.UUIDPath, status.BigintPath = s.searchPaths()
+	if status.Size, err = s.measureSize(ctx); err != nil {
+		return nil, err
+	}
 	return status, s.countSteps(ctx, status)
 }
 

@@ -9,20 +9,13 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
 )
 
-// The bytes that a row gains, on the high side.
-const (
-	twinBytes  = 8
-	pairBytes  = 130 // A row of the map, with its two index entries.
-	indexBytes = 30  // An entry in a bigint index, or in the spare UUID one.
-)
-
 // agesSQL counts the rows of the table %[1]s, and those whose time %[2]s is before the epoch %[3]d,
 // and finds the earliest of those. Times in the first days of 1970 or before are taken for zero values.
 const agesSQL = `SELECT count(*), count(*) FILTER (WHERE micros < %[3]d),
 		min(micros) FILTER (WHERE micros > 1e12 AND micros < %[3]d)
 	FROM (SELECT %[2]s AS micros FROM %[1]s OFFSET 0) times`
 
-// measure counts the rows, finds those older than the epoch, and estimates the extra disk.
+// measure counts the rows, and finds those older than the epoch.
 func (s *survey) measure(ctx context.Context) error {
 	for _, t := range s.migratingTables() {
 		key := t.planned.Key()
@@ -39,12 +32,6 @@ func (s *survey) measure(ctx context.Context) error {
 			return fmt.Errorf("count the rows of %s: %w", t.Name, err)
 		}
 		t.planned.Rows = max(t.planned.Rows, 0)
-		perRow := int64(twinBytes*len(t.planned.Columns) + indexBytes*len(t.planned.Indexes))
-		if ownsKey {
-			perRow += pairBytes + indexBytes
-		}
-		// The backfill moves some rows to new pages.
-		s.ExtraBytes += t.planned.Rows*perRow + t.Bytes/4
 	}
 	return nil
 }

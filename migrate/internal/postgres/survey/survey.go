@@ -20,9 +20,8 @@ type Result struct {
 	Blockers []model.Finding
 	Warnings []model.Finding
 	// Flags, added to the user's, settle every blocker that a flag can.
-	Flags      []string
-	Evidence   []Evidence
-	ExtraBytes int64
+	Flags    []string
+	Evidence []Evidence
 	// BeforeEpoch counts the rows older than the epoch, and Earliest is the oldest believable time.
 	BeforeEpoch int64
 	Earliest    time.Time
