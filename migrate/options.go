@@ -36,7 +36,7 @@ type Options struct {
 	// rollback. Given to Cutover or Rollback, they replace the stored ones.
 	CutoverSQL, RollbackSQL string
 
-	// Force lets Rollback and Finalize go on although verification fails or a definition has changed.
+	// Force lets Rollback, Finalize and Retire go on although verification fails or a definition has changed.
 	Force bool
 	// SingleTransaction makes Cutover and Rollback swap every table at once, or fail. Without it they
 	// go in pieces if they must, and a client that bypasses the views meets both shapes for a moment.
@@ -69,6 +69,8 @@ type Progress struct {
 	Waiting string
 	// Warning, if set, says what is wrong with an option. It comes before the first step.
 	Warning string
+	// Locked, if set, says for how long Retire locked the table that it has just rewritten.
+	Locked time.Duration
 }
 
 // resolve checks the options, and fills in their defaults.

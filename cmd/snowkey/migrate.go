@@ -15,8 +15,8 @@ func newMigrateCommand() *cobra.Command {
 		Short: "Move a live PostgreSQL database from UUID keys to Snowflake keys",
 		Long: `Move a live PostgreSQL database (15 to 18) from UUID keys to Snowflake keys.
 
-The order is plan, prepare, start, cutover, finalize. Until finalize, rollback gives
-back the original schema with every row. Any command can be interrupted and run again.
+The order is plan, prepare, start, cutover, finalize, retire. Until finalize, rollback
+gives back the original schema with every row. Any command can be interrupted and run again.
 Connect as the tables' owner, and not through a pooler in transaction mode.`,
 		Example: "  snowkey migrate plan --dsn postgres://app@localhost/shop",
 		Args:    cobra.NoArgs,
@@ -27,6 +27,7 @@ Connect as the tables' owner, and not through a pooler in transaction mode.`,
 	for _, step := range migrateSteps {
 		cmd.AddCommand(step.command())
 	}
+	cmd.AddCommand(newMigrateRetireCommand())
 	return cmd
 }
 
@@ -96,12 +97,17 @@ func (step migrateStep) command() *cobra.Command {
 			run = (*migrate.Migrator).Purge
 		}
 		if err := run(m, cmd.Context()); err != nil {
-			if cmd.Context().Err() != nil {
-				return fmt.Errorf("interrupted; %s to carry on", again(cmd))
-			}
-			return err
+			return orInterrupted(cmd, err)
 		}
 		f.progress.finish()
 		return printStatus(cmd, m, f)
 	})
+}
+
+// orInterrupted returns a command's error or, if the user stopped the command, how to carry on.
+func orInterrupted(cmd *cobra.Command, err error) error {
+	if cmd.Context().Err() != nil {
+		return fmt.Errorf("interrupted; %s to carry on", again(cmd))
+	}
+	return err
 }

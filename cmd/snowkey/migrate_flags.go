@@ -32,6 +32,7 @@ const (
 	keepFlag
 	acceptFlag
 	singleFlag
+	retireFlags
 )
 
 type migrateFlags struct {
@@ -96,6 +97,11 @@ func (f *migrateFlags) add(flags *pflag.FlagSet, set migrateFlagSet) {
 	}
 	if set&forceFlag != 0 {
 		flags.BoolVar(&o.Force, "force", false, "go on although verification fails or a definition has changed")
+	}
+	if set&retireFlags != 0 {
+		flags.Var((*nameList)(&o.Tables), "tables", "forget only these tables' pairs: table, schema.table or schema.*")
+		flags.Var((*nameList)(&o.Skip), "skip", "forget the pairs of every table but these")
+		flags.BoolVar(&o.Force, "force", false, "go on although the map lacks some UUIDs, or a function names legacy_uuid")
 	}
 	if set&purgeFlag != 0 {
 		flags.BoolVar(&f.purge, "purge", false, "also drop the map, so that a second attempt may give other IDs")
@@ -198,8 +204,12 @@ func confirm(cmd *cobra.Command, m *migrate.Migrator, name string) error {
 	if name == "finalize" && status.Phase == migrate.Finalized {
 		return nil
 	}
-	const warning = "After %s there is no rollback, and applications that use UUID keys stop working.\n"
-	fmt.Fprintf(cmd.ErrOrStderr(), warning+"Type yes to go on: ", name)
+	return ask(cmd, "After "+name+" there is no rollback, and applications that use UUID keys stop working.")
+}
+
+// ask shows a warning, and fails unless the user answers yes.
+func ask(cmd *cobra.Command, warning string) error {
+	fmt.Fprintf(cmd.ErrOrStderr(), "%s\nType yes to go on: ", warning)
 	answer := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // no answer is a no

@@ -45,6 +45,9 @@ func (p *progressPrinter) report(e migrate.Progress) {
 	case e.Waiting != "":
 		p.clear()
 		fmt.Fprintf(p.w, "  waiting for %s\n", e.Waiting)
+	case e.Locked > 0:
+		p.clear()
+		fmt.Fprintf(p.w, "  locked for %v\n", e.Locked.Round(time.Millisecond))
 	case e.Done == 0 && e.Fraction == 0:
 		p.clear()
 		if e.Steps > 1 {

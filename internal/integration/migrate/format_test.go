@@ -1,8 +1,11 @@
 package migrate_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/snowkey-go/snowkey/migrate"
 )
 
 // stampNotNulls makes a dump from PostgreSQL 15 look as if it came from the server at hand. From 18 on, each
@@ -54,4 +57,16 @@ func TestStoredMigrationsCarryOn(t *testing.T) {
 			sameLines(t, "the IDs", db.texts(ids), given)
 		})
 	}
+}
+
+func TestStoredForgettingIsKept(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t)
+	dump := file(t, "format4_forgotten.sql")
+	db.app("public").exec(strings.ReplaceAll(dump, "dump_owner", db.text("SELECT current_user")))
+	db.doWith(migrate.Options{Tables: names("c")}, run)
+	db.want("SELECT count(*) FROM (SELECT id FROM a UNION SELECT id FROM b UNION SELECT id FROM c) ids", "30")
+	var reports []migrate.Progress
+	db.doWith(heard(&reports), rewrite)
+	contains(t, fmt.Sprint(reports), "rewrite public.a", "rewrite public.b", "rewrite public.c")
 }

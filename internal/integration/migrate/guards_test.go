@@ -31,8 +31,8 @@ func TestStepsOutOfOrder(t *testing.T) {
 	db.do(cutover, finalize)
 	is(t, db.fails(none, rollback, "finalized"), migrate.ErrWrongPhase)
 	is(t, db.fails(none, purge, "finalized"), migrate.ErrWrongPhase)
-	db.exec("UPDATE snowkey.migration SET format = 4")
-	is(t, db.fails(none, start, "format 4", "upgrade"), migrate.ErrNewerFormat)
+	db.exec("UPDATE snowkey.migration SET format = 99")
+	is(t, db.fails(none, start, "format 99", "upgrade"), migrate.ErrNewerFormat)
 }
 
 func TestVerifyFindsWhatTriggersMissed(t *testing.T) {

@@ -55,6 +55,9 @@ func (s *session) plan(ctx context.Context) (*Plan, error) {
 		if s.EverFinalized {
 			result.Warnings = append(result.Warnings, bridgeWarning)
 		}
+		if s.HasForgotten {
+			result.Warnings = append(result.Warnings, forgottenWarning)
+		}
 	}
 	if s.Phase == state.Started && s.opts.Choices.CutoverSQL+s.opts.Choices.RollbackSQL != "" {
 		if result, err = s.rehearseSuppliedSQL(ctx); err != nil {
@@ -128,6 +131,7 @@ func (s *session) survey(ctx context.Context) (*survey.Result, error) {
 		})
 	}
 	result.Plan.OwnSchemas = s.ownSchemas(result.Plan)
+	result.Plan.Earlier = s.Migrated()
 	if len(result.Blockers) > 0 {
 		return result, nil
 	}

@@ -1,6 +1,9 @@
 package postgres
 
-import "fmt"
+import (
+	"fmt"
+	"time"
+)
 
 // Progress reports that a step has begun, or how far it has come. Package migrate describes the fields.
 type Progress struct {
@@ -10,6 +13,7 @@ type Progress struct {
 	Fraction    float64
 	Waiting     string
 	Warning     string
+	Locked      time.Duration
 }
 
 // announce reports that a step has begun.
@@ -38,6 +42,12 @@ func (s *session) reportWaiting(blocker string) {
 	waiting := s.progress
 	waiting.Waiting = blocker
 	s.opts.Progress(waiting)
+}
+
+func (s *session) reportLocked(d time.Duration) {
+	locked := s.progress
+	locked.Locked = d
+	s.opts.Progress(locked)
 }
 
 func (s *session) warn(warning string) {

@@ -132,8 +132,12 @@ func (s *session) next() string {
 			return "the chosen tables are migrated; to migrate others, name them with --tables, " +
 				"but first take the _bigint schemas out of the application's search_path"
 		}
+		if s.Done(stepRetired) {
+			return "the migration is complete and retired"
+		}
 		return "the migration is complete; " +
-			"take the _bigint schemas out of the application's search_path at its next deploy"
+			"take the _bigint schemas out of the application's search_path at its next deploy, " +
+			`and run "snowkey migrate retire" to get the space back`
 	case state.RollingBack:
 		return `run "snowkey migrate rollback" to carry on`
 	case state.RolledBack:

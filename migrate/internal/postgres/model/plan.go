@@ -21,6 +21,8 @@ type Plan struct {
 	Fingerprint Fingerprint
 	// Stamps holds a hash of each object that a swap touches, from the time when that swap began.
 	Stamps map[string]string
+	// Earlier lists the tables of the migrations that were finalized before this one.
+	Earlier []Migrated
 	// Owner, if set, is the role that is to own what the migration makes, in place of the connected one.
 	// Each command finds it afresh.
 	Owner string

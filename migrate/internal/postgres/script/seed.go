@@ -8,6 +8,7 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/expr"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
 )
 
 // seeding is what the seed template needs.
@@ -17,6 +18,8 @@ type seeding struct {
 	// Keys and Loose are queries for a UUID, its spelling, its row's creation time, and whether it is a key.
 	Keys, Loose                  string
 	Slot, ID, SlotOfID, IsSeeded string
+	// ForgottenID is a query for the highest seeded ID that the map may have lost.
+	ForgottenID string
 	// Mark is true of every row, and notes the progress at some.
 	Mark string
 }
@@ -38,6 +41,8 @@ func newSeeding(p *model.Plan, since string) seeding {
 		ID:       b.ID("slot", b.SeedNode()),
 		SlotOfID: b.SlotOf("id"),
 		IsSeeded: b.HasNode("id", b.SeedNode()),
+
+		ForgottenID: state.ForgottenIDSQL,
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 )
 
 // format is the format that this release writes.
-const format = 3
+const format = 4
 
 // ErrNewerFormat means that a later release stored the state.
 var ErrNewerFormat = errors.New("the migration was begun by a newer release of Snowkey")
@@ -53,6 +53,8 @@ type State struct {
 	MadeSchema    bool
 	EverFinalized bool
 	HasMap        bool
+	// HasForgotten is set once retire has dropped pairs from the map.
+	HasForgotten bool
 	// Finished holds the names of the finished steps.
 	Finished map[string]bool
 	// Pages holds, for each unfinished backfill, the page from which it can carry on.
@@ -82,10 +84,11 @@ func Load(ctx context.Context, conn *pgx.Conn) (*State, error) {
 	}
 
 	var plan []byte
-	err = conn.QueryRow(ctx, `SELECT phase, plan, made_schema, ever_finalized,
+	err = conn.QueryRow(ctx, `SELECT phase, plan, made_schema, ever_finalized, `+ForgottenIDSQL+` IS NOT NULL,
 			(SELECT coalesce(json_object_agg(name, finished_at IS NOT NULL), '{}') FROM snowkey.migration_steps),
 			(SELECT coalesce(json_object_agg(name, page), '{}') FROM snowkey.migration_steps)
-		FROM snowkey.migration`).Scan(&st.Phase, &plan, &st.MadeSchema, &st.EverFinalized, &st.Finished, &st.Pages)
+		FROM snowkey.migration`).
+		Scan(&st.Phase, &plan, &st.MadeSchema, &st.EverFinalized, &st.HasForgotten, &st.Finished, &st.Pages)
 	if err == nil {
 		st.Plan, err = DecodePlan(plan)
 	}
@@ -97,14 +100,14 @@ func Load(ctx context.Context, conn *pgx.Conn) (*State, error) {
 
 // DecodePlan reads a stored plan of any format.
 func DecodePlan(stored []byte) (*model.Plan, error) {
-	var plan plan3
+	var plan plan4
 	if err := json.Unmarshal(stored, &plan); err != nil {
 		return nil, err
 	}
 	return plan.decode(), nil
 }
 
-func encodePlan(plan *model.Plan) ([]byte, error) { return json.Marshal(encodePlan3(plan)) }
+func encodePlan(plan *model.Plan) ([]byte, error) { return json.Marshal(encodePlan4(plan)) }
 
 // Done reports whether a step is finished.
 func (st *State) Done(step string) bool { return st.Finished[step] }

@@ -1,6 +1,13 @@
 {{if .First}}CREATE TABLE snowkey.map AS{{else}}INSERT INTO snowkey.map{{end}}
 WITH wanted AS {{if not .First}}MATERIALIZED {{end}}(
+{{- if .First}}
     SELECT uuid, spelling, t, {{.Slot}} AS slot FROM (
+{{- else}}
+    -- Any slot up to the forgotten ID's may have been given out.
+    SELECT uuid, spelling, t, greatest({{.Slot}},
+        (SELECT {{.SlotOfID}} + 1 FROM {{.ForgottenID}} forgotten (id))
+    ) AS slot FROM (
+{{- end}}
     {{- if .Distinct}}
         SELECT uuid, spelling, t FROM (
             {{.Keys}}
