@@ -13,7 +13,10 @@ import (
 
 // LegacyUUID declares the legacy_uuid column, in which `snowkey migrate
 // finalize` leaves each row's old key. The entity gains a LegacyUUID *string,
-// which is nil for newer rows and stays out of JSON.
+// which stays out of JSON. It is nil only for rows made after finalize.
+//
+// Remove LegacyUUID, [ByKey] and [ByOpaqueKey] from the application before
+// `snowkey migrate retire`, which drops the column.
 type LegacyUUID struct {
 	mixin.Schema
 

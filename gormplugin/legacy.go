@@ -13,12 +13,16 @@ import (
 //
 // AutoMigrate leaves the column as the migration made it, and adds it to a
 // table without one, so that the model works on a new database too.
+//
+// Remove Legacy and [ByKey] from the application before `snowkey migrate retire`,
+// which drops the column.
 type Legacy struct {
 	LegacyUUID LegacyUUID `gorm:"column:legacy_uuid;->;unique" json:"-"`
 }
 
-// LegacyUUID is the key that a row had before the migration, or "" for a row
-// made since.
+// LegacyUUID is the key that a row had before the migration. A row made during
+// the migration has one too, for the old application's sake. It is "" only for a
+// row made after `snowkey migrate finalize`.
 type LegacyUUID string
 
 // GormDBDataType tells AutoMigrate that the column should have the type that
