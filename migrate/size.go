@@ -18,7 +18,7 @@ type Size struct {
 // Sizes estimates the size in each state of a migration, for the rows that there are today.
 type Sizes struct {
 	Today Size `json:"today"`
-	// Peak is at the end of Start, when both shapes exist.
+	// Peak is the most that they take while both shapes exist.
 	Peak      Size `json:"peak"`
 	Finalized Size `json:"finalized"`
 	// These are after Retire: plain, with Forget, with Rewrite, and with both.
@@ -28,7 +28,7 @@ type Sizes struct {
 	RetiredForgetRewrite Size `json:"retired_forget_rewrite"`
 }
 
-// MeasuredSize is the size now.
+// MeasuredSize is the size now. It counts the tables of earlier migrations too.
 type MeasuredSize struct {
 	Size
 	// Reclaimable estimates what rewriting the tables and the map would free, with the columns that

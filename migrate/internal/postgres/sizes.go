@@ -13,7 +13,7 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/storage"
 )
 
-// MeasuredSize is what the plan's tables and the map take now. Package migrate describes the fields.
+// MeasuredSize is what the migrated tables and the map take now. Package migrate describes the fields.
 type MeasuredSize struct {
 	size.Size
 	Reclaimable int64
@@ -21,32 +21,21 @@ type MeasuredSize struct {
 	Missing     []string
 }
 
-// readStorage reads each of the plan's tables, in their order, and the map.
-func readStorage(
-	ctx context.Context, tx pgx.Tx, plan *model.Plan, opts storage.Options,
-) (tables []storage.Table, theMap storage.Table, err error) {
-	names := []model.Name{{Schema: "snowkey", Rel: "map"}}
+// estimateSizes works out the size in each state, for a plan that a survey has just made.
+func (s *session) estimateSizes(ctx context.Context, plan *model.Plan) (*size.Estimate, error) {
+	names := []model.Name{theMap}
 	for _, t := range plan.Tables {
 		names = append(names, t.Name)
 	}
-	found, err := storage.Read(ctx, tx, names, opts)
-	if err != nil {
-		return nil, storage.Table{}, err
-	}
-	return found[1:], found[0], nil
-}
-
-// estimateSizes works out the size in each state, for a plan that a survey has just made.
-func (s *session) estimateSizes(ctx context.Context, plan *model.Plan) (*size.Estimate, error) {
-	var tables []storage.Table
-	var theMap storage.Table
+	var found []storage.Table
 	err := s.inspect(ctx, func(tx pgx.Tx) (err error) {
-		tables, theMap, err = readStorage(ctx, tx, plan, storage.Options{Rows: true})
+		found, err = storage.Read(ctx, tx, names, storage.Options{Rows: true})
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
+	mapBytes, tables := found[0].Now().Total(), found[1:]
 	estimate := &size.Estimate{}
 	var pairs int64
 	for i, planned := range plan.Tables {
@@ -59,56 +48,64 @@ func (s *session) estimateSizes(ctx context.Context, plan *model.Plan) (*size.Es
 			estimate.Add(leaf, planned)
 		}
 	}
-	today := theMap.Now().Total()
 	if s.EverFinalized {
-		estimate.SetMap(today, today+size.MapBytes(pairs))
+		estimate.SetMap(mapBytes, mapBytes+size.MapBytes(pairs))
 	} else {
 		// A map that a rollback left has these tables' pairs already.
-		estimate.SetMap(today, max(today, size.MapBytes(pairs)))
+		estimate.SetMap(mapBytes, max(mapBytes, size.MapBytes(pairs)))
 	}
 	return estimate, nil
 }
 
-// measureSize reads the real sizes. It waits for a lock no longer than LockTimeout, and only once.
+// measureSize reads the real sizes, of earlier migrations' tables too.
 func (s *session) measureSize(ctx context.Context) (*MeasuredSize, error) {
-	opts := storage.Options{Rows: s.Phase == state.Finalized}
-	measured, err := s.measureSizeWith(ctx, opts)
-	// A table was locked or changed just after the look at the catalogs.
-	if hasVanished(err) || conn.HasCode(err, pgerrcode.LockNotAvailable, pgerrcode.UndefinedColumn) {
-		opts.NoLocks = true
-		return s.measureSizeWith(ctx, opts)
+	names, migrated := []model.Name{theMap}, s.Plan.WithEarlier()
+	for _, t := range migrated {
+		names = append(names, t.Name)
 	}
-	return measured, err
-}
-
-func (s *session) measureSizeWith(ctx context.Context, opts storage.Options) (*MeasuredSize, error) {
-	var tables []storage.Table
-	var theMap storage.Table
-	err := s.conn.Inspect(ctx, func(tx pgx.Tx) (err error) {
-		if !opts.NoLocks {
-			if _, err := tx.Exec(ctx, s.conn.ShortTimeoutSQL()); err != nil {
-				return err
-			}
-		}
-		tables, theMap, err = readStorage(ctx, tx, s.Plan, opts)
-		return err
-	})
+	opts := storage.Options{Rows: s.Phase == state.Finalized}
+	found, err := s.glanceAtStorage(ctx, names, opts)
 	if err != nil {
 		return nil, err
 	}
-	measured := &MeasuredSize{Size: size.Size{Map: theMap.Now().Total()}}
+	mapBytes, tables := found[0].Now().Total(), found[1:]
+	measured := &MeasuredSize{Size: size.Size{Map: mapBytes}}
 	for i, t := range tables {
 		measured.Rows += t.Now().Rows
 		measured.Indexes += t.Now().Indexes
 		if !t.Exists {
-			measured.Missing = append(measured.Missing, s.Plan.Tables[i].String())
+			measured.Missing = append(measured.Missing, migrated[i].String())
 		}
 	}
-	for _, t := range append(tables, theMap) {
+	for _, t := range found {
 		measured.Approximate = measured.Approximate || t.Busy
 		if opts.Rows {
 			measured.Reclaimable += t.Reclaimable()
 		}
 	}
 	return measured, nil
+}
+
+// glanceAtStorage is storage.Read for a command that must not hang. If it meets a lock that it did not
+// foresee, it waits no longer than LockTimeout, and then makes do with the catalogs.
+func (s *session) glanceAtStorage(
+	ctx context.Context, names []model.Name, opts storage.Options,
+) (found []storage.Table, err error) {
+	err = s.conn.Inspect(ctx, func(tx pgx.Tx) (err error) {
+		if _, err := tx.Exec(ctx, s.conn.ShortTimeoutSQL()); err != nil {
+			return err
+		}
+		found, err = storage.Read(ctx, tx, names, opts)
+		return err
+	})
+	hasChanged := hasVanished(err) || conn.HasCode(err, pgerrcode.UndefinedColumn)
+	if !hasChanged && !conn.HasCode(err, pgerrcode.LockNotAvailable) {
+		return found, err
+	}
+	opts.NoLocks = true
+	err = s.conn.Inspect(ctx, func(tx pgx.Tx) (err error) {
+		found, err = storage.Read(ctx, tx, names, opts)
+		return err
+	})
+	return found, err
 }

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/backfill"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/storage"
 )
 
 // Status is the state of a migration. Package migrate describes the fields.
@@ -89,9 +89,12 @@ func (s *session) countSteps(ctx context.Context, status *Status) error {
 	if step.Kind != script.Backfill {
 		return nil
 	}
-	pages, err := backfill.CountPages(ctx, s.conn, step.Table.Name)
-	status.StepPercent = int(min(99, 100*s.Pages[step.Name]/max(pages, 1)))
-	return err
+	filled, err := s.glanceAtStorage(ctx, []model.Name{step.Table.Name}, storage.Options{})
+	if err != nil {
+		return err
+	}
+	status.StepPercent = int(min(99, 100*s.Pages[step.Name]/max(filled[0].Pages, 1)))
+	return nil
 }
 
 // searchPaths returns the path on which an application finds each shape, while its views exist.

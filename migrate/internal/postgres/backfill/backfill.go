@@ -37,7 +37,7 @@ type Job struct {
 
 // Run fills the table, until a scan finds no unfilled row.
 func Run(ctx context.Context, c *conn.Conn, job Job) error {
-	pages, err := CountPages(ctx, c, job.Table)
+	pages, err := countPages(ctx, c, job.Table)
 	if err != nil {
 		return err
 	}
@@ -65,8 +65,8 @@ func Run(ctx context.Context, c *conn.Conn, job Job) error {
 		"or a trigger is cancelling the updates; stop it and run start again")
 }
 
-// CountPages returns a table's size in pages, or zero if it has been dropped.
-func CountPages(ctx context.Context, c *conn.Conn, table model.Name) (pages int64, err error) {
+// countPages returns a table's size in pages, or zero if it has been dropped.
+func countPages(ctx context.Context, c *conn.Conn, table model.Name) (pages int64, err error) {
 	err = c.QueryRow(ctx, "SELECT coalesce(pg_relation_size(to_regclass($1)), 0) / current_setting('block_size')::int",
 		table.SQL()).Scan(&pages)
 	return pages, err
@@ -83,7 +83,7 @@ type backfill struct {
 
 // pass fills the pages that the table has now. Rows on later ones were filled as they were written.
 func (b *backfill) pass(ctx context.Context, firstPage int64) error {
-	pages, err := CountPages(ctx, b.conn, b.Table)
+	pages, err := countPages(ctx, b.conn, b.Table)
 	if err != nil {
 		return err
 	}

@@ -25,7 +25,7 @@ const (
 // stripes cut each page's rows into groups, and a window is visited once for each. The dead rows of
 // one visit make room for the next, so most rows stay on their page and need no new index entries.
 // A row is in a stripe if its number on the page, modulo 16, is in the stripe's range. The stripes
-// narrow because the room does, as the rows grow.
+// narrow because the room does, as the rows grow. The estimates of package size follow them.
 var stripes = []struct{ first, last int }{{0, 2}, {3, 5}, {6, 8}, {9, 10}, {11, 12}, {13, 13}, {14, 14}, {15, 15}}
 
 // filler runs batches over one connection.

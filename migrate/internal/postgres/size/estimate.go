@@ -6,7 +6,7 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 )
 
-// Estimate is the size in each state of a migration. Peak is while both shapes exist.
+// Estimate is the size in each state of a migration. Peak is the most while both shapes exist.
 type Estimate struct {
 	Today, Peak, Finalized, Retired, Rewritten Size
 }
@@ -97,18 +97,27 @@ func (e *Estimate) addIndex(t *Table, planned *model.Table, x Index, moved float
 	for _, state := range []*Size{&e.Peak, &e.Finalized, &e.Retired, &e.Rewritten} {
 		state.Indexes += onBigints
 	}
-	if !x.Primary {
-		return
+	if x.Primary {
+		e.addKeyIndexes(t, planned, x)
 	}
+}
 
-	// A primary key also gets a spare. With one column, that becomes the index of legacy_uuid.
-	e.Peak.Indexes += t.packedIndex(x)
+// addKeyIndexes counts what a primary key needs beside its twin: a spare, and the index of legacy_uuid.
+func (e *Estimate) addKeyIndexes(t *Table, planned *model.Table, primary Index) {
+	var legacy int64
 	if key := planned.Key(); key != nil {
-		legacy := t.twinIndex(x, asBigints(t, planned, key))
-		e.Finalized.Indexes += legacy
-		if len(x.Columns) > 1 {
-			e.Peak.Indexes += legacy
-		}
+		legacy = t.twinIndex(primary, asBigints(t, planned, key))
+	}
+	e.Finalized.Indexes += legacy
+	switch {
+	case planned.Partitioned:
+		// Both are built by finalize, and the spare is on the bigints.
+		e.Peak.Indexes += legacy + t.twinIndex(primary, asBigints(t, planned, nil))
+	case len(primary.Columns) == 1:
+		// The spare becomes the index of legacy_uuid.
+		e.Peak.Indexes += t.packedIndex(primary)
+	default:
+		e.Peak.Indexes += legacy + t.packedIndex(primary)
 	}
 }
 

@@ -30,8 +30,8 @@ func btreeBytes(x Index, rows float64, columns []Column) int64 {
 		entry += float64(alignUp(int(math.Round(sharing))*addressBytes, maxAlign))
 		entries /= sharing
 	}
-	const metaPage = 1
-	return wholePages(metaPage + entries*entry/(leafRoomBytes*x.Fill))
+	const metaAndRoot = 2
+	return wholePages(metaAndRoot + entries*entry/(leafRoomBytes*x.Fill))
 }
 
 // rowsPerEntry returns how many rows have the same key, or 1 if that is hardly more or is not known.

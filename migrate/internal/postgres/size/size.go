@@ -68,11 +68,19 @@ func (t *Table) Now() Size {
 
 // Reclaimable estimates what a rewrite of the table and its indexes would free.
 func (t *Table) Reclaimable() int64 {
-	freed := max(t.HeapBytes-t.packedHeap(t.Columns), 0)
+	freed := gain(t.HeapBytes, t.packedHeap(t.Columns))
 	for _, x := range t.Indexes {
-		freed += x.Bytes - t.packedIndex(x)
+		freed += gain(x.Bytes, t.packedIndex(x))
 	}
 	return freed
+}
+
+// gain returns the difference of two sizes, or zero if that is within the error of an estimate.
+func gain(now, packed int64) int64 {
+	if now-packed <= now/10+pageBytes {
+		return 0
+	}
+	return now - packed
 }
 
 func alignUp(offset, align int) int { return (offset + align - 1) / align * align }

@@ -23,7 +23,7 @@ func (r *relation) sample(ctx context.Context, tx pgx.Tx) error {
 	var columns []*column
 	var names []string
 	for i := range r.Columns {
-		if c := &r.Columns[i]; !c.Dropped {
+		if c := &r.Columns[i]; !c.Absent {
 			columns = append(columns, c)
 			names = append(names, c.Name)
 		}

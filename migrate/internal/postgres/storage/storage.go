@@ -33,6 +33,8 @@ type Table struct {
 	Exists bool
 	// Busy is set if some of it is locked, so that its sizes are those of the last VACUUM or ANALYZE.
 	Busy bool
+	// Pages counts the pages of rows.
+	Pages int64
 	// Leaves holds the table itself, or else its partitions that hold rows.
 	Leaves []*size.Table
 }
@@ -54,8 +56,10 @@ type relation struct {
 // column is as the catalogs have it: a negative Length is variable, and a negative Distinct a share of the rows.
 type column struct {
 	size.Column
-	Length            int
-	Dropped, Analyzed bool
+	Length   int
+	Analyzed bool
+	// Absent is set on a dropped or a virtual column.
+	Absent bool
 }
 
 // Read returns a Table for each name. The search path of tx must be pg_catalog.
@@ -84,6 +88,7 @@ func Read(ctx context.Context, tx pgx.Tx, names []model.Name, opts Options) ([]T
 			}
 		}
 		t.Busy = t.Busy || r.Busy
+		t.Pages += r.pages()
 		t.Leaves = append(t.Leaves, r.leaf())
 	}
 	return tables, nil
@@ -127,7 +132,7 @@ func (r *relation) pages() int64 { return r.HeapBytes / r.PageBytes }
 // needsSample reports whether the statistics are missing or old, and the rows are worth a query.
 func (r *relation) needsSample() bool {
 	const fewPages = 2
-	isUnknown := func(c column) bool { return !c.Analyzed && !c.Dropped }
+	isUnknown := func(c column) bool { return !c.Analyzed && !c.Absent }
 	hasGrown := r.pages() > r.NotedPages+r.NotedPages/4
 	return r.Readable && !r.Busy && r.pages() > fewPages && (hasGrown || slices.ContainsFunc(r.Columns, isUnknown))
 }
@@ -153,7 +158,7 @@ func (r *relation) leaf() *size.Table {
 // completed fills in what the statistics leave unsaid.
 func (c column) completed() size.Column {
 	switch {
-	case c.Dropped:
+	case c.Absent:
 		c.NullShare = 1
 	case c.Length > 0:
 		c.Width = c.Length

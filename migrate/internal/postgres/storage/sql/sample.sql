@@ -4,9 +4,9 @@ SELECT count(*),
     ARRAY[{{range $i, $c := .Columns}}{{if $i}},{{end}}
         coalesce(avg(CASE WHEN pg_column_size(t.{{ident $c}}) > 2000 THEN 18 ELSE pg_column_size(t.{{ident $c}}) END), 0)
     {{- end}}]::int[]
-FROM generate_series(0, {{.Sampled}} - 1) n, LATERAL (
-    SELECT * FROM ONLY {{.Table}}
-    WHERE ctid >= format('(%s,0)', n.n::bigint * {{.Pages}} / {{.Sampled}})::tid
-        AND ctid < format('(%s,0)', n.n::bigint * {{.Pages}} / {{.Sampled}} + 1)::tid
+FROM generate_series(0, {{.Sampled}} - 1) picked (n), LATERAL (
+    SELECT * FROM ONLY {{.Table}} stored
+    WHERE ctid >= format('(%s,0)', picked.n::bigint * {{.Pages}} / {{.Sampled}})::tid
+        AND ctid < format('(%s,0)', picked.n::bigint * {{.Pages}} / {{.Sampled}} + 1)::tid
     OFFSET 0
 ) t

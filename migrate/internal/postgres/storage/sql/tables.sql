@@ -32,7 +32,7 @@ SELECT place - 1 AS place, nspname AS schema, c.relname AS rel, c.relkind = 'r' 
     (
         SELECT json_agg(json_build_object(
             'Name', attname,
-            'Dropped', attisdropped,
+            'Absent', attisdropped OR attgenerated = 'v',
             'Length', attlen,
             'Align', CASE attalign WHEN 'd' THEN 8 WHEN 'i' THEN 4 WHEN 's' THEN 2 ELSE 1 END,
             'Analyzed', null_frac IS NOT NULL,
@@ -68,6 +68,6 @@ SELECT place - 1 AS place, nspname AS schema, c.relname AS rel, c.relkind = 'r' 
     ) AS indexes
 FROM tree JOIN pg_class c USING (oid) JOIN pg_namespace n ON n.oid = c.relnamespace, page, LATERAL (
     SELECT @no_locks OR c.oid IN (SELECT relation FROM locked) OR EXISTS (
-        SELECT FROM pg_index WHERE indrelid = c.oid AND (indexrelid IN (SELECT relation FROM locked)) IS TRUE)
+        SELECT FROM pg_index WHERE indrelid = c.oid AND indexrelid IN (SELECT relation FROM locked))
     OFFSET 0
 ) locks (busy)
