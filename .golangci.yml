@@ -124,6 +124,7 @@ linters:
             - github.com/jackc/pgx/v5
             - github.com/snowkey-go/snowkey/core$
             - github.com/snowkey-go/snowkey/internal/convention$
+            - github.com/snowkey-go/snowkey/lease$
             - github.com/snowkey-go/snowkey/migrate/internal/
             - github.com/snowkey-go/snowkey/sqltype$
         # A user's `go mod tidy` loads the tests of each package that they import.

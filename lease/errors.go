@@ -19,8 +19,8 @@ var (
 	ErrNoFreeNode = errors.New("lease: every node is taken")
 
 	// ErrMismatch means that the layout or the node range differs from the one
-	// stored with the namespace.
-	ErrMismatch = errors.New("lease: the settings differ from the namespace's")
+	// stored with the namespace, or the layout from that of `snowkey install`.
+	ErrMismatch = store.ErrMismatch
 
 	// ErrClockSkew means that the host's clock is too far from the database's.
 	ErrClockSkew = errors.New("lease: the host's clock is too far from the database's")
@@ -36,7 +36,7 @@ var (
 // during says which step a database error comes from. The store's own errors
 // need no such help.
 func during(step string, err error) error {
-	if errors.Is(err, ErrNewerFormat) || errors.Is(err, ErrUnsuitable) {
+	if errors.Is(err, ErrNewerFormat) || errors.Is(err, ErrUnsuitable) || errors.Is(err, ErrMismatch) {
 		return err
 	}
 	return fmt.Errorf("lease: %s: %w", step, err)

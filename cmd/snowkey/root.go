@@ -23,6 +23,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newKeygenCommand())
 	root.AddCommand(newRangeCommand())
 	root.AddCommand(newNodesCommand())
+	root.AddCommand(newInstallCommand())
 	root.AddCommand(newMigrateCommand())
 	return root
 }

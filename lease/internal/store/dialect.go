@@ -27,6 +27,8 @@ type dialect struct {
 	session   string // run on each new connection, if not empty
 	hexText   string // formats a string literal from its bytes
 
+	// isInstalled, if not empty, counts the function in which `snowkey install` records its layout.
+	isInstalled string
 	// sessionIsSet, if not empty, is 1 where the session statement would change nothing.
 	sessionIsSet string
 	// currentDatabase, if not empty, gives a database that a session can leave.
@@ -53,6 +55,8 @@ var dialects = []*dialect{{
 		"WHERE schemaname = 'snowkey' AND tablename = 'lease_format'",
 	hexText: "pg_catalog.convert_from(pg_catalog.decode('%x', 'hex'), 'UTF8')",
 
+	isInstalled: "SELECT count(*) FROM pg_catalog.pg_proc JOIN pg_catalog.pg_namespace n ON n.oid = pronamespace " +
+		"WHERE nspname = 'snowkey' AND proname = 'installed_layout'",
 	remote:       true,
 	wholeScripts: true,
 	identity:     postgresIdentity,

@@ -30,6 +30,9 @@ func (s *Store) Join(ctx context.Context, want Namespace) (Namespace, error) {
 		if err := c.ensureTables(ctx); err != nil {
 			return Namespace{}, err
 		}
+		if err := c.checkInstalledLayout(ctx, want.Layout); err != nil {
+			return Namespace{}, err
+		}
 		_, err := c.exec(ctx, "{insert} INTO {lease}_namespaces (name, layout, first_node, last_node) "+
 			"VALUES (?, ?, ?, ?) {unless exists}", text(want.Name), text(want.Layout), number(want.First), number(want.Last))
 		if err != nil {
@@ -44,7 +47,8 @@ func (s *Store) Join(ctx context.Context, want Namespace) (Namespace, error) {
 			return Namespace{}, errors.New("the namespace's row was written but cannot be read; " +
 				"does a proxy send reads to a replica?")
 		}
-		return rows[0], nil
+		// An install that ran since the first check has not seen the namespace.
+		return rows[0], c.checkInstalledLayout(ctx, want.Layout)
 	})
 }
 

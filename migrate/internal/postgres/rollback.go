@@ -68,7 +68,11 @@ func (s *session) purge(ctx context.Context) error {
 	if err := s.rollback(ctx); err != nil {
 		return err
 	}
-	sql := append(script.Purge(), state.DropSQL)
+	installed, err := s.isInstalled(ctx)
+	if err != nil {
+		return err
+	}
+	sql := append(script.Purge(installed), state.DropSQL)
 	if s.MadeSchema {
 		drop, err := script.DropSchema("snowkey")
 		if err != nil {

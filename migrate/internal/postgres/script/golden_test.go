@@ -58,7 +58,7 @@ func phases(p *model.Plan) map[string]string {
 		"other_paths": section("seed, when tables share keys", must(MakeMap(p, false))) +
 			section("seed, when there is a map already", must(UpdateMap(p, "", false))) +
 			section("catch up, in the command that seeded", must(UpdateMap(p, "1234", true))) +
-			section("purge", Purge()),
+			section("purge", Purge(false)),
 	}
 }
 

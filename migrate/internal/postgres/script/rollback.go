@@ -75,10 +75,14 @@ func (w *writer) dropExtraIndexes(parent *model.Table, shape model.Shape) {
 	}
 }
 
-// Purge returns the statements that drop the map and the ID function.
-func Purge() []string {
+// Purge returns the statements that drop the map and, unless it was installed for its own sake, the ID function.
+func Purge(installed bool) []string {
+	const dropMap = "DROP TABLE IF EXISTS snowkey.map"
+	if installed {
+		return []string{dropMap}
+	}
 	return []string{
-		"DROP TABLE IF EXISTS snowkey.map",
+		dropMap,
 		"DROP FUNCTION IF EXISTS snowkey.next_id()",
 		"DROP SEQUENCE IF EXISTS snowkey.slots, snowkey.slots_version",
 	}

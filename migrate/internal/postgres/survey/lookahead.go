@@ -84,7 +84,7 @@ func (s *survey) noteWhatFlagsSettle(last *survey) {
 	remains := last.blocked()
 	for i, f := range s.Blockers {
 		switch {
-		case remains[subjectOf(f)] && f.Code != otherLayout.code:
+		case remains[subjectOf(f)] && f.Code != otherLayout.code && f.Code != layoutNotInstalled.code:
 			s.Blockers[i].Flags = nil
 		case len(f.Flags) == 0:
 			s.Blockers[i].Flags = []string{strings.Join(s.Flags, " ")}

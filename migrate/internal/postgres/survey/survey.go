@@ -108,6 +108,7 @@ func (db *database) survey(ctx context.Context, c model.Choices, bits model.Bits
 		s.checkRights,
 		s.checkNames,
 		s.checkLayout,
+		s.checkInstall,
 		s.checkViews,
 		s.checkRowLocks,
 		s.rehearse,

@@ -26,21 +26,15 @@ const HelperFunctions = pairFunction + ", " + claimFunction + ", snowkey.draw_id
 func Shared(p *model.Plan) ([]string, error) {
 	bits := expr.Bits(p.Bits)
 	var sql sqltext.Statements
-	sql.Add(
-		"CREATE SEQUENCE IF NOT EXISTS snowkey.slots",
-		"CREATE SEQUENCE IF NOT EXISTS snowkey.slots_version START 2",
-		"SELECT nextval('snowkey.slots_version') WHERE pg_sequence_last_value('snowkey.slots_version') IS NULL",
-		"CREATE UNLOGGED TABLE IF NOT EXISTS snowkey.claims (hash bigint PRIMARY KEY)",
-	)
+	sql.Add(createSlots...)
+	sql.Add("CREATE UNLOGGED TABLE IF NOT EXISTS snowkey.claims (hash bigint PRIMARY KEY)")
 	sql.Try(sqltext.Render(templates, "next_id", newNextID(bits)))
 	sql.Try(sqltext.Render(templates, "pair", bits))
 	sql.Try(sqltext.Render(templates, "claim_function", struct{}{}))
 	if p.HasArrays() {
 		sql.TryAll(arrayFunctions())
 	}
-
-	// Every writer calls next_id, as a column default.
-	sql.Add("GRANT USAGE ON SCHEMA snowkey TO PUBLIC", "GRANT EXECUTE ON FUNCTION snowkey.next_id() TO PUBLIC")
+	sql.Add(grantNextID...)
 	sql.Try(closeFunctions(pairFunction, claimFunction))
 	sql.Try(closeTables("map", "claims", "slots", "slots_version", "migration", "migration_steps"))
 	return sql.Result()
