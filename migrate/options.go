@@ -67,7 +67,8 @@ type Progress struct {
 	Fraction float64
 	// Waiting, if set, describes the session or replica that holds the step up.
 	Waiting string
-	// Warning, if set, says what is wrong with an option. It comes before the first step.
+	// Warning, if set, is something to act on that does not stop the command: a doubtful option, a
+	// migration tool that will not work through the views, or a view schema that is left behind.
 	Warning string
 	// Locked, if set, says for how long Retire locked the table that it has just rewritten.
 	Locked time.Duration

@@ -11,7 +11,9 @@ import (
 )
 
 // Cutover puts the bigint columns under the original names.
-func (m *Migrator) Cutover(ctx context.Context) error { return m.change(ctx, (*session).cutover) }
+func (m *Migrator) Cutover(ctx context.Context) error {
+	return m.change(ctx, (*session).cutover, (*session).completeStandIns)
+}
 
 func (s *session) cutover(ctx context.Context) error {
 	switch s.Phase {

@@ -9,7 +9,9 @@ import (
 )
 
 // Finalize takes the UUID shape away.
-func (m *Migrator) Finalize(ctx context.Context) error { return m.change(ctx, (*session).finalize) }
+func (m *Migrator) Finalize(ctx context.Context) error {
+	return m.change(ctx, (*session).finalize, (*session).warnOfLeftovers)
+}
 
 func (s *session) finalize(ctx context.Context) error {
 	switch s.Phase {

@@ -64,6 +64,11 @@ func (s *session) plan(ctx context.Context) (*Plan, error) {
 			return nil, err
 		}
 	}
+	ofTools, err := s.toolWarnings(ctx, result.Plan)
+	if err != nil {
+		return nil, err
+	}
+	result.Warnings = append(result.Warnings, ofTools...)
 	plan := &Plan{Result: result, Phase: s.Phase}
 	plan.SuggestedLayout = earlierLayout(result.Plan.Bits.Layout, result.Earliest)
 	if s.needsSurvey() && len(result.Plan.Tables) > 0 {

@@ -21,7 +21,10 @@ func (s *session) begin(ctx context.Context, phase state.Phase) error {
 		return s.wrongPhase("a new attempt")
 	}
 	if !s.needsSurvey() {
-		return s.checkSameChoices()
+		if err := s.checkSameChoices(); err != nil {
+			return err
+		}
+		return s.completeStandIns(ctx)
 	}
 	s.announce(1, 1, "plan")
 	result, err := s.survey(ctx)
@@ -33,6 +36,9 @@ func (s *session) begin(ctx context.Context, phase state.Phase) error {
 	}
 	step, err := script.Prepare(result.Plan, s.preparedPlan())
 	if err != nil {
+		return err
+	}
+	if step, err = s.withStandIns(ctx, result.Plan, step); err != nil {
 		return err
 	}
 	bookkeeping, err := s.BeginSQL(result.Plan, phase)

@@ -10,10 +10,14 @@ import (
 )
 
 // Rollback gives back the original schema, with every row.
-func (m *Migrator) Rollback(ctx context.Context) error { return m.change(ctx, (*session).rollback) }
+func (m *Migrator) Rollback(ctx context.Context) error {
+	return m.change(ctx, (*session).rollback, (*session).warnOfLeftovers)
+}
 
 // Purge does Rollback, and then drops the map and all else that the migration kept.
-func (m *Migrator) Purge(ctx context.Context) error { return m.change(ctx, (*session).purge) }
+func (m *Migrator) Purge(ctx context.Context) error {
+	return m.change(ctx, (*session).purge, (*session).warnOfLeftovers)
+}
 
 func (s *session) rollback(ctx context.Context) error {
 	switch s.Phase {

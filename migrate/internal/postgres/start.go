@@ -14,7 +14,7 @@ func (m *Migrator) Start(ctx context.Context) error { return m.change(ctx, (*ses
 
 // Run does Start, Cutover and Finalize.
 func (m *Migrator) Run(ctx context.Context) error {
-	return m.change(ctx, (*session).start, (*session).cutover, (*session).finalize)
+	return m.change(ctx, (*session).start, (*session).cutover, (*session).finalize, (*session).warnOfLeftovers)
 }
 
 func (s *session) start(ctx context.Context) error {

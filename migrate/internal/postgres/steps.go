@@ -67,6 +67,9 @@ func (s *session) runStep(ctx context.Context, step script.Step) error {
 	var err error
 	switch step.Kind {
 	case script.Brief:
+		if step, err = s.withStandIns(ctx, s.Plan, step); err != nil {
+			return err
+		}
 		return s.runLocked(ctx, step, conn.Locked{}, finish)
 	case script.Slow:
 		return s.runSlow(ctx, step, finish)

@@ -86,7 +86,7 @@ func (w *writer) dropUUIDs(t *model.Table) {
 
 // tidy adds the last step of a finalize or a rollback.
 func (s *steps) tidy() {
-	s.write(Step{Name: "tidy", Title: "drop the view schemas"}, func(w *writer) {
+	s.write(Step{Name: StepTidy, Title: "drop the view schemas"}, func(w *writer) {
 		w.unpinFunctions()
 		w.Try(sqltext.RenderBlock(templates, "drop_lone_functions", struct{}{}))
 		w.Add("DROP FUNCTION IF EXISTS " + trigger.HelperFunctions)

@@ -9,7 +9,7 @@ import (
 // Prepare returns the step that publishes the UUID views. It changes only those that differ from what
 // an earlier plan published.
 func Prepare(p, earlier *model.Plan) (Step, error) {
-	step := Step{Name: "prepare", Title: "publish the UUID views", Slots: slotsToCreateView * len(p.Tables)}
+	step := Step{Name: StepPrepare, Title: "publish the UUID views", Slots: slotsToCreateView * len(p.Tables)}
 	unchanged := map[model.Name]bool{}
 	if earlier != nil {
 		for _, was := range earlier.Tables {

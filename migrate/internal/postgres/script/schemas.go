@@ -1,6 +1,7 @@
 package script
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -46,20 +47,19 @@ func DropSchema(schema string) (string, error) {
 	return sqltext.RenderBlock(templates, "drop_schema", schema)
 }
 
+// ShownSchemas returns the schemas that have view schemas, in the order of the search path.
+func ShownSchemas(p *model.Plan) []string {
+	schemas := slices.Compact(slices.Sorted(maps.Values(ViewSchemas(p))))
+	if i := slices.Index(schemas, "public"); i > 0 {
+		schemas = slices.Insert(slices.Delete(schemas, i, i+1), 0, "public")
+	}
+	return schemas
+}
+
 // SearchPath returns the search path on which an application finds a shape.
 func SearchPath(p *model.Plan, shape model.Shape) string {
-	var schemas []string
-	for view, schema := range ViewSchemas(p) {
-		if view == viewSchema(schema, shape) && schema != "public" {
-			schemas = append(schemas, schema)
-		}
-	}
-	slices.Sort(schemas)
-	if ViewSchemas(p)[viewSchema("public", shape)] == "public" {
-		schemas = slices.Insert(schemas, 0, "public")
-	}
 	var path []string
-	for _, schema := range schemas {
+	for _, schema := range ShownSchemas(p) {
 		path = append(path, sqltext.Display(viewSchema(schema, shape)), sqltext.Display(schema))
 	}
 	return strings.Join(path, ",")

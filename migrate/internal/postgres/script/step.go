@@ -65,8 +65,10 @@ type Step struct {
 
 // The steps that other steps ask about.
 const (
+	StepPrepare = "prepare"
 	StepPublish = "publish"
 	StepRecord  = "record"
+	StepTidy    = "tidy"
 )
 
 // The verbs of the steps that give a table its twins and their constraints, and that take them away.

@@ -26,6 +26,8 @@ LATERAL (
     SELECT min(substring(setting FROM '^search_path=(.*)')) FROM unnest(proconfig) setting WHERE strpos(setting, @pin) = 0
 ) settings (own_path)
 WHERE prokind IN ('f', 'p') AND nspname !~ '^pg_' AND nspname NOT IN ('information_schema', 'snowkey')
+    -- A stand-in's function is the migration's own.
+    AND proname !~ '^~snowkey'
     -- An extension's functions are not the application's, but for those that its triggers call and that can be read.
     AND (NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_proc'::regclass AND objid = p.oid AND deptype = 'e')
         OR lanname = 'plpgsql' AND p.oid IN (SELECT tgfoid FROM pg_trigger))
