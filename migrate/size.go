@@ -16,6 +16,7 @@ type Size struct {
 }
 
 // Sizes estimates the size in each state of a migration, for the rows that there are today.
+// A transaction that stays open through the backfill makes the tables grow by more.
 type Sizes struct {
 	Today Size `json:"today"`
 	// Peak is the most that they take while both shapes exist.
@@ -31,8 +32,8 @@ type Sizes struct {
 // MeasuredSize is the size now. It counts the tables of earlier migrations too.
 type MeasuredSize struct {
 	Size
-	// Reclaimable estimates what rewriting the tables and the map would free, with the columns that
-	// they have now. It is zero before the phase Finalized.
+	// Reclaimable estimates what a rewrite would free, if the tables kept the columns that they
+	// have now. It is zero before the phase Finalized.
 	Reclaimable int64 `json:"reclaimable_bytes"`
 	// Approximate is set if a table was locked, and so counts as its last VACUUM or ANALYZE found it.
 	Approximate bool `json:"approximate"`

@@ -163,7 +163,7 @@ func (db *database) patientStatus() *migrate.Status {
 
 func TestStatusShowsTheRealSize(t *testing.T) {
 	t.Parallel()
-	db := newDatabaseOn(t, quietServer(t), storeSchema(t, 2000), "ANALYZE")
+	db := newDatabaseOn(t, quietServer(t), storeSchema(t, 5000), "ANALYZE")
 	if size := db.status().Size; size != nil {
 		t.Errorf("with no plan, the size is %+v", size)
 	}

@@ -68,19 +68,19 @@ func (s *session) measureSize(ctx context.Context) (*MeasuredSize, error) {
 	if err != nil {
 		return nil, err
 	}
-	mapBytes, tables := found[0].Now().Total(), found[1:]
-	measured := &MeasuredSize{Size: size.Size{Map: mapBytes}}
+	ofMap, tables := found[0], found[1:]
+	measured := &MeasuredSize{Size: size.Size{Map: ofMap.Now().Total()}, Approximate: ofMap.Busy}
+	// A retire rewrites the map only once some pairs have been deleted.
+	if s.Done(stepMapHasGaps) {
+		measured.Reclaimable = ofMap.Reclaimable
+	}
 	for i, t := range tables {
 		measured.Rows += t.Now().Rows
 		measured.Indexes += t.Now().Indexes
+		measured.Reclaimable += t.Reclaimable
+		measured.Approximate = measured.Approximate || t.Busy
 		if !t.Exists {
 			measured.Missing = append(measured.Missing, migrated[i].String())
-		}
-	}
-	for _, t := range found {
-		measured.Approximate = measured.Approximate || t.Busy
-		if opts.Rows {
-			measured.Reclaimable += t.Reclaimable()
 		}
 	}
 	return measured, nil

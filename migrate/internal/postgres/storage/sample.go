@@ -3,10 +3,10 @@ package storage
 import (
 	"context"
 	"embed"
+	"encoding/json"
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
 )
 
@@ -37,19 +37,24 @@ func (r *relation) sample(ctx context.Context, tx pgx.Tx) error {
 	if err != nil {
 		return err
 	}
-	var rows float64
-	var values []float64
-	var widths []int
-	// Undoing frees the table's lock at once.
-	err = catalog.Undoing(ctx, tx, "SET LOCAL enable_seqscan = off", func() error {
-		return tx.QueryRow(ctx, query, pgx.QueryExecModeSimpleProtocol).Scan(&rows, &values, &widths)
-	})
-	if err != nil || rows == 0 {
+	// One message also frees the table's lock, which keeps a thousand samples quick.
+	results, err := tx.Conn().PgConn().Exec(ctx,
+		"SAVEPOINT sample; SET LOCAL enable_seqscan = off; "+query+"; ROLLBACK TO sample; RELEASE sample").ReadAll()
+	if err != nil {
 		return err
 	}
-	r.NotedRows, r.NotedPages = rows, sampled
+	var found struct {
+		Rows float64
+		// For each column, these count the values that are not NULL, and give their average width.
+		Values []float64
+		Widths []int
+	}
+	if err := json.Unmarshal(results[2].Rows[0][0], &found); err != nil || found.Rows == 0 {
+		return err
+	}
+	r.NotedRows, r.NotedPages = found.Rows, sampled
 	for i, c := range columns {
-		c.Analyzed, c.Width, c.NullShare = true, widths[i], 1-values[i]/rows
+		c.Analyzed, c.Width, c.NullShare = true, found.Widths[i], 1-found.Values[i]/found.Rows
 	}
 	return nil
 }

@@ -35,6 +35,8 @@ type Table struct {
 	Busy bool
 	// Pages counts the pages of rows.
 	Pages int64
+	// Reclaimable estimates what a rewrite would free, of the leaves whose rows are known.
+	Reclaimable int64
 	// Leaves holds the table itself, or else its partitions that hold rows.
 	Leaves []*size.Table
 }
@@ -89,7 +91,11 @@ func Read(ctx context.Context, tx pgx.Tx, names []model.Name, opts Options) ([]T
 		}
 		t.Busy = t.Busy || r.Busy
 		t.Pages += r.pages()
-		t.Leaves = append(t.Leaves, r.leaf())
+		leaf := r.leaf()
+		t.Leaves = append(t.Leaves, leaf)
+		if opts.Rows && r.isAnalyzed() {
+			t.Reclaimable += leaf.Reclaimable()
+		}
 	}
 	return tables, nil
 }
@@ -102,15 +108,6 @@ func (t Table) Now() size.Size {
 		now.Indexes += leaf.Now().Indexes
 	}
 	return now
-}
-
-// Reclaimable estimates what a rewrite would free. It needs Options.Rows.
-func (t Table) Reclaimable() int64 {
-	var freed int64
-	for _, leaf := range t.Leaves {
-		freed += leaf.Reclaimable()
-	}
-	return freed
 }
 
 // SetRows corrects the leaves' estimates, in proportion, to a count of the whole table's rows.
@@ -129,12 +126,15 @@ func (t Table) SetRows(count int64) {
 
 func (r *relation) pages() int64 { return r.HeapBytes / r.PageBytes }
 
+func (r *relation) isAnalyzed() bool {
+	return !slices.ContainsFunc(r.Columns, func(c column) bool { return !c.Analyzed && !c.Absent })
+}
+
 // needsSample reports whether the statistics are missing or old, and the rows are worth a query.
 func (r *relation) needsSample() bool {
 	const fewPages = 2
-	isUnknown := func(c column) bool { return !c.Analyzed && !c.Absent }
 	hasGrown := r.pages() > r.NotedPages+r.NotedPages/4
-	return r.Readable && !r.Busy && r.pages() > fewPages && (hasGrown || slices.ContainsFunc(r.Columns, isUnknown))
+	return r.Readable && !r.Busy && r.pages() > fewPages && (hasGrown || !r.isAnalyzed())
 }
 
 func (r *relation) leaf() *size.Table {
