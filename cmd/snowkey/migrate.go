@@ -23,7 +23,7 @@ Connect as the tables' owner, and not through a pooler in transaction mode.`,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(newMigratePlanCommand(), newMigrateStatusCommand())
-	cmd.AddCommand(newMigrateVerifyCommand(), newMigrateMapCommand())
+	cmd.AddCommand(newMigrateVerifyCommand(), newMigrateMapCommand(), newMigrateExportCommand())
 	for _, step := range migrateSteps {
 		cmd.AddCommand(step.command())
 	}

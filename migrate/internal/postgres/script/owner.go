@@ -20,10 +20,15 @@ func (w *writer) handOver() {
 	if w.plan.Owner == "" {
 		return
 	}
+	w.handOverTo(sqltext.Literal(w.plan.Owner), w.plan.OwnSchemas, UsedSchemas(w.plan))
+}
+
+// handOverTo takes an expression for the owner's name.
+func (w *writer) handOverTo(ownerSQL string, ownSchemas, usedSchemas []string) {
 	w.Try(sqltext.RenderBlock(templates, "hand_over", struct {
-		Owner                   string
+		OwnerSQL                string
 		OwnSchemas, UsedSchemas []string
-	}{w.plan.Owner, w.plan.OwnSchemas, UsedSchemas(w.plan)}))
+	}{ownerSQL, ownSchemas, usedSchemas}))
 }
 
 // UsedSchemas returns the schemas in which the migration makes objects of its own.

@@ -1,6 +1,6 @@
 -- Gives the tables' owner what the connected role has made, so that nothing depends on that role.
 DECLARE
-    owner name := {{literal .Owner}};
+    owner name := {{.OwnerSQL}};
     me oid := (SELECT oid FROM pg_roles WHERE rolname = current_user);
     object text;
 BEGIN

@@ -1,0 +1,97 @@
+package postgres
+
+import (
+	"context"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+)
+
+// Export returns a file of SQL that makes the migration's change offline. It changes nothing.
+func (m *Migrator) Export(ctx context.Context) (sql string, err error) {
+	err = m.read(ctx, func(s *session) error {
+		sql, err = s.export(ctx)
+		return err
+	})
+	return sql, err
+}
+
+func (s *session) export(ctx context.Context) (string, error) {
+	plan, err := s.planToExport(ctx)
+	if err != nil {
+		return "", err
+	}
+	var tables []*catalog.Table
+	err = s.inspect(ctx, func(tx pgx.Tx) error {
+		tables, err = catalog.Tables(ctx, tx)
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	return script.Export(plan, describeSource(plan, tables))
+}
+
+// planToExport returns the stored plan, or else the one that start would make now.
+func (s *session) planToExport(ctx context.Context) (*model.Plan, error) {
+	if !s.needsSurvey() {
+		return s.Plan, s.checkSameChoices()
+	}
+	// The schema may have changed since a rollback, so only that attempt's decisions are taken over.
+	if s.Phase == state.RolledBack && !addsTo(s.opts.Choices, model.Choices{}) {
+		s.opts.Choices = s.Plan.Choices
+	}
+	result, err := s.survey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(result.Blockers) > 0 {
+		return nil, &BlockedError{result.Blockers}
+	}
+	return result.Plan, nil
+}
+
+func describeSource(plan *model.Plan, tables []*catalog.Table) script.Source {
+	var source script.Source
+	for _, planned := range plan.Tables {
+		i := slices.IndexFunc(tables, func(t *catalog.Table) bool { return t.Name == planned.Name })
+		switch {
+		case i < 0:
+			source.Dropped = append(source.Dropped, planned.Name)
+		case isRetired(planned, tables[i]):
+			source.Retired = append(source.Retired, planned.Name)
+		}
+	}
+	for _, t := range tables {
+		if columns := stayingColumns(plan.Table(t.Name), t); len(columns) > 0 && !t.Partition {
+			source.Staying = append(source.Staying, script.TableColumns{Schema: t.Schema, Table: t.Rel, Columns: columns})
+		}
+	}
+	return source
+}
+
+// isRetired reports whether a table has its bigint key, and has lost the old one.
+func isRetired(planned *model.Table, t *catalog.Table) bool {
+	key := planned.Key()
+	isOldKey := func(c *catalog.Column) bool {
+		return c.Name == model.LegacyColumn || c.Name == key.Name && c.Base != "bigint"
+	}
+	return key != nil && !slices.ContainsFunc(t.Columns, isOldKey)
+}
+
+// stayingColumns returns the columns that could hold UUIDs, and that the plan leaves as they are.
+func stayingColumns(planned *model.Table, t *catalog.Table) []string {
+	var names []string
+	for _, c := range t.Columns {
+		isOurs := model.IsOurs(c.Name) || c.Name == model.LegacyColumn
+		if model.KindOf(c.Base) != 0 && planned.Column(c.Name) == nil && !isOurs {
+			names = append(names, c.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,82 @@
+{{- /* The one block of an exported file. Its parts are the other templates whose names begin with export. */ -}}
+DECLARE
+    -- Add any table that this database may lack, such as one that only production has.
+    optional_tables text[] := ARRAY[{{literals .OptionalTables}}]::text[];
+    -- Add any column, as schema.table.column, that holds migrating UUIDs and is to keep them.
+    kept_columns text[] := ARRAY[]::text[];
+
+    -- The columns that become bigints, with the types that they must have now.
+    planned_columns jsonb := {{.Columns}};
+
+    file_layout constant text := {{literal .Layout}};
+    callers_settings jsonb;
+    usual_path text;
+    stored_phase text;
+    has_turn boolean;
+    is_new_schema boolean;
+    layouts text[];
+    problems text;
+    item record;
+    command text;
+    -- Statements that are worked out from this database's catalog, and run later.
+    before_fill text[];
+    after_swap text[];
+    after_supplied text[];
+    at_end text[];
+BEGIN
+{{template "export_decide.sql" .}}
+{{template "export_begin.sql" .}}
+{{template "export_columns.sql" .}}
+{{template "export_objects.sql" .}}
+{{template "export_drop.sql" .}}
+{{template "export_remake.sql" .}}
+    -- Give the old rows their IDs, in the order of their creation.
+    PERFORM set_config('search_path', usual_path, true);
+    IF to_regclass('snowkey.map') IS NULL THEN
+        BEGIN
+            {{- template "execute" .MakeDistinctMap}}
+        EXCEPTION WHEN unique_violation THEN -- Tables share keys.
+            {{- template "execute" .MakeMap}}
+        END;
+    ELSE
+        {{- template "execute" .UpdateMap}}
+    END IF;
+    SET LOCAL enable_nestloop = on;
+    ANALYZE snowkey.map;
+    {{- template "execute" .Functions}}
+
+{{template "export_values.sql" .}}
+    -- Fill a bigint column beside each UUID column, and give it that one's name.
+    FOREACH command IN ARRAY before_fill LOOP
+        EXECUTE command;
+    END LOOP;
+    {{- template "execute" .Convert}}
+    FOREACH command IN ARRAY after_swap LOOP
+        EXECUTE command;
+    END LOOP;
+
+{{template "export_legacy.sql" .}}
+    {{- if .Supplied}}
+    -- The SQL that was given as --cutover-sql.
+    {{- template "execute" .Supplied}}
+    {{end}}
+    SELECT string_agg(DISTINCT pg_describe_object(classid, objid, 0), '; ') INTO problems
+    FROM snowkey.export_objects JOIN pg_depend USING (classid, objid)
+    JOIN snowkey.export_columns c ON (refclassid, refobjid, refobjsubid) = ('pg_class'::regclass, c.rel, c.num)
+    WHERE kind = 'function';
+    IF problems IS NOT NULL THEN
+        RAISE 'snowkey: these are bound to the UUID columns: %. Drop them before this file, and make them again after it.',
+            problems;
+    END IF;
+    {{- template "execute" .DropUUIDs}}
+    FOREACH command IN ARRAY after_supplied || at_end LOOP
+        EXECUTE command;
+    END LOOP;
+
+{{template "export_end.sql" .}}END
+
+{{- define "execute"}}
+    {{- range .}}
+    EXECUTE {{.}};
+    {{- end}}
+{{- end}}
