@@ -32,8 +32,8 @@ func exportColumns(p *model.Plan) []exportColumn {
 
 type exportTable struct {
 	Name, Schema string
-	// StandIn makes an empty table on which the plan's statements can run.
-	StandIn string
+	// Placeholder makes an empty table on which the plan's statements can run.
+	Placeholder string
 	// LegacyKey names the constraint on legacy_uuid, and LegacyColumns is its definition.
 	LegacyKey, LegacyColumns string
 }
@@ -41,12 +41,12 @@ type exportTable struct {
 func exportTables(p *model.Plan) []exportTable {
 	var tables []exportTable
 	for _, t := range p.Tables {
-		tables = append(tables, exportTable{t.String(), t.Schema, standIn(t), t.LegacyKey, legacyConstraint(t)})
+		tables = append(tables, exportTable{t.String(), t.Schema, placeholder(t), t.LegacyKey, legacyConstraint(t)})
 	}
 	return tables
 }
 
-func standIn(t *model.Table) string {
+func placeholder(t *model.Table) string {
 	types := map[model.Kind]string{
 		model.UUIDKind: "uuid", model.TextKind: "text", model.UUIDArrayKind: "uuid[]", model.TextArrayKind: "text[]",
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/expr"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/supplied"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/trigger"
 )
 
@@ -55,7 +56,7 @@ func (w *writer) fillByJoin(t *model.Table) {
 
 // runSuppliedSQLOffline runs it on the search path that the file has by then, and gives that back afterwards.
 func (w *writer) runSuppliedSQLOffline() {
-	if sql := w.plan.Choices.CutoverSQL; sql != "" {
+	if sql := supplied.WithLocalSettings(w.plan.Choices.CutoverSQL); sql != "" {
 		w.Try(sqltext.RenderBlock(templates, "export_supplied", embedText("\n"+sql+"\n")))
 	}
 }

@@ -32,15 +32,20 @@ BEGIN
 {{template "export_remake.sql" .}}
     -- Give the old rows their IDs, in the order of their creation.
     PERFORM set_config('search_path', usual_path, true);
-    IF to_regclass('snowkey.map') IS NULL THEN
-        BEGIN
-            {{- template "execute" .MakeDistinctMap}}
-        EXCEPTION WHEN unique_violation THEN -- Tables share keys.
-            {{- template "execute" .MakeMap}}
-        END;
-    ELSE
-        {{- template "execute" .UpdateMap}}
-    END IF;
+    BEGIN
+        IF to_regclass('snowkey.map') IS NULL THEN
+            BEGIN
+                {{- template "execute" .MakeDistinctMap}}
+            EXCEPTION WHEN unique_violation THEN -- Tables share keys.
+                {{- template "execute" .MakeMap}}
+            END;
+        ELSE
+            {{- template "execute" .UpdateMap}}
+        END IF;
+    EXCEPTION WHEN invalid_text_representation THEN
+        RAISE 'snowkey: a migrating column holds text that is not a UUID (%). Give its row a UUID, and run this file again.',
+            SQLERRM;
+    END;
     SET LOCAL enable_nestloop = on;
     ANALYZE snowkey.map;
     {{- template "execute" .Functions}}

@@ -1,9 +1,9 @@
-    -- Lock the tables. An empty one stands in for each optional table that is missing.
+    -- Lock the tables. An empty one takes the place of each optional table that is missing.
     CREATE TABLE snowkey.export_tables AS SELECT *, to_regclass(name) IS NULL AS is_missing FROM (VALUES
     {{- range $i, $t := .Tables}}{{if $i}},{{end}}
-        ({{literal .Name}}, {{literal .Schema}}, {{literal .StandIn}}, {{literal .LegacyKey}}, {{literal .LegacyColumns}})
+        ({{literal .Name}}, {{literal .Schema}}, {{literal .Placeholder}}, {{literal .LegacyKey}}, {{literal .LegacyColumns}})
     {{- end}}
-    ) planned (name, schema, stand_in, legacy_key, legacy_columns);
+    ) planned (name, schema, placeholder, legacy_key, legacy_columns);
     SELECT string_agg(name, ', ') INTO problems FROM snowkey.export_tables WHERE is_missing AND name <> ALL (optional_tables);
     IF problems IS NOT NULL THEN
         RAISE 'snowkey: this database lacks %. Run the migrations that make those tables first, '
@@ -15,7 +15,7 @@
             EXECUTE format('CREATE SCHEMA %I', item.schema);
             at_end := at_end || format('DROP SCHEMA %I', item.schema);
         END IF;
-        EXECUTE item.stand_in;
+        EXECUTE item.placeholder;
         at_end := format('DROP TABLE %s', item.name::regclass) || at_end;
     END LOOP;
     EXECUTE (SELECT 'LOCK ' || string_agg(name::regclass::text, ', ') FROM snowkey.export_tables);
