@@ -16,8 +16,9 @@ import (
 )
 
 const (
-	notesWithIDs   = "CREATE TABLE notes (id bigint PRIMARY KEY DEFAULT snowkey.next_id())"
-	peopleByUUID   = "CREATE TABLE people (id uuid PRIMARY KEY DEFAULT gen_random_uuid()); INSERT INTO people DEFAULT VALUES"
+	notesWithIDs = "CREATE TABLE notes (id bigint PRIMARY KEY DEFAULT snowkey.next_id())"
+	peopleByUUID = "CREATE TABLE people (id uuid PRIMARY KEY DEFAULT gen_random_uuid());" +
+		"INSERT INTO people DEFAULT VALUES"
 	addManyNotes   = "INSERT INTO notes SELECT FROM generate_series(1, 5000)"
 	mixingIsUnsafe = "mixing two can repeat IDs"
 )
@@ -121,7 +122,8 @@ func TestInstallHoldsItsLayout(t *testing.T) {
 
 	db.exec("DELETE FROM snowkey.lease_namespaces")
 	_ = db.fails(migrate.Options{}, start, "is not the one of snowkey install")
-	if flags := db.plan(migrate.Options{}).Blockers[0].Flags; !slices.Equal(flags, []string{"--layout " + twitter.String()}) {
+	flags := db.plan(migrate.Options{}).Blockers[0].Flags
+	if !slices.Equal(flags, []string{"--layout " + twitter.String()}) {
 		t.Errorf("the blocker's flags are %q", flags)
 	}
 	db.doWith(migrate.Options{Layout: twitter}, run)

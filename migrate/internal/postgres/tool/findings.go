@@ -62,7 +62,7 @@ func (ts *Tables) obstacle(t table) string {
 	case taken >= 0:
 		return fmt.Sprintf("which finds %s in its place; if the tool made that by mistake, drop it%s", places[taken], again)
 	case t.tool.needsTable && !t.MayCopy:
-		return `whose Provider fails with "already exists" through the view schemas; ` +
+		return "whose Provider fails to start through the view schemas; " +
 			"grant this role SELECT and TRIGGER on the table" + again
 	default:
 		return ""
