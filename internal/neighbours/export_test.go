@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	atlas "ariga.io/atlas/sql/migrate"
+	atlaspostgres "ariga.io/atlas/sql/postgres"
 	migratepgx "github.com/golang-migrate/migrate/v4/database/pgx/v5"
 
 	. "github.com/snowkey-go/snowkey/internal/neighbours/fixture"
@@ -26,6 +28,7 @@ func TestMigrationToolsRunAnExportedFile(t *testing.T) {
 		"golang-migrate": func(_ *testing.T, dsn string, files ...string) error {
 			return golangMigrateUp(dsn, migratepgx.Config{}, numbered(files, "", ".up.sql"))
 		},
+		"Atlas's executor": atlasUp,
 		"goose": func(t *testing.T, dsn string, files ...string) error {
 			return gooseUp(t, dsn, numbered(files, "-- +goose Up\n", ".sql"))
 		},
@@ -70,4 +73,24 @@ func numbered(files []string, header, extension string) map[string]string {
 		named[string(rune('1'+i))+"_change"+extension] = text
 	}
 	return named
+}
+
+// atlasUp runs files with the executor of Atlas's library.
+// That keeps no record here, so the first file's table shows whether it has run.
+func atlasUp(t *testing.T, dsn string, files ...string) error {
+	db := Must(sql.Open("pgx", dsn))
+	defer db.Close()
+	var begun bool
+	Check(t, db.QueryRowContext(t.Context(), "SELECT to_regclass('users') IS NOT NULL").Scan(&begun))
+	if begun {
+		files = files[1:]
+	}
+	folder := &atlas.MemDir{}
+	for name, text := range numbered(files, "", ".sql") {
+		Check(t, folder.WriteFile(name, []byte(text)))
+	}
+	Check(t, atlas.WriteSumFile(folder, Must(folder.Checksum())))
+	driver := Must(atlaspostgres.Open(db))
+	executor := Must(atlas.NewExecutor(driver, folder, atlas.NopRevisionReadWriter{}, atlas.WithAllowDirty(true)))
+	return executor.ExecuteN(t.Context(), 0)
 }

@@ -108,6 +108,13 @@ func TestExportInEveryPhase(t *testing.T) {
 	empty := online.twin(library, first)
 	sameLines(t, "the empty schema", empty.schema(), online.schema())
 	empty.want("INSERT INTO authors (name) VALUES ('new') RETURNING id > 0 AND legacy_uuid IS NULL", "t")
+
+	// A reset of the application's schema leaves the state behind, and a dump of the schema alone leaves it empty.
+	for _, reset := range []string{"", "TRUNCATE snowkey.migration, snowkey.migration_steps, snowkey.map;"} {
+		empty.exec(reset + "DROP TABLE authors, books, likes, readers CASCADE;" + library + ";" + libraryRows + ";" + first)
+		sameLines(t, "the content after a reset", empty.content().lines(), online.content().lines())
+		empty.want("SELECT phase FROM snowkey.migration", "finalized")
+	}
 }
 
 func TestExportFollowsRetireAndLaterMigrations(t *testing.T) {
@@ -142,7 +149,7 @@ func TestExportFollowsRetireAndLaterMigrations(t *testing.T) {
 func TestExportKeepsTheIDsOfAnEarlierAttempt(t *testing.T) {
 	t.Parallel()
 	db := newDatabase(t, library, libraryRows)
-	layout, err := core.ParseLayout("epoch=2020-01-01")
+	layout, err := core.ParseLayout("epoch=2020-01-01,tick=1ms,time=41,node=10,seq=12")
 	check(t, err)
 	otherLayout := libraryOpts
 	otherLayout.Layout = layout

@@ -46,7 +46,8 @@ type exportFile struct {
 	HasZeroKey string
 
 	// The rest are statements, as literals for EXECUTE.
-	CreateState, StoreState                 []string
+	CreateState, InsertState                string
+	StoreState                              []string
 	MakeDistinctMap, MakeMap, UpdateMap     []string
 	Functions, Convert, Supplied, DropUUIDs []string
 	Tidy, HandOver                          []string
@@ -92,8 +93,9 @@ func newExportFile(stored *model.Plan, source Source) (*exportFile, error) {
 		Definitions: definitions(p),
 		EarlierKeys: earlierKeys(p),
 		HasZeroKey:  hasZeroKey(p),
+		CreateState: embedText(state.CreateSQL),
+		InsertState: embedText(state.InsertSQL),
 
-		CreateState:     statements(func(w *writer) { w.TryAll(state.CreateSQL()) }),
 		StoreState:      statements(func(w *writer) { w.storeFinalized(stored) }),
 		MakeDistinctMap: statements(func(w *writer) { w.TryAll(MakeMap(unwatched(stored), true)) }),
 		MakeMap:         statements(func(w *writer) { w.TryAll(MakeMap(unwatched(stored), false)) }),

@@ -5,11 +5,12 @@ import "github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 // Format is the newest format that this release reads.
 const Format = format
 
-// CreateSQL returns the statements that make an empty state in the schema snowkey, which must exist.
-func CreateSQL() ([]string, error) {
-	schemaExists := &model.Plan{SchemaUsers: map[string][]model.Grant{"snowkey": nil}}
-	return new(State).BeginSQL(schemaExists, NotStarted)
-}
+// CreateSQL makes the state's tables, and InsertSQL gives them a row for FinalizedSQL to fill in.
+const (
+	CreateSQL = createTables
+	InsertSQL = "INSERT INTO snowkey.migration (format, phase, plan, made_schema) VALUES (0, '', '{}', $1) " +
+		"ON CONFLICT DO NOTHING"
+)
 
 // FinalizedSQL returns the statements that replace the state with that of a finalized plan, whose
 // parts are all swapped and which has finished the given steps too.

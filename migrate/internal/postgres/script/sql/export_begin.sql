@@ -57,9 +57,7 @@
         CREATE SCHEMA snowkey;
     END IF;
     IF to_regclass('snowkey.migration') IS NULL THEN
-        {{- template "execute" .CreateState}}
+        EXECUTE {{.CreateState}};
     END IF;
-    IF is_new_schema THEN
-        UPDATE snowkey.migration SET made_schema = true;
-    END IF;
+    EXECUTE {{.InsertState}} USING is_new_schema;
     {{- template "execute" .StoreState}}
