@@ -15,7 +15,7 @@ func TestExportStopsOnDifferences(t *testing.T) {
 		{"ALTER TABLE likes DROP author_id", "public.likes has no column author_id"},
 		{"ALTER TABLE likes ALTER author_id TYPE bigint USING NULL", "has the type bigint and not uuid"},
 		{"CREATE TABLE heir () INHERITS (likes)", "public.heir inherits"},
-		{"DROP TABLE likes; CREATE TABLE likes (author_id uuid) PARTITION BY HASH (author_id)", "is partitioned by author_id"},
+		{"DROP TABLE likes; CREATE TABLE likes (author_id uuid) PARTITION BY HASH (author_id)", "partitioned by author_id"},
 		{"CREATE TABLE notes (author_id uuid REFERENCES authors)", "notes_author_id_fkey of public.notes ties"},
 		{"CREATE TABLE notes AS SELECT ARRAY[id] AS about FROM authors", "public.notes.about (such as"},
 		{"ALTER TABLE readers ADD book text DEFAULT md5('ba1')::uuid", "public.readers.book (such as"},
@@ -26,7 +26,7 @@ func TestExportStopsOnDifferences(t *testing.T) {
 		{"ALTER TABLE authors ADD EXCLUDE (id WITH =)", "authors_id_excl"},
 		{"CREATE RULE quiet AS ON DELETE TO credits DO INSTEAD NOTHING", "rule quiet"},
 		{"CREATE FUNCTION any_id() RETURNS uuid RETURN (SELECT id FROM authors LIMIT 1)", "function any_id()"},
-		{"INSERT INTO books SELECT 'fixture', id FROM authors LIMIT 1", `not a UUID (invalid input syntax for type uuid: "fixture")`},
+		{"INSERT INTO books SELECT 'fixture', id FROM authors LIMIT 1", `"fixture"). Give its row a UUID`},
 		{"INSERT INTO books SELECT lower(id), author_id FROM books", `could not create unique index "books_pkey"`},
 		{"INSERT INTO authors VALUES ('00000000-0000-0000-0000-000000000000')", "all-zero UUID"},
 		{"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", "Run it at READ COMMITTED"},
@@ -65,7 +65,8 @@ func TestExportCarriesOverWhatDiffersHarmlessly(t *testing.T) {
 		role, _ := db.newRole()
 		db.exec(strings.ReplaceAll(policy, "{role}", role))
 	}
-	production := newDatabase(t, library, libraryRows, file(t, "partitions.sql"), "CREATE INDEX by_hand ON books (author_id)")
+	production := newDatabase(t, library, libraryRows, file(t, "partitions.sql"),
+		"CREATE INDEX by_hand ON books (author_id)")
 	withRole(production)
 
 	db := newDatabase(t, library, libraryRows, file(t, "partitions.sql"), `
@@ -94,5 +95,6 @@ func TestExportCarriesOverWhatDiffersHarmlessly(t *testing.T) {
 	bySuperuser := production.twin(library, file(t, "partitions.sql"))
 	bySuperuser.admin.exec(production.export(libraryOpts))
 	bySuperuser.want("SELECT phase FROM snowkey.migration", "finalized")
-	bySuperuser.want("SELECT DISTINCT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE relnamespace = 'snowkey'::regnamespace", "t")
+	bySuperuser.want(`SELECT DISTINCT pg_has_role(relowner, 'USAGE') FROM pg_class
+		WHERE relnamespace = 'snowkey'::regnamespace`, "t")
 }

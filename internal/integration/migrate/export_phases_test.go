@@ -12,10 +12,12 @@ import (
 
 // library needs --ref for its empty table, and has a table that a later migration can take.
 const library = `
-CREATE TABLE authors (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), name text, created_at timestamptz DEFAULT '2025-01-01Z');
+CREATE TABLE authors (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), name text,
+    created_at timestamptz DEFAULT '2025-01-01Z');
 CREATE TABLE books (id text PRIMARY KEY, author_id uuid NOT NULL REFERENCES authors, created_at timestamptz);
 CREATE TABLE likes (author_id uuid);
-CREATE TABLE readers (id uuid PRIMARY KEY, favourite uuid REFERENCES authors, created_at timestamptz DEFAULT '2025-01-01Z');
+CREATE TABLE readers (id uuid PRIMARY KEY, favourite uuid REFERENCES authors,
+    created_at timestamptz DEFAULT '2025-01-01Z');
 CREATE VIEW credits AS SELECT b.id, name FROM books b JOIN authors a ON a.id = author_id`
 
 const libraryRows = `
@@ -198,7 +200,8 @@ func TestExportRunsSuppliedSQLAndKeepsSettings(t *testing.T) {
 	}
 
 	offline := online.twin(schema...)
-	offline.exec("CREATE SCHEMA public_uuid; SET search_path = public_uuid, public; SET work_mem = '5MB'; SET TIME ZONE 'Asia/Seoul'")
+	offline.exec("CREATE SCHEMA public_uuid; SET search_path = public_uuid, public")
+	offline.exec("SET work_mem = '5MB'; SET TIME ZONE 'Asia/Seoul'")
 	offline.want("SELECT first_card()", "true")
 	const settings = "SELECT name || '=' || setting FROM pg_settings"
 	outside := offline.texts(settings)

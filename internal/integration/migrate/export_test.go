@@ -35,7 +35,8 @@ func (db *database) twin(setup ...string) *database {
 // ours describes what a migration leaves in the schema snowkey.
 func (db *database) ours() []string {
 	return db.admin.texts(`
-		SELECT concat_ws(' ', relname, relkind, relpersistence, relowner::regrole, coalesce(relacl, acldefault('r', relowner)))
+		SELECT concat_ws(' ', relname, relkind, relpersistence, relowner::regrole,
+			coalesce(relacl, acldefault('r', relowner)))
 		FROM pg_class WHERE relnamespace = 'snowkey'::regnamespace
 		UNION ALL SELECT concat_ws(' ', proname, proowner::regrole, proacl, prosrc)
 		FROM pg_proc WHERE pronamespace = 'snowkey'::regnamespace

@@ -43,7 +43,8 @@ BEGIN
             {{- template "execute" .UpdateMap}}
         END IF;
     EXCEPTION WHEN invalid_text_representation THEN
-        RAISE 'snowkey: a migrating column holds text that is not a UUID (%). Give its row a UUID, and run this file again.',
+        RAISE 'snowkey: a migrating column holds text that is not a UUID (%). Give its row a UUID, '
+            'and run this file again.',
             SQLERRM;
     END;
     SET LOCAL enable_nestloop = on;
@@ -70,7 +71,8 @@ BEGIN
     JOIN snowkey.export_columns c ON (refclassid, refobjid, refobjsubid) = ('pg_class'::regclass, c.rel, c.num)
     WHERE kind = 'function';
     IF problems IS NOT NULL THEN
-        RAISE 'snowkey: these are bound to the UUID columns: %. Drop them before this file, and make them again after it.',
+        RAISE 'snowkey: these are bound to the UUID columns: %. Drop them before this file, '
+            'and make them again after it.',
             problems;
     END IF;
     {{- template "execute" .DropUUIDs}}

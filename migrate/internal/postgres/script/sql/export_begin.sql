@@ -32,9 +32,11 @@
     -- IDs that this database has given out already must have the same layout.
     IF to_regclass('snowkey.migration') IS NOT NULL THEN
         IF (SELECT format FROM snowkey.migration) > {{.Format}} THEN
-            RAISE 'snowkey: a newer release of Snowkey has migrated this database. Export this file again with that one.';
+            RAISE 'snowkey: a newer release of Snowkey has migrated this database. '
+                'Export this file again with that one.';
         END IF;
-        layouts := ARRAY(SELECT plan #>> '{bits,layout}' FROM snowkey.migration WHERE to_regclass('snowkey.map') IS NOT NULL);
+        layouts := ARRAY(SELECT plan #>> '{bits,layout}' FROM snowkey.migration
+            WHERE to_regclass('snowkey.map') IS NOT NULL);
     END IF;
     IF to_regprocedure('snowkey.installed_layout()') IS NOT NULL THEN
         layouts := layouts || snowkey.installed_layout();

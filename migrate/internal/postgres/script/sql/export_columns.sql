@@ -1,10 +1,12 @@
     -- Lock the tables. An empty one takes the place of each optional table that is missing.
     CREATE TABLE snowkey.export_tables AS SELECT *, to_regclass(name) IS NULL AS is_missing FROM (VALUES
     {{- range $i, $t := .Tables}}{{if $i}},{{end}}
-        ({{literal .Name}}, {{literal .Schema}}, {{literal .Placeholder}}, {{literal .LegacyKey}}, {{literal .LegacyColumns}})
+        ({{literal .Name}}, {{literal .Schema}}, {{literal .Placeholder}}, {{literal .LegacyKey}},
+            {{literal .LegacyColumns}})
     {{- end}}
     ) planned (name, schema, placeholder, legacy_key, legacy_columns);
-    SELECT string_agg(name, ', ') INTO problems FROM snowkey.export_tables WHERE is_missing AND name <> ALL (optional_tables);
+    SELECT string_agg(name, ', ') INTO problems FROM snowkey.export_tables
+    WHERE is_missing AND name <> ALL (optional_tables);
     IF problems IS NOT NULL THEN
         RAISE 'snowkey: this database lacks %. Run the migrations that make those tables first, '
             'or add them to optional_tables at the top of this file.', problems;
@@ -24,10 +26,12 @@
     CREATE TABLE snowkey.export_columns AS
     WITH RECURSIVE tree AS (
         SELECT rel AS root, rel, NULL::oid AS parent, 0 AS depth, "column" AS name, "type", old_name
-        FROM jsonb_to_recordset(planned_columns) planned ("schema" name, "table" name, "column" name, "type" text, old_name name),
+        FROM jsonb_to_recordset(planned_columns)
+            planned ("schema" name, "table" name, "column" name, "type" text, old_name name),
         to_regclass(format('%I.%I', "schema", "table")) rel
         UNION ALL
-        SELECT root, inhrelid::regclass, inhparent, depth + 1, name, "type", old_name FROM tree JOIN pg_inherits ON inhparent = rel
+        SELECT root, inhrelid::regclass, inhparent, depth + 1, name, "type", old_name FROM tree
+        JOIN pg_inherits ON inhparent = rel
     )
     SELECT tree.*, attnum AS num FROM tree LEFT JOIN pg_attribute ON attrelid = rel AND attname = name;
     ANALYZE snowkey.export_columns;
@@ -43,13 +47,17 @@
                 THEN format('%s.%I has the type %s and not %s', root, name, format_type(atttypid, atttypmod), "type")
             WHEN attgenerated <> '' THEN format('%s.%I is generated', rel, name)
             WHEN EXISTS (
-                    SELECT FROM pg_depend WHERE (classid, objid, objsubid, deptype) = ('pg_class'::regclass, rel, num, 'i'))
+                    SELECT FROM pg_depend
+                    WHERE (classid, objid, objsubid, deptype) = ('pg_class'::regclass, rel, num, 'i'))
                 THEN format('%s is partitioned by %I', rel, name)
         END
-        FROM snowkey.export_columns JOIN pg_class c ON c.oid = rel LEFT JOIN pg_attribute ON attrelid = rel AND attnum = num
+        FROM snowkey.export_columns JOIN pg_class c ON c.oid = rel
+        LEFT JOIN pg_attribute ON attrelid = rel AND attnum = num
         {{- range .EarlierKeys}}
-        UNION ALL SELECT {{literal (print .Name)}} || ' has not had the migration that came before this one' FROM pg_attribute
-        WHERE attrelid = to_regclass({{literal .Name.SQL}}) AND attname = {{literal .Key}} AND atttypid <> 'bigint'::regtype
+        UNION ALL SELECT {{literal (print .Name)}} || ' has not had the migration that came before this one'
+        FROM pg_attribute
+        WHERE attrelid = to_regclass({{literal .Name.SQL}}) AND attname = {{literal .Key}}
+            AND atttypid <> 'bigint'::regtype
         {{- end}}
     ) found (problem);
     {{- template "refuse differences"}}
@@ -57,6 +65,7 @@
 {{- define "refuse differences"}}
     IF problems IS NOT NULL THEN
         RAISE 'snowkey: this database differs from the one that this file was exported from: %. '
-            'Make them alike in an earlier migration, or drop such an object there and make it again in a later one.', problems;
+            'Make them alike in an earlier migration, or drop such an object there and make it again in a later one.',
+                problems;
     END IF;
 {{- end}}

@@ -7,12 +7,14 @@
     JOIN pg_class c ON relnamespace = n.oid AND relname = planned."table"
     JOIN pg_attribute ON attrelid = c.oid AND attname = planned."column";
     IF item.present = 0 THEN
-        RAISE 'snowkey: this database has none of the tables that this file changes. Run the migrations that make them first.';
+        RAISE 'snowkey: this database has none of the tables that this file changes. '
+            'Run the migrations that make them first.';
     END IF;
 
     -- A role that may not read the state can still tell from the catalog that no migration is under way.
     SELECT CASE WHEN has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT') THEN 'readable'
-        WHEN EXISTS (SELECT FROM pg_proc WHERE pronamespace = n.oid AND proname = 'pair') THEN 'unknown to this role' END
+        WHEN EXISTS (SELECT FROM pg_proc WHERE pronamespace = n.oid AND proname = 'pair')
+            THEN 'unknown to this role' END
     INTO stored_phase
     FROM pg_namespace n JOIN pg_class c ON relnamespace = n.oid WHERE nspname = 'snowkey' AND relname = 'migration';
     IF stored_phase = 'readable' THEN
@@ -20,7 +22,8 @@
     END IF;
     IF stored_phase NOT IN ('finalized', 'rolled_back') THEN
         RAISE 'snowkey: this database is in the middle of an online migration, whose phase is %. '
-            'Finish that with "snowkey migrate finalize", or undo it with "snowkey migrate rollback", and run this file again.',
+            'Finish that with "snowkey migrate finalize", or undo it with "snowkey migrate rollback", '
+            'and run this file again.',
             stored_phase;
     END IF;
     IF item.bigints = item.present THEN
@@ -31,7 +34,8 @@
         RAISE 'snowkey: another migration command is running. Wait for it, and run this file again.';
     END IF;
     IF current_setting('server_version_num')::int < 150000 THEN
-        RAISE 'snowkey: this file needs PostgreSQL 15 or later, and the server has %.', current_setting('server_version');
+        RAISE 'snowkey: this file needs PostgreSQL 15 or later, and the server has %.',
+            current_setting('server_version');
     END IF;
     IF current_setting('transaction_isolation') <> 'read committed' THEN
         RAISE 'snowkey: at the isolation level % this file could miss rows. Run it at READ COMMITTED.',

@@ -5,7 +5,8 @@
             WHEN 'trigger' THEN format('DROP TRIGGER %I ON %s', name, rel)
             WHEN 'statistics' THEN format('DROP STATISTICS %s', (pg_identify_object(classid, objid, 0)).identity)
             WHEN 'view' THEN format('DROP %s %s', (pg_identify_object(classid, objid, 0)).type, rel)
-            WHEN 'index' THEN format('DROP INDEX IF EXISTS %s', objid::regclass) -- It may have gone with its constraint.
+            -- It may have gone with its constraint.
+            WHEN 'index' THEN format('DROP INDEX IF EXISTS %s', objid::regclass)
             ELSE format('ALTER TABLE %s DROP CONSTRAINT %I', rel, name)
         END
         FROM snowkey.export_objects
@@ -25,10 +26,12 @@
     END LOOP;
     FOR item IN
         SELECT ev_class::regclass AS rel, format('DISABLE RULE %I', rulename) AS change,
-            format('ENABLE %s RULE %I', CASE ev_enabled WHEN 'A' THEN 'ALWAYS' WHEN 'R' THEN 'REPLICA' END, rulename) AS undo
+            format('ENABLE %s RULE %I', CASE ev_enabled WHEN 'A' THEN 'ALWAYS' WHEN 'R' THEN 'REPLICA' END,
+                rulename) AS undo
         FROM pg_rewrite WHERE ev_enabled <> 'D' AND ev_class IN (SELECT rel FROM snowkey.export_columns)
         UNION ALL
-        SELECT c.oid, 'REPLICA IDENTITY FULL', 'REPLICA IDENTITY ' || CASE relreplident WHEN 'n' THEN 'NOTHING' ELSE 'DEFAULT' END
+        SELECT c.oid, 'REPLICA IDENTITY FULL', 'REPLICA IDENTITY '
+            || CASE relreplident WHEN 'n' THEN 'NOTHING' ELSE 'DEFAULT' END
         FROM pg_class c
         WHERE relkind = 'r' AND relreplident <> 'f' AND c.oid IN (SELECT rel FROM snowkey.export_columns)
             AND EXISTS (SELECT FROM pg_publication)

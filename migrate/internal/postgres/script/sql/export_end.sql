@@ -1,8 +1,11 @@
-    -- Give the copies of foreign keys their former names. Two may have exchanged theirs, so each takes a spare one first.
+    -- Give the copies of foreign keys their former names.
+    -- Two may have exchanged theirs, so each takes a spare one first.
     FOR item IN
         SELECT format('ALTER TABLE %s RENAME CONSTRAINT %I TO %I', conrelid::regclass, old_name, new_name) AS sql
-        FROM snowkey.export_key_copies present JOIN snowkey.export_key_names former USING (top_rel, top_name, conrelid, confrelid),
-        LATERAL (VALUES (1, present.conname::text, 'snowkey_' || present.oid), (2, 'snowkey_' || present.oid, former.conname))
+        FROM snowkey.export_key_copies present
+        JOIN snowkey.export_key_names former USING (top_rel, top_name, conrelid, confrelid),
+        LATERAL (VALUES (1, present.conname::text, 'snowkey_' || present.oid),
+            (2, 'snowkey_' || present.oid, former.conname))
             renames (round, old_name, new_name)
         WHERE present.conname <> former.conname ORDER BY round
     LOOP
@@ -17,7 +20,8 @@
 
     -- Any change to a function makes open sessions compile it again, and so forget the types that its keys had.
     FOR command IN
-        SELECT format('ALTER ROUTINE %s SECURITY %s', p.oid::regprocedure, CASE WHEN prosecdef THEN 'DEFINER' ELSE 'INVOKER' END)
+        SELECT format('ALTER ROUTINE %s SECURITY %s', p.oid::regprocedure,
+            CASE WHEN prosecdef THEN 'DEFINER' ELSE 'INVOKER' END)
         FROM pg_proc p JOIN pg_language l ON l.oid = prolang
         WHERE lanname = 'plpgsql' AND prosrc ~* '%\s*(row)?type' AND pg_has_role(proowner, 'USAGE')
             AND has_schema_privilege(pronamespace, 'USAGE')

@@ -1,9 +1,11 @@
     -- Make each legacy_uuid unique. A partitioned table takes over the constraints of its partitions.
     FOR item IN
         SELECT rel, depth, relname, legacy_key, legacy_columns, (
-                SELECT spcname FROM pg_index JOIN pg_class x ON x.oid = indexrelid JOIN pg_tablespace s ON s.oid = x.reltablespace
+                SELECT spcname FROM pg_index JOIN pg_class x ON x.oid = indexrelid
+                JOIN pg_tablespace s ON s.oid = x.reltablespace
                 WHERE indrelid = root AND indisprimary) AS tablespace
-        FROM snowkey.export_columns JOIN pg_class c ON c.oid = rel JOIN snowkey.export_tables t ON t.name::regclass = root
+        FROM snowkey.export_columns JOIN pg_class c ON c.oid = rel
+        JOIN snowkey.export_tables t ON t.name::regclass = root
         WHERE old_name = {{literal .LegacyColumn}} ORDER BY depth DESC
     LOOP
         DECLARE

@@ -15,7 +15,8 @@
         WHERE rulename = '_RETURN'
         UNION
         SELECT ev_class, depth + 1 FROM reached
-        JOIN pg_depend ON refclassid = 'pg_class'::regclass AND refobjid = reached.oid AND classid = 'pg_rewrite'::regclass
+        JOIN pg_depend ON refclassid = 'pg_class'::regclass AND refobjid = reached.oid
+            AND classid = 'pg_rewrite'::regclass
         JOIN pg_rewrite r ON r.oid = objid AND ev_class <> reached.oid AND rulename = '_RETURN'
         WHERE depth < 200 -- Views can be made to read each other in a circle.
     ), views AS MATERIALIZED (
@@ -32,16 +33,20 @@
         SELECT 'index', c.tableoid, c.oid, indrelid, relname,
             coalesce((SELECT inhparent FROM pg_inherits WHERE inhrelid = c.oid), 0),
             substr(pg_get_indexdef(c.oid), 1 + length(format('CREATE %sINDEX %I ON %s%s USING',
-                CASE WHEN indisunique THEN 'UNIQUE ' END, relname, CASE relkind WHEN 'I' THEN 'ONLY ' END, indrelid::regclass))),
+                CASE WHEN indisunique THEN 'UNIQUE ' END, relname, CASE relkind WHEN 'I' THEN 'ONLY ' END,
+                    indrelid::regclass))),
             false
         FROM pg_index JOIN pg_class c ON c.oid = indexrelid
         WHERE c.oid IN (
             SELECT objid FROM bound WHERE classid = 'pg_class'::regclass
             UNION
-            SELECT conindid FROM bound JOIN pg_constraint k ON (k.tableoid, k.oid) = (classid, objid) WHERE contype IN ('p', 'u'))
+            SELECT conindid FROM bound JOIN pg_constraint k ON (k.tableoid, k.oid) = (classid, objid)
+            WHERE contype IN ('p', 'u'))
         UNION ALL
-        SELECT CASE contype WHEN 'c' THEN 'check' WHEN 'f' THEN 'foreign key' WHEN 'n' THEN 'not null' ELSE 'unique' END,
-            classid, objid, conrelid, conname, CASE WHEN contype = 'c' AND coninhcount > 0 THEN conrelid ELSE conparentid END,
+        SELECT CASE contype WHEN 'c' THEN 'check' WHEN 'f' THEN 'foreign key' WHEN 'n' THEN 'not null'
+            ELSE 'unique' END,
+            classid, objid, conrelid, conname,
+            CASE WHEN contype = 'c' AND coninhcount > 0 THEN conrelid ELSE conparentid END,
             regexp_replace(pg_get_constraintdef(k.oid), ' NOT VALID$', ''), contype = 'c'
         FROM bound JOIN pg_constraint k ON (k.tableoid, k.oid) = (classid, objid)
         WHERE contype IN ('c', 'f', 'n')
@@ -52,10 +57,12 @@
             tgqual IS NOT NULL AND (g.tableoid, g.oid) IN (SELECT * FROM direct)
         FROM pg_trigger g
         WHERE NOT tgisinternal AND ((g.tableoid, g.oid) IN (SELECT * FROM bound)
-            OR tgrelid IN (SELECT rel FROM snowkey.export_columns) AND tgtype & 16 <> 0 AND cardinality(tgattr::int2[]) = 0)
+            OR tgrelid IN (SELECT rel FROM snowkey.export_columns) AND tgtype & 16 <> 0
+                AND cardinality(tgattr::int2[]) = 0)
         UNION ALL
         SELECT 'policy', classid, objid, polrelid, polname, 0, concat(
-            ' USING (' || pg_get_expr(polqual, polrelid) || ')', ' WITH CHECK (' || pg_get_expr(polwithcheck, polrelid) || ')'), true
+            ' USING (' || pg_get_expr(polqual, polrelid) || ')',
+            ' WITH CHECK (' || pg_get_expr(polwithcheck, polrelid) || ')'), true
         FROM bound JOIN pg_policy p ON (p.tableoid, p.oid) = (classid, objid)
         UNION ALL
         SELECT 'statistics', classid, objid, stxrelid, stxname, 0, pg_get_statisticsobjdef(x.oid), false
@@ -72,7 +79,8 @@
         EXCEPT SELECT classid, objid FROM found
         EXCEPT SELECT r.tableoid, r.oid FROM views JOIN pg_rewrite r ON ev_class = views.oid AND rulename = '_RETURN'
         EXCEPT SELECT d.tableoid, d.oid FROM pg_attrdef d
-            WHERE adrelid IN (SELECT oid FROM views) OR (adrelid, adnum) IN (SELECT rel::oid, num FROM snowkey.export_columns)
+            WHERE adrelid IN (SELECT oid FROM views)
+                OR (adrelid, adnum) IN (SELECT rel::oid, num FROM snowkey.export_columns)
     ) others;
     ANALYZE snowkey.export_objects;
 
@@ -96,7 +104,8 @@
         SELECT pg_describe_object(classid, objid, 0) || ' uses a key, and cannot be carried over'
         FROM snowkey.export_objects WHERE kind = 'other'
         UNION ALL
-        SELECT DISTINCT format('the foreign key %I of %s ties a column that migrates to one that does not', conname, o.rel)
+        SELECT DISTINCT format('the foreign key %I of %s ties a column that migrates to one that does not', conname,
+            o.rel)
         FROM snowkey.export_objects o JOIN pg_constraint k ON kind = 'foreign key' AND k.oid = objid AND parent = 0,
         unnest(conkey, confkey) pair (referring, referred)
         WHERE ((conrelid, referring) IN (SELECT rel::oid, num FROM snowkey.export_columns))

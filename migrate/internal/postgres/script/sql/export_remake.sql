@@ -9,7 +9,8 @@
             format('ALTER %I SET NOT NULL', name)), ', ' ORDER BY num)
         FROM snowkey.export_columns JOIN pg_attribute ON attrelid = rel AND attnum = num
         LEFT JOIN pg_constraint k ON conrelid = rel AND contype = 'n' AND conkey[1] = num
-        WHERE attnotnull AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = parent AND attname = name AND attnotnull)
+        WHERE attnotnull
+            AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = parent AND attname = name AND attnotnull)
         GROUP BY depth, rel ORDER BY depth
     ) || ARRAY(
         SELECT detail FROM snowkey.export_columns JOIN pg_attribute ON attrelid = rel AND attnum = num, unnest(ARRAY[
@@ -38,12 +39,14 @@
                         format('ALTER TABLE ONLY %s ADD CONSTRAINT %I %s', rel, name, pg_get_constraintdef(k.oid))
                             || coalesce(' WITH (' || array_to_string(reloptions, ', ') || ')', '')
                     ELSE
-                        format('CREATE %s INDEX %I ON ONLY %s USING%s', CASE WHEN indisunique THEN 'UNIQUE' END, name, rel, def)
+                        format('CREATE %s INDEX %I ON ONLY %s USING%s', CASE WHEN indisunique THEN 'UNIQUE' END, name,
+                            rel, def)
                     END,
                     CASE WHEN relkind = 'i' AND k.oid IS NOT NULL THEN
                         format('ALTER TABLE %s ADD CONSTRAINT %2$I %s USING INDEX %2$I %4$s %5$s', rel, name,
                             CASE contype WHEN 'p' THEN 'PRIMARY KEY' ELSE 'UNIQUE' END,
-                            CASE WHEN condeferrable THEN 'DEFERRABLE' END, CASE WHEN condeferred THEN 'INITIALLY DEFERRED' END)
+                            CASE WHEN condeferrable THEN 'DEFERRABLE' END,
+                                CASE WHEN condeferred THEN 'INITIALLY DEFERRED' END)
                     END,
                     CASE WHEN indisclustered THEN format('ALTER TABLE %s CLUSTER ON %I', rel, name) END,
                     'SET LOCAL default_tablespace = ''''')
@@ -57,11 +60,13 @@
                             FROM pg_options_to_table(reloptions)),
                         def, CASE relkind WHEN 'm' THEN 'WITH NO DATA' END),
                     'SET LOCAL default_tablespace = ''''',
-                    (SELECT string_agg(format('ALTER VIEW %s ALTER %I SET DEFAULT %s', rel, attname, pg_get_expr(adbin, adrelid)), '; ')
+                    (SELECT string_agg(format('ALTER VIEW %s ALTER %I SET DEFAULT %s', rel, attname,
+                        pg_get_expr(adbin, adrelid)), '; ')
                         FROM pg_attrdef JOIN pg_attribute ON attrelid = adrelid AND attnum = adnum WHERE adrelid = rel),
                     -- Default privileges may give the new view more than the old one had.
                     (SELECT format('REVOKE ALL ON %s FROM ', rel)
-                            || string_agg(DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END, ', ')
+                            || string_agg(DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END,
+                                ', ')
                         FROM pg_default_acl, aclexplode(defaclacl)
                         WHERE defaclobjtype = 'r' AND defaclnamespace IN (0, relnamespace)
                             AND pg_get_userbyid(defaclrole) = current_user AND grantee <> defaclrole),
@@ -69,20 +74,24 @@
                     (SELECT string_agg(format('GRANT %s ON %s TO %s', privilege_type, rel, {{template "grantee"}}), '; '
                             ORDER BY ordinality)
                         FROM aclexplode(relacl) WITH ORDINALITY WHERE grantee <> relowner),
-                    (SELECT string_agg(format('GRANT %s (%I) ON %s TO %s', privilege_type, attname, rel, {{template "grantee"}}), '; '
+                    (SELECT string_agg(format('GRANT %s (%I) ON %s TO %s', privilege_type, attname, rel,
+                        {{template "grantee"}}), '; '
                             ORDER BY ordinality)
                         FROM pg_attribute, aclexplode(attacl) WITH ORDINALITY WHERE attrelid = rel))
                 FROM pg_class, pg_identify_object(classid, objid, 0) identified (view_kind) WHERE oid = objid)
             WHEN 'trigger' THEN def
             WHEN 'statistics' THEN (
                 SELECT format('%s; ALTER STATISTICS %2$s SET STATISTICS %s; ALTER STATISTICS %2$s OWNER TO %4$s',
-                    def, (pg_identify_object(classid, objid, 0)).identity, coalesce(stxstattarget, -1), stxowner::regrole)
+                    def, (pg_identify_object(classid, objid, 0)).identity, coalesce(stxstattarget, -1),
+                        stxowner::regrole)
                 FROM pg_statistic_ext WHERE oid = objid)
             WHEN 'policy' THEN (
                 SELECT format('CREATE POLICY %I ON %s AS %s FOR %s TO %s %s', name, rel,
                     CASE WHEN polpermissive THEN 'PERMISSIVE' ELSE 'RESTRICTIVE' END,
-                    CASE polcmd WHEN 'r' THEN 'SELECT' WHEN 'a' THEN 'INSERT' WHEN 'w' THEN 'UPDATE' WHEN 'd' THEN 'DELETE' ELSE 'ALL' END,
-                    (SELECT string_agg(CASE role WHEN 0 THEN 'PUBLIC' ELSE role::regrole::text END, ', ') FROM unnest(polroles) role),
+                    CASE polcmd WHEN 'r' THEN 'SELECT' WHEN 'a' THEN 'INSERT'
+                        WHEN 'w' THEN 'UPDATE' WHEN 'd' THEN 'DELETE' ELSE 'ALL' END,
+                    (SELECT string_agg(CASE role WHEN 0 THEN 'PUBLIC' ELSE role::regrole::text END, ', ')
+                        FROM unnest(polroles) role),
                     def)
                 FROM pg_policy WHERE oid = objid)
         END AS sql
@@ -114,7 +123,8 @@
     -- PostgreSQL names the partitions' copies of a foreign key itself, so note the names that they have now.
     CREATE VIEW snowkey.export_key_copies AS
     WITH RECURSIVE copies AS (
-        SELECT oid, conrelid AS top_rel, conname AS top_name, conrelid, confrelid, conname, conparentid FROM pg_constraint
+        SELECT oid, conrelid AS top_rel, conname AS top_name, conrelid, confrelid, conname, conparentid
+        FROM pg_constraint
         WHERE contype = 'f' AND conparentid = 0
         UNION ALL
         SELECT k.oid, top_rel, top_name, k.conrelid, k.confrelid, k.conname, k.conparentid
