@@ -1,10 +1,13 @@
 package migrate_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/snowkey-go/snowkey/core"
+	"github.com/snowkey-go/snowkey/lease"
 	"github.com/snowkey-go/snowkey/migrate"
 )
 
@@ -69,4 +72,17 @@ func TestStoredForgettingIsKept(t *testing.T) {
 	var reports []migrate.Progress
 	db.doWith(heard(&reports), rewrite)
 	contains(t, fmt.Sprint(reports), "rewrite public.a", "rewrite public.b", "rewrite public.c")
+}
+
+func TestStoredInstallationIsKept(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, file(t, "install1.sql"), notesWithIDs, addManyNotes, peopleByUUID)
+	db.refusesInstall(core.Layout{}, mixingIsUnsafe)
+	if _, err := db.openLease(); !errors.Is(err, lease.ErrMismatch) {
+		t.Errorf("a lease in another layout got %v, want ErrMismatch", err)
+	}
+	db.exec(installSQL(t, twitterLayout(t)))
+	db.doWith(migrate.Options{Layout: twitterLayout(t)}, run)
+	db.exec(addManyNotes)
+	db.want("SELECT count(*) FROM (SELECT id FROM notes UNION SELECT id FROM people) ids", "10001")
 }
