@@ -55,5 +55,7 @@ func writeMeasuredSize(w io.Writer, size *migrate.MeasuredSize) {
 	}
 	if size.Reclaimable > 0 {
 		fmt.Fprintf(w, "  A rewrite would free about %s.\n", formatBytes(size.Reclaimable))
+		fmt.Fprintln(w, `  In a maintenance window, run "snowkey migrate retire --rewrite".`)
+		fmt.Fprintln(w, `  Online, after retire, run "pg_repack --table <name>" for each table.`)
 	}
 }
