@@ -271,6 +271,17 @@ func TestRetireClearsUpAfterAHalfRebuiltIndex(t *testing.T) {
 	sameLines(t, "the schema", db.unnumbered(), schema)
 }
 
+func TestRetireLeavesADeferredConstraintDeferred(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, append(sameTimes("a"), "ALTER TABLE a ADD UNIQUE (n) DEFERRABLE INITIALLY DEFERRED")...)
+	db.do(run)
+	// This would hold a rebuild at the point where writers keep up both indexes.
+	db.app("public").exec("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
+	err := retire(db.migrator(migrate.Options{LockWait: time.Second}), t.Context())
+	db.exec("UPDATE a SET n = 11 - n")
+	check(t, err)
+}
+
 func TestRewriteSaysHowLongItLocksAndGivesUpOnABusyTable(t *testing.T) {
 	t.Parallel()
 	db := newDatabase(t, sameTimes("a", "b")...)

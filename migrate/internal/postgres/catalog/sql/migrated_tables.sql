@@ -22,10 +22,11 @@ LATERAL (
             'Schema', mn.nspname,
             'Rel', m.relname,
             'HasRows', m.relkind = 'r',
-            -- The index of an exclusion constraint cannot be rebuilt concurrently.
+            -- The index of an exclusion constraint cannot be rebuilt concurrently. Nor can that of a deferrable
+            -- one, whose copy would refuse duplicates at once.
             'Indexes', ARRAY(
                 SELECT i.relname FROM pg_index JOIN pg_class i ON i.oid = indexrelid
-                WHERE indrelid = m.oid AND i.relkind = 'i' AND indisvalid AND NOT indisexclusion
+                WHERE indrelid = m.oid AND i.relkind = 'i' AND indisvalid AND NOT indisexclusion AND indimmediate
                     AND NOT EXISTS (
                         SELECT FROM pg_attribute
                         WHERE attrelid = m.oid AND attname = @legacy::name AND attnum = ANY (indkey))
