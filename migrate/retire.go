@@ -20,7 +20,8 @@ type RetireOptions struct {
 // that the backfill swelled, online. Old links keep working through the map and package bridge, but
 // Legacy and ByKey must have left the application. It cannot be undone, and the phase stays Finalized.
 //
-// It fails with a *VerifyError if a column holds UUIDs that the map lacks, unless Options.Force is set.
+// Unless Options.Force is set, it fails with a *VerifyError if a column holds UUIDs that the map lacks,
+// or a function seems to need the column.
 func (m *Migrator) Retire(ctx context.Context, opts RetireOptions) error {
 	return publicError(m.postgres.Retire(ctx, postgres.RetireOptions(opts)))
 }

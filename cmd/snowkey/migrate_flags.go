@@ -101,7 +101,7 @@ func (f *migrateFlags) add(flags *pflag.FlagSet, set migrateFlagSet) {
 	if set&retireFlags != 0 {
 		flags.Var((*nameList)(&o.Tables), "tables", "forget only these tables' pairs: table, schema.table or schema.*")
 		flags.Var((*nameList)(&o.Skip), "skip", "forget the pairs of every table but these")
-		flags.BoolVar(&o.Force, "force", false, "go on although the map lacks some UUIDs, or a function names legacy_uuid")
+		flags.BoolVar(&o.Force, "force", false, "go on although the map lacks some UUIDs, or a function may need legacy_uuid")
 	}
 	if set&purgeFlag != 0 {
 		flags.BoolVar(&f.purge, "purge", false, "also drop the map, so that a second attempt may give other IDs")

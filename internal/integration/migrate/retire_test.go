@@ -142,8 +142,6 @@ func TestRetireRefusesToLoseAnything(t *testing.T) {
 		{"ALTER TABLE users ADD CONSTRAINT c CHECK (legacy_uuid IS NOT NULL OR name <> '')", "constraint c",
 			"ALTER TABLE users DROP CONSTRAINT c"},
 		{"CREATE TABLE r (u uuid REFERENCES users (legacy_uuid))", "constraint r_u_fkey", "DROP TABLE r"},
-		{"CREATE FUNCTION f() RETURNS uuid LANGUAGE sql AS 'SELECT legacy_uuid FROM users'", "function public.f()",
-			"DROP FUNCTION f"},
 	} {
 		db.exec(c.make)
 		if err := db.fails(migrate.Options{}, forget, c.says); !errors.Is(err, migrate.ErrSchemaChanged) {
@@ -156,7 +154,11 @@ func TestRetireRefusesToLoseAnything(t *testing.T) {
 
 	db.exec("INSERT INTO users (name, legacy_uuid) VALUES ('imported', gen_random_uuid())")
 	db.exec("UPDATE users SET id = 5 WHERE name = 'u1'")
+	db.exec("UPDATE orders SET legacy_uuid = gen_random_uuid() WHERE name = 'o1'")
+	db.exec("CREATE FUNCTION f() RETURNS uuid LANGUAGE sql AS 'SELECT legacy_uuid FROM users'")
 	err := db.fails(migrate.Options{}, forget, "public.users.legacy_uuid has 2 UUIDs")
+	// Whoever passes --force for one of these must have seen the others.
+	contains(t, err.Error(), "public.orders.legacy_uuid has 1 UUIDs", "function public.f() names legacy_uuid")
 	if _, ok := errors.AsType[*migrate.VerifyError](err); !ok {
 		t.Errorf("got %T", err)
 	}
@@ -169,6 +171,25 @@ func TestRetireRefusesToLoseAnything(t *testing.T) {
 	db.doWith(opts, forget)
 	db.want(legacyTables, "own_record")
 	contains(t, warningsIn(reports), "public.own_record.legacy_uuid stays")
+}
+
+func TestRetireRefusesToBreakACopyByPosition(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, sameTimes("a")...)
+	db.do(run)
+	db.exec(`CREATE TABLE a_history (LIKE a);
+		CREATE FUNCTION archive() RETURNS void LANGUAGE sql AS 'INSERT INTO a_history SELECT * FROM a';
+		CREATE FUNCTION log() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+			EXECUTE format('INSERT INTO %I SELECT ($1).*', TG_TABLE_NAME || '_history') USING NEW; RETURN NULL; END $$;
+		CREATE TRIGGER log AFTER INSERT ON a FOR EACH ROW EXECUTE FUNCTION log()`)
+	err := db.fails(migrate.Options{}, retire, "function public.log() may copy whole rows")
+	contains(t, err.Error(), "function public.archive() may copy whole rows")
+
+	db.exec(`DROP FUNCTION archive; CREATE OR REPLACE FUNCTION log() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+		INSERT INTO a_history (id, n) SELECT NEW.id, count(*) FROM a; RETURN NULL; END $$`)
+	db.do(retire)
+	db.exec("INSERT INTO a DEFAULT VALUES")
+	db.want("SELECT n FROM a_history", "11")
 }
 
 func TestForgettingSomeTables(t *testing.T) {

@@ -23,22 +23,20 @@ const unmappedSQL = `SELECT count(*) FROM %[1]s t WHERE legacy_uuid::text <> '' 
 // dropLegacyTasks returns a task for each legacy_uuid column, once it is sure that nothing is lost with them.
 func (s *session) dropLegacyTasks(ctx context.Context, tables []*catalog.MigratedTable) ([]task, error) {
 	tables = model.Filter(tables, func(t *catalog.MigratedTable) bool { return t.HasLegacy && t.Key != "" })
-	if err := s.warnOfOtherLegacyColumns(ctx, tables); err != nil {
+	staying, err := s.warnOfOtherLegacyColumns(ctx, tables)
+	if err != nil || len(tables) == 0 {
 		return nil, err
-	}
-	if len(tables) == 0 {
-		return nil, nil
 	}
 	s.warn("the legacy_uuid columns are dropped, so Legacy and ByKey must have left the application")
 	s.announce(1, 1, "check the legacy_uuid columns")
 	if err := s.checkLegacyIsUnused(ctx, tables); err != nil {
 		return nil, err
 	}
+	if err := s.checkUnlessForced(ctx, tables, staying); err != nil {
+		return nil, err
+	}
 	var tasks []task
 	for _, t := range tables {
-		if err := s.checkLegacyIsMapped(ctx, t); err != nil {
-			return nil, err
-		}
 		tasks = append(tasks, task{
 			title: "drop " + t.Dot(model.LegacyColumn),
 			run:   func(ctx context.Context) error { return s.dropLegacy(ctx, t.Migrated) },
@@ -59,12 +57,16 @@ func (s *session) dropLegacy(ctx context.Context, table model.Migrated) error {
 	})
 }
 
-// warnOfOtherLegacyColumns names the columns that stay. Such a table may be the user's own record of the old UUIDs.
-func (s *session) warnOfOtherLegacyColumns(ctx context.Context, known []*catalog.MigratedTable) error {
-	return s.conn.Inspect(ctx, func(tx pgx.Tx) error {
+// warnOfOtherLegacyColumns names the columns that stay, and returns their tables. Such a table may be
+// the user's own record of the old UUIDs.
+func (s *session) warnOfOtherLegacyColumns(
+	ctx context.Context, known []*catalog.MigratedTable,
+) (staying []model.Name, err error) {
+	err = s.conn.Inspect(ctx, func(tx pgx.Tx) error {
 		all, err := catalog.LegacyTables(ctx, tx)
 		for _, name := range all {
 			if !slices.ContainsFunc(known, func(t *catalog.MigratedTable) bool { return t.Name == *name }) {
+				staying = append(staying, *name)
 				s.warn(fmt.Sprintf("%s stays, because no migration is on record for that table and its key; "+
 					"if it is not needed, run: ALTER TABLE %s DROP %s",
 					name.Dot(model.LegacyColumn), name.SQL(), model.LegacyColumn))
@@ -72,53 +74,97 @@ func (s *session) warnOfOtherLegacyColumns(ctx context.Context, known []*catalog
 		}
 		return err
 	})
+	return staying, err
 }
 
-func (s *session) checkLegacyIsUnused(ctx context.Context, tables []*catalog.MigratedTable) error {
+func membersOf(tables []*catalog.MigratedTable) []model.Name {
 	var members []model.Name
 	for _, t := range tables {
 		members = append(members, t.MemberNames()...)
 	}
+	return members
+}
+
+func (s *session) checkLegacyIsUnused(ctx context.Context, tables []*catalog.MigratedTable) error {
 	return s.conn.Inspect(ctx, func(tx pgx.Tx) error {
-		built, err := catalog.LegacyDependents(ctx, tx, members)
-		if err != nil {
+		built, err := catalog.LegacyDependents(ctx, tx, membersOf(tables))
+		if err != nil || len(built) == 0 {
 			return err
 		}
-		if len(built) > 0 {
-			return fmt.Errorf("%w: these depend on a legacy_uuid column: %s; "+
-				"drop them or base them on the key, and run the command again", ErrSchemaChanged, strings.Join(built, "; "))
-		}
-		mentions, err := catalog.LegacyMentions(ctx, tx)
-		if err != nil || len(mentions) == 0 || s.opts.Force {
-			return err
-		}
-		return fmt.Errorf("%w: these name legacy_uuid, and could fail without it: %s; "+
-			"change them, or pass --force if they mean another column", ErrSchemaChanged, strings.Join(mentions, "; "))
+		return fmt.Errorf("%w: these depend on a legacy_uuid column: %s; "+
+			"drop them or base them on the key, and run the command again", ErrSchemaChanged, strings.Join(built, "; "))
 	})
 }
 
-// checkLegacyIsMapped finds the old links that only the column knows, such as those of rows imported after finalize.
-func (s *session) checkLegacyIsMapped(ctx context.Context, t *catalog.MigratedTable) error {
+// checkUnlessForced reports all its faults at once, since a --force that is given for one passes them all.
+func (s *session) checkUnlessForced(ctx context.Context, tables []*catalog.MigratedTable, staying []model.Name) error {
 	if s.opts.Force {
 		return nil
 	}
-	var unmapped int64
-	err := s.giveWayFor(ctx, t, func() error {
+	faults, err := s.findFunctionsAtRisk(ctx, tables, staying)
+	if err != nil {
+		return err
+	}
+	for _, t := range tables {
+		unmapped, err := s.countUnmapped(ctx, t)
+		if err != nil {
+			return fmt.Errorf("compare %s with the map: %w", t.Dot(model.LegacyColumn), err)
+		}
+		if unmapped > 0 {
+			faults = append(faults, model.Finding{
+				Code:    "legacy_not_in_map",
+				Object:  t.Dot(model.LegacyColumn),
+				Problem: fmt.Sprintf("has %d UUIDs that the map does not pair with their rows", unmapped),
+				Fix:     "Put those pairs into snowkey.map (uuid, id), or give their old links up.",
+				Flags:   []string{"--force"},
+			})
+		}
+	}
+	if len(faults) > 0 {
+		return &VerifyError{faults}
+	}
+	return nil
+}
+
+// findFunctionsAtRisk finds the functions that need the columns, although PostgreSQL does not know it.
+func (s *session) findFunctionsAtRisk(
+	ctx context.Context, tables []*catalog.MigratedTable, staying []model.Name,
+) (faults []model.Finding, err error) {
+	var mentions, copiers []string
+	err = s.conn.Inspect(ctx, func(tx pgx.Tx) (err error) {
+		if mentions, err = catalog.LegacyMentions(ctx, tx); err != nil || len(staying) == 0 {
+			return err
+		}
+		copiers, err = catalog.RowCopiers(ctx, tx, membersOf(tables), staying)
+		return err
+	})
+	for _, object := range mentions {
+		faults = append(faults, model.Finding{
+			Code:    "legacy_named",
+			Object:  object,
+			Problem: "names legacy_uuid, and could fail without it",
+			Fix:     "Change it, unless it means another column.",
+			Flags:   []string{"--force"},
+		})
+	}
+	for _, object := range copiers {
+		faults = append(faults, model.Finding{
+			Code:    "legacy_copied",
+			Object:  object,
+			Problem: "may copy whole rows to or from a table that keeps its legacy_uuid, and so would no longer line up",
+			Fix:     "Have it name its columns in place of the *, unless it copies other rows.",
+			Flags:   []string{"--force"},
+		})
+	}
+	return faults, err
+}
+
+// countUnmapped counts the old links that only the column knows, such as those of rows imported after finalize.
+func (s *session) countUnmapped(ctx context.Context, t *catalog.MigratedTable) (unmapped int64, err error) {
+	err = s.giveWayFor(ctx, t, func() error {
 		return s.conn.QueryRow(ctx, fmt.Sprintf(unmappedSQL, t.SQL(), sqltext.Ident(t.Key))).Scan(&unmapped)
 	})
-	if err != nil {
-		return fmt.Errorf("compare %s with the map: %w", t.Dot(model.LegacyColumn), err)
-	}
-	if unmapped == 0 {
-		return nil
-	}
-	return &VerifyError{[]model.Finding{{
-		Code:    "legacy_not_in_map",
-		Object:  t.Dot(model.LegacyColumn),
-		Problem: fmt.Sprintf("has %d UUIDs that the map does not pair with their rows", unmapped),
-		Fix:     "Put those pairs into snowkey.map (uuid, id), or give their old links up.",
-		Flags:   []string{"--force"},
-	}}}
+	return unmapped, err
 }
 
 // giveWayFor runs long work on a table without holding up those who add or drop its partitions.

@@ -63,6 +63,15 @@ func LegacyMentions(ctx context.Context, tx pgx.Tx) ([]string, error) {
 	return readTexts(ctx, tx, "legacy_mentions", pgx.StrictNamedArgs{"legacy": model.LegacyColumn})
 }
 
+// RowCopiers describes the functions that may copy whole rows, by position, between the tables and the copies.
+func RowCopiers(ctx context.Context, tx pgx.Tx, tables, copies []model.Name) ([]string, error) {
+	var names []string
+	for _, name := range copies {
+		names = append(names, name.Rel)
+	}
+	return readTexts(ctx, tx, "row_copiers", pgx.StrictNamedArgs{"tables": model.QuoteAll(tables), "copies": names})
+}
+
 // HalfRebuiltIndexes returns, as SQL, the names of the indexes that an interrupted rebuild left on a table.
 func HalfRebuiltIndexes(ctx context.Context, tx pgx.Tx, table model.Name) ([]string, error) {
 	return readTexts(ctx, tx, "half_rebuilt_indexes", pgx.StrictNamedArgs{"table": table.SQL()})
