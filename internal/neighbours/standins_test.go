@@ -332,6 +332,19 @@ func TestToolsWithOtherNamesAndSchemas(t *testing.T) {
 	db.wantNothingLeft()
 }
 
+func TestToolsWhenAPlanMovesToAnotherSchema(t *testing.T) {
+	db := newToolDatabase(t)
+	db.exec(db.owner, "CREATE SCHEMA shop; CREATE TABLE shop.items (id uuid PRIMARY KEY)")
+	Check(t, usualGolangMigrate(t, db.ownerDSN, countRun))
+	Check(t, usualGoose(t, db.ownerDSN, countRun))
+	for _, tables := range []string{"public.*", "shop.*"} {
+		Check(t, Must(migrate.New(db.ownerDSN, migrate.Options{Tables: []string{tables}})).Prepare(t.Context()))
+	}
+	db.upToDate(db.ownerDSN, []string{"shop_uuid,shop,public"}, usualGolangMigrate, usualGoose)
+	db.do(snowkeyRollback)
+	db.wantNothingLeft()
+}
+
 func TestToolsOnAMigrationFromBeforeStandIns(t *testing.T) {
 	db := newToolDatabase(t)
 	// The tools' tables come late, so the view schemas are as an earlier release made them.

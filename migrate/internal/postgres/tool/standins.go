@@ -44,7 +44,11 @@ func (ts *Tables) places(t table, shape model.Shape) []model.Name {
 	}
 	// A tool looks only in the path's first schema, which may show another schema than the table's.
 	// A stand-in there must not hide a relation of the same name.
-	hasNamesake := slices.ContainsFunc(t.Namesakes, func(schema string) bool { return !ts.isViewSchema(schema) })
+	hasNamesake := slices.ContainsFunc(t.Namesakes, func(schema string) bool {
+		// An earlier plan's view schema may still hold a stand-in.
+		_, isStandIn := ts.standIn(model.Name{Schema: schema, Rel: t.Rel})
+		return !ts.isViewSchema(schema) && !isStandIn
+	})
 	if len(ts.path) > 0 && ts.path[0] != t.Schema && !hasNamesake {
 		places = append(places, model.Name{Schema: ts.path[0], Rel: t.Rel}.In(shape))
 	}
