@@ -146,6 +146,16 @@ func TestInstallRefusesAnotherLayoutThanTheDatabases(t *testing.T) {
 	db.exec(installSQL(t, core.Layout{}))
 }
 
+func TestInstallOnTheSchemaOfAMigratedDatabase(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, peopleByUUID)
+	db.do(run)
+	db.exec("TRUNCATE people, snowkey.map, snowkey.migration, snowkey.migration_steps")
+	db.refusesInstall(twitterLayout(t), "snowkey.next_id() exists already")
+	db.exec(installSQL(t, core.Layout{}))
+	db.want("SELECT snowkey.installed_layout() LIKE 'epoch=2024-01-01%'", "t")
+}
+
 func TestInstallOutlivesALaterMigration(t *testing.T) {
 	t.Parallel()
 	db := newDatabase(t, installSQL(t, core.Layout{}), notesWithIDs, peopleByUUID)

@@ -2,6 +2,7 @@ DECLARE
     wanted constant text := {{literal .Layout}};
     usual_timeout constant text := current_setting('lock_timeout');
     other text;
+    migrated text;
     earlier_body text;
 BEGIN
     -- A repeated run takes no lock, and needs no rights.
@@ -51,17 +52,18 @@ BEGIN
     IF FOUND THEN
         RAISE '%, not %; use that layout, as mixing two can repeat IDs', other, wanted;
     END IF;
+    -- A dump of the schema alone has this table, but not its row.
     IF to_regclass('snowkey.migration') IS NOT NULL THEN
-        SELECT plan -> 'bits' ->> 'layout' INTO other FROM snowkey.migration;
-        IF other IS DISTINCT FROM wanted THEN
+        SELECT coalesce(plan -> 'bits' ->> 'layout', 'unknown') INTO migrated FROM snowkey.migration;
+        IF migrated <> wanted THEN
             RAISE 'this database''s migration has layout %, not %; use that layout, as mixing two can repeat IDs',
-                other, wanted;
+                migrated, wanted;
         END IF;
     END IF;
 
     -- A migration's next_id stays as it is. Of any other, only the body shows the layout.
     SELECT prosrc INTO earlier_body FROM pg_proc WHERE oid = to_regprocedure('snowkey.next_id()');
-    IF earlier_body IS NULL OR to_regclass('snowkey.migration') IS NULL THEN
+    IF earlier_body IS NULL OR migrated IS NULL THEN
         EXECUTE {{dollar .NextID}};
         IF earlier_body <> (SELECT prosrc FROM pg_proc WHERE oid = to_regprocedure('snowkey.next_id()')) THEN
             RAISE 'snowkey.next_id() exists already, and is not the one of layout %; use the layout that it was made with',
