@@ -209,6 +209,24 @@ func TestForgettingSomeTables(t *testing.T) {
 	db.want("SELECT count(*) FROM snowkey.map", "0")
 }
 
+func TestPlanWarnsOfAReferenceToForgottenRows(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, append(sameTimes("a"), "CREATE TABLE audit AS SELECT id AS a_id FROM a")...)
+	db.doWith(migrate.Options{Keep: names("audit.a_id")}, run)
+	db.do(forget)
+	plan := db.plan(migrate.Options{Refs: names("audit.a_id")})
+	contains(t, fmt.Sprint(plan.Warnings), "audit.a_id", "not that of its row")
+}
+
+func TestStatusLeadsToRetireAfterSomeTables(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, sameTimes("a", "b")...)
+	db.doWith(migrate.Options{Skip: names("b")}, run)
+	contains(t, db.status().Next, "snowkey migrate retire", "--tables")
+	db.do(retire)
+	contains(t, db.status().Next, "migrated and retired", "--tables")
+}
+
 // sameTimes makes tables whose rows all ask for the same IDs.
 func sameTimes(tables ...string) (setup []string) {
 	for _, name := range tables {

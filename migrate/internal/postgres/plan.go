@@ -57,6 +57,9 @@ func (s *session) plan(ctx context.Context) (*Plan, error) {
 		}
 		if s.HasForgotten {
 			result.Warnings = append(result.Warnings, forgottenWarning)
+			for _, column := range result.Plan.Choices.Refs {
+				result.Warnings = append(result.Warnings, forgottenReferenceWarning(column))
+			}
 		}
 	}
 	if s.Phase == state.Started && s.opts.Choices.CutoverSQL+s.opts.Choices.RollbackSQL != "" {

@@ -28,6 +28,16 @@ var forgottenWarning = model.Finding{
 	Fix: "Read a row's age from its creation-time column, and not from its ID.",
 }
 
+// forgottenReferenceWarning is for a column that is given with --ref after a retire with Forget.
+func forgottenReferenceWarning(column string) model.Finding {
+	return model.Finding{
+		Code:    "ref_after_forget",
+		Object:  column,
+		Problem: "may hold UUIDs that the map has forgotten; each would get a new ID, which is not that of its row",
+		Fix:     "Keep the column, or first put its pairs back into snowkey.map (uuid, id) from a copy.",
+	}
+}
+
 // forgetTasks returns the tasks that drop pairs from the map: all, or those of the chosen tables.
 func (s *session) forgetTasks(ctx context.Context, tables []*catalog.MigratedTable) ([]task, error) {
 	if kept := s.Plan.Choices.Keep; len(kept) > 0 {

@@ -131,21 +131,30 @@ func (s *session) next() string {
 	case state.Finalizing:
 		return `run "snowkey migrate finalize" to carry on`
 	case state.Finalized:
-		if c := s.Plan.Choices; len(c.Tables)+len(c.Skip) > 0 {
-			return "the chosen tables are migrated; to migrate others, name them with --tables, " +
-				"but first take the _bigint schemas out of the application's search_path"
-		}
-		if s.Done(stepRetired) {
-			return "the migration is complete and retired"
-		}
-		return "the migration is complete; " +
-			"take the _bigint schemas out of the application's search_path at its next deploy, " +
-			`and run "snowkey migrate retire" to get the space back`
+		return s.nextAfterFinalize()
 	case state.RollingBack:
 		return `run "snowkey migrate rollback" to carry on`
 	case state.RolledBack:
 		return `the tables have their UUID keys; run "snowkey migrate prepare" to try again with the same IDs`
 	default:
 		return "upgrade Snowkey, which does not know the phase " + string(s.Phase)
+	}
+}
+
+func (s *session) nextAfterFinalize() string {
+	const retire = `run "snowkey migrate retire" to get the space back`
+	const others = "to migrate others, name them with --tables, " +
+		"but first take the _bigint schemas out of the application's search_path"
+	choseSome := len(s.Plan.Choices.Tables)+len(s.Plan.Choices.Skip) > 0
+	switch {
+	case choseSome && s.Done(stepRetired):
+		return "the chosen tables are migrated and retired; " + others
+	case choseSome:
+		return "the chosen tables are migrated; " + retire + "; " + others
+	case s.Done(stepRetired):
+		return "the migration is complete and retired"
+	default:
+		return "the migration is complete; " +
+			"take the _bigint schemas out of the application's search_path at its next deploy, and " + retire
 	}
 }
