@@ -55,7 +55,7 @@ func (s *session) plan(ctx context.Context) (*Plan, error) {
 		if s.EverFinalized {
 			result.Warnings = append(result.Warnings, bridgeWarning)
 		}
-		if s.HasForgotten {
+		if s.HasForgotten() {
 			result.Warnings = append(result.Warnings, forgottenWarning)
 			for _, column := range result.Plan.Choices.Refs {
 				result.Warnings = append(result.Warnings, forgottenReferenceWarning(column))

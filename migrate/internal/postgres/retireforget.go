@@ -96,15 +96,7 @@ func (s *session) chooseToForget(
 // recordForgetting comes before any pair goes, so that no later migration gives its ID out again.
 func (s *session) recordForgetting(ctx context.Context) error {
 	bits := expr.Bits(s.Plan.Bits)
-	record := state.ForgetSQL(bits.HasNode("id", bits.SeedNode()))
-	// Each statement commits alone, since bridges read the table that the first one locks.
-	for _, sql := range record {
-		attempt := func() error { return s.conn.Run(ctx, s.conn.ShortTimeoutSQL(), sql) }
-		if err := s.conn.RetryOnLockTimeout(ctx, attempt); err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.conn.RunWaiting(ctx, state.ForgetSQL(bits.HasNode("id", bits.SeedNode())))
 }
 
 // forgetAll keeps the table and its grants, because a bridge that has seen a map fails without it.

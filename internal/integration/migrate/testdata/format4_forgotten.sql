@@ -91,7 +91,6 @@ CREATE TABLE snowkey.migration (
     plan jsonb NOT NULL,
     made_schema boolean NOT NULL,
     ever_finalized boolean DEFAULT false NOT NULL,
-    forgotten_id bigint,
     CONSTRAINT migration_only_row_check CHECK (only_row)
 );
 COMMENT ON TABLE snowkey.migration IS 'The state of snowkey migrate. Do not edit.';
@@ -142,27 +141,28 @@ INSERT INTO public.c VALUES ('4d3a21d8-c684-c09c-19b9-3be911827fd5', 7, '2025-01
 INSERT INTO public.c VALUES ('7cd1d2b5-4911-b95b-06b1-c423bd551f2f', 8, '2025-01-01 08:00:00+00');
 INSERT INTO public.c VALUES ('a3098322-f75f-2a3e-6616-4d0fb830cf5f', 9, '2025-01-01 09:00:00+00');
 INSERT INTO public.c VALUES ('47cfc27c-36f0-7700-a44a-24887ded7cec', 10, '2025-01-01 10:00:00+00');
-INSERT INTO snowkey.migration VALUES (true, 4, 'finalized', '{"bits": {"seq": {"shift": 0, "width": 12}, "node": {"shift": 12, "width": 10}, "time": {"shift": 22, "width": 41}, "layout": "epoch=2024-01-01,tick=1ms,time=41,node=10,seq=12", "tick_nanos": 1000000, "epoch_micros": 1704067200000000}, "views": null, "tables": [{"rel": "b", "rows": 10, "owner": "dump_owner", "checks": null, "grants": [{"role": "dump_owner", "grantable": false, "privilege": "INSERT"}, {"role": "dump_owner", "grantable": false, "privilege": "SELECT"}, {"role": "dump_owner", "grantable": false, "privilege": "UPDATE"}, {"role": "dump_owner", "grantable": false, "privilege": "DELETE"}, {"role": "dump_owner", "grantable": false, "privilege": "TRUNCATE"}, {"role": "dump_owner", "grantable": false, "privilege": "REFERENCES"}, {"role": "dump_owner", "grantable": false, "privilege": "TRIGGER"}], "schema": "public", "serial": 1, "columns": [{"num": 1, "name": "id", "owns": true, "type": "uuid", "blank": false, "loose": false, "grants": null, "legacy": true, "comment": "", "not_null": true, "settings": [], "has_default": true, "not_null_name": ""}], "indexes": [{"on": {"rel": "b", "schema": "public"}, "def": " btree (id)", "keys": ["id"], "name": "b_pkey", "uses": ["id"], "claim": true, "equals": ["OPERATOR(pg_catalog.=)"], "serial": 1, "unique": true, "columns": ["id"], "comment": "", "new_def": " btree (id)", "primary": true, "deferral": "", "twin_def": " btree (id_snowkey_new1)", "clustered": false, "predicate": "", "constraint": true, "tablespace": "", "nulls_equal": false, "replica_identity": false, "constraint_comment": ""}], "triggers": null, "legacy_key": "b_legacy_uuid_key", "all_columns": ["id", "n", "created_at"], "time_column": "created_at", "owner_rights": false, "other_uniques": null, "time_is_number": false, "before_triggers": false}], "choices": {"tables": ["b"]}, "earlier": [{"key": "id", "table": {"rel": "a", "schema": "public"}}], "settled": ["public.a.id", "public.c.id"], "policies": null, "statistics": null, "fingerprint": {"column public.b.id": "6dd6ee450a8efdd3", "index b_pkey on public.b": "a654b9ec7b65945c", "the list of BEFORE triggers and rules on public.b": "4f53cda18c2baa0c"}, "own_schemas": ["public_bigint", "public_uuid"], "foreign_keys": null, "schema_users": {"public": [{"role": "pg_database_owner", "grantable": false, "privilege": "USAGE"}, {"role": "PUBLIC", "grantable": false, "privilege": "USAGE"}], "snowkey": [{"role": "dump_owner", "grantable": false, "privilege": "USAGE"}, {"role": "PUBLIC", "grantable": false, "privilege": "USAGE"}], "information_schema": [{"role": "postgres", "grantable": false, "privilege": "USAGE"}, {"role": "PUBLIC", "grantable": false, "privilege": "USAGE"}]}}', true, true, 132784953757790218);
-INSERT INTO snowkey.migration_steps VALUES ('seed', '2026-12-29 15:07:52.283528+00', 0);
-INSERT INTO snowkey.migration_steps VALUES ('functions', '2026-12-29 15:07:52.283934+00', 0);
-INSERT INTO snowkey.migration_steps VALUES ('sync 1', '2026-12-29 15:07:52.287327+00', 0);
-INSERT INTO snowkey.migration_steps VALUES ('catch up', '2026-12-29 15:07:52.296382+00', 0);
-INSERT INTO snowkey.migration_steps VALUES ('fill 1', '2026-12-29 15:07:52.30133+00', 0);
-INSERT INTO snowkey.migration_steps VALUES ('validate 1', '2026-12-29 15:07:52.301678+00', 0);
-INSERT INTO snowkey.migration_steps VALUES ('index "public"."b_pkey_snowkey_new1"', '2026-12-29 15:07:52.303441+00', 0);
-INSERT INTO snowkey.migration_steps VALUES ('index "public"."b_pkey_snowkey_spare1"', '2026-12-29 15:07:52.304959+00', 0);
-INSERT INTO snowkey.migration_steps VALUES ('tighten 1', '2026-12-29 15:07:52.305226+00', 0);
-INSERT INTO snowkey.migration_steps VALUES ('analyze 1', '2026-12-29 15:07:52.307454+00', 0);
-INSERT INTO snowkey.migration_steps VALUES ('verify', '2026-12-29 15:07:52.309434+00', 0);
-INSERT INTO snowkey.migration_steps VALUES ('publish', '2026-12-29 15:07:52.309751+00', 0);
-INSERT INTO snowkey.migration_steps VALUES ('swap table public.b', '2026-12-29 15:07:52.382313+00', 0);
-INSERT INTO snowkey.migration_steps VALUES ('swap supplied SQL', '2026-12-29 15:07:52.382313+00', 0);
-INSERT INTO snowkey.migration_steps VALUES ('record', '2026-12-29 15:07:52.411251+00', 0);
-INSERT INTO snowkey.migration_steps VALUES ('unwrap', '2026-12-29 15:07:52.443479+00', 0);
-INSERT INTO snowkey.migration_steps VALUES ('finalize 1', '2026-12-29 15:07:52.444423+00', 0);
-INSERT INTO snowkey.migration_steps VALUES ('tidy', '2026-12-29 15:07:52.446722+00', 0);
-INSERT INTO snowkey.migration_steps VALUES ('rebuild "public"."a_pkey"', '2026-12-29 15:07:52.496372+00', 0);
-INSERT INTO snowkey.migration_steps VALUES ('retired', '2026-12-29 15:07:52.49664+00', 0);
+INSERT INTO snowkey.migration VALUES (true, 4, 'finalized', '{"bits": {"seq": {"shift": 0, "width": 12}, "node": {"shift": 12, "width": 10}, "time": {"shift": 22, "width": 41}, "layout": "epoch=2024-01-01,tick=1ms,time=41,node=10,seq=12", "tick_nanos": 1000000, "epoch_micros": 1704067200000000}, "views": null, "tables": [{"rel": "b", "rows": 10, "owner": "dump_owner", "checks": null, "grants": [{"role": "dump_owner", "grantable": false, "privilege": "INSERT"}, {"role": "dump_owner", "grantable": false, "privilege": "SELECT"}, {"role": "dump_owner", "grantable": false, "privilege": "UPDATE"}, {"role": "dump_owner", "grantable": false, "privilege": "DELETE"}, {"role": "dump_owner", "grantable": false, "privilege": "TRUNCATE"}, {"role": "dump_owner", "grantable": false, "privilege": "REFERENCES"}, {"role": "dump_owner", "grantable": false, "privilege": "TRIGGER"}], "schema": "public", "serial": 1, "columns": [{"num": 1, "name": "id", "owns": true, "type": "uuid", "blank": false, "loose": false, "grants": null, "legacy": true, "comment": "", "not_null": true, "settings": [], "has_default": true, "not_null_name": ""}], "indexes": [{"on": {"rel": "b", "schema": "public"}, "def": " btree (id)", "keys": ["id"], "name": "b_pkey", "uses": ["id"], "claim": true, "equals": ["OPERATOR(pg_catalog.=)"], "serial": 1, "unique": true, "columns": ["id"], "comment": "", "new_def": " btree (id)", "primary": true, "deferral": "", "twin_def": " btree (id_snowkey_new1)", "clustered": false, "predicate": "", "constraint": true, "tablespace": "", "nulls_equal": false, "replica_identity": false, "constraint_comment": ""}], "triggers": null, "legacy_key": "b_legacy_uuid_key", "all_columns": ["id", "n", "created_at"], "time_column": "created_at", "owner_rights": false, "other_uniques": null, "time_is_number": false, "before_triggers": false}], "choices": {"tables": ["b"]}, "earlier": [{"key": "id", "table": {"rel": "a", "schema": "public"}}], "settled": ["public.a.id", "public.c.id"], "policies": null, "statistics": null, "fingerprint": {"column public.b.id": "6dd6ee450a8efdd3", "index b_pkey on public.b": "a654b9ec7b65945c", "the list of BEFORE triggers and rules on public.b": "4f53cda18c2baa0c"}, "own_schemas": ["public_bigint", "public_uuid"], "foreign_keys": null, "schema_users": {"public": [{"role": "pg_database_owner", "grantable": false, "privilege": "USAGE"}, {"role": "PUBLIC", "grantable": false, "privilege": "USAGE"}], "snowkey": [{"role": "dump_owner", "grantable": false, "privilege": "USAGE"}, {"role": "PUBLIC", "grantable": false, "privilege": "USAGE"}], "information_schema": [{"role": "postgres", "grantable": false, "privilege": "USAGE"}, {"role": "PUBLIC", "grantable": false, "privilege": "USAGE"}]}}', true, true);
+INSERT INTO snowkey.migration_steps VALUES ('seed', '2026-12-29 16:05:02.576522+00', 0);
+INSERT INTO snowkey.migration_steps VALUES ('functions', '2026-12-29 16:05:02.576917+00', 0);
+INSERT INTO snowkey.migration_steps VALUES ('sync 1', '2026-12-29 16:05:02.580361+00', 0);
+INSERT INTO snowkey.migration_steps VALUES ('catch up', '2026-12-29 16:05:02.584162+00', 0);
+INSERT INTO snowkey.migration_steps VALUES ('fill 1', '2026-12-29 16:05:02.588166+00', 0);
+INSERT INTO snowkey.migration_steps VALUES ('validate 1', '2026-12-29 16:05:02.588508+00', 0);
+INSERT INTO snowkey.migration_steps VALUES ('index "public"."b_pkey_snowkey_new1"', '2026-12-29 16:05:02.590579+00', 0);
+INSERT INTO snowkey.migration_steps VALUES ('index "public"."b_pkey_snowkey_spare1"', '2026-12-29 16:05:02.592206+00', 0);
+INSERT INTO snowkey.migration_steps VALUES ('tighten 1', '2026-12-29 16:05:02.592486+00', 0);
+INSERT INTO snowkey.migration_steps VALUES ('analyze 1', '2026-12-29 16:05:02.595495+00', 0);
+INSERT INTO snowkey.migration_steps VALUES ('verify', '2026-12-29 16:05:02.597644+00', 0);
+INSERT INTO snowkey.migration_steps VALUES ('publish', '2026-12-29 16:05:02.599814+00', 0);
+INSERT INTO snowkey.migration_steps VALUES ('swap table public.b', '2026-12-29 16:05:02.654697+00', 0);
+INSERT INTO snowkey.migration_steps VALUES ('swap supplied SQL', '2026-12-29 16:05:02.654697+00', 0);
+INSERT INTO snowkey.migration_steps VALUES ('record', '2026-12-29 16:05:02.682431+00', 0);
+INSERT INTO snowkey.migration_steps VALUES ('unwrap', '2026-12-29 16:05:02.718827+00', 0);
+INSERT INTO snowkey.migration_steps VALUES ('finalize 1', '2026-12-29 16:05:02.719966+00', 0);
+INSERT INTO snowkey.migration_steps VALUES ('tidy', '2026-12-29 16:05:02.724374+00', 0);
+INSERT INTO snowkey.migration_steps VALUES ('forgotten id', NULL, 132784953757790218);
+INSERT INTO snowkey.migration_steps VALUES ('rebuild "public"."a_pkey"', '2026-12-29 16:05:02.786628+00', 0);
+INSERT INTO snowkey.migration_steps VALUES ('retired', '2026-12-29 16:05:02.786944+00', 0);
 SELECT pg_catalog.setval('snowkey.slots', 1, false);
 SELECT pg_catalog.setval('snowkey.slots_version', 2, true);
 ALTER TABLE ONLY public.a

@@ -6,8 +6,8 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 )
 
-// Format 4 is for retire. It is format 3 with the optional field below, and with the column
-// snowkey.migration.forgotten_id once pairs have been forgotten. An earlier release would give their IDs out again.
+// Format 4 is for retire. It is format 3 with the optional field below, and with forgottenStep once
+// pairs have been forgotten. An earlier release would give their IDs out again.
 type plan4 struct {
 	plan3
 	Earlier []migrated4 `json:"earlier,omitempty"`
@@ -31,17 +31,27 @@ func (p plan4) decode() *model.Plan {
 	return plan
 }
 
-// ForgottenIDSQL gives the highest seeded ID that may be missing from the map, or NULL. It goes
-// through JSON, because the column exists only once pairs have been forgotten.
-const ForgottenIDSQL = "(SELECT (to_jsonb(m) ->> 'forgotten_id')::bigint FROM snowkey.migration m)"
+// forgottenStep names a row among the steps whose page is the highest seeded ID that may be missing from
+// the map. It outlasts every plan. A new column or table would stop a logical replica of this schema.
+const forgottenStep = "forgotten id"
 
-// ForgetSQL returns the statements that keep later migrations from the map's IDs for which isSeeded holds.
-func ForgetSQL(isSeeded string) []string {
-	highest := fmt.Sprintf("(SELECT max(id) FROM snowkey.map WHERE %s)", isSeeded)
-	return []string{
-		"ALTER TABLE snowkey.migration ADD COLUMN IF NOT EXISTS forgotten_id bigint",
-		"UPDATE snowkey.migration SET forgotten_id = greatest(forgotten_id, " + highest + ")",
-	}
+// ForgottenIDSQL is a query for that ID. It finds no row unless pairs have been forgotten.
+const ForgottenIDSQL = "(SELECT page FROM snowkey.migration_steps WHERE name = '" + forgottenStep + "')"
+
+// clearStepsSQL readies the steps for a new plan.
+const clearStepsSQL = "DELETE FROM snowkey.migration_steps WHERE name <> '" + forgottenStep + "'"
+
+// ForgetSQL returns the statement that keeps later migrations from the map's IDs for which isSeeded holds.
+func ForgetSQL(isSeeded string) string {
+	return fmt.Sprintf(`INSERT INTO snowkey.migration_steps AS stored (name, page)
+		SELECT '%s', coalesce(max(id), 0) FROM snowkey.map WHERE %s
+		ON CONFLICT (name) DO UPDATE SET page = greatest(stored.page, excluded.page)`, forgottenStep, isSeeded)
+}
+
+// HasForgotten reports whether retire has dropped pairs from the map.
+func (st *State) HasForgotten() bool {
+	_, recorded := st.Pages[forgottenStep]
+	return recorded
 }
 
 // Migrated returns the tables of every migration that has been finalized.

@@ -53,8 +53,6 @@ type State struct {
 	MadeSchema    bool
 	EverFinalized bool
 	HasMap        bool
-	// HasForgotten is set once retire has dropped pairs from the map.
-	HasForgotten bool
 	// Finished holds the names of the finished steps.
 	Finished map[string]bool
 	// Pages holds, for each unfinished backfill, the page from which it can carry on.
@@ -84,11 +82,10 @@ func Load(ctx context.Context, conn *pgx.Conn) (*State, error) {
 	}
 
 	var plan []byte
-	err = conn.QueryRow(ctx, `SELECT phase, plan, made_schema, ever_finalized, `+ForgottenIDSQL+` IS NOT NULL,
+	err = conn.QueryRow(ctx, `SELECT phase, plan, made_schema, ever_finalized,
 			(SELECT coalesce(json_object_agg(name, finished_at IS NOT NULL), '{}') FROM snowkey.migration_steps),
 			(SELECT coalesce(json_object_agg(name, page), '{}') FROM snowkey.migration_steps)
-		FROM snowkey.migration`).
-		Scan(&st.Phase, &plan, &st.MadeSchema, &st.EverFinalized, &st.HasForgotten, &st.Finished, &st.Pages)
+		FROM snowkey.migration`).Scan(&st.Phase, &plan, &st.MadeSchema, &st.EverFinalized, &st.Finished, &st.Pages)
 	if err == nil {
 		st.Plan, err = DecodePlan(plan)
 	}
@@ -119,7 +116,7 @@ func (st *State) BeginSQL(plan *model.Plan, phase Phase) ([]string, error) {
 		return nil, err
 	}
 	if st.Plan != nil {
-		return []string{"DELETE FROM snowkey.migration_steps", store, PhaseSQL(phase)}, nil
+		return []string{clearStepsSQL, store, PhaseSQL(phase)}, nil
 	}
 	var sql []string
 	_, schemaExists := plan.SchemaUsers["snowkey"]

@@ -27,7 +27,7 @@ INSERT INTO snowkey.map
 WITH wanted AS MATERIALIZED (
     -- Any slot up to the forgotten ID's may have been given out.
     SELECT uuid, spelling, t, greatest(((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1704067200000000))::bigint - (1704067200000000)) / 1000) << 12),
-        (SELECT (((id >> 22) << 12) | ((id >> 0) & 4095)) + 1 FROM (SELECT (to_jsonb(m) ->> 'forgotten_id')::bigint FROM snowkey.migration m) forgotten (id))
+        (SELECT (((id >> 22) << 12) | ((id >> 0) & 4095)) + 1 FROM (SELECT page FROM snowkey.migration_steps WHERE name = 'forgotten id') forgotten (id))
     ) AS slot FROM (
         SELECT DISTINCT ON (uuid) uuid, CASE WHEN own THEN spelling END AS spelling, t FROM (
             SELECT "id", NULL::text COLLATE "C", coalesce(date_part('epoch', "created_at") * 1e6, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."users" WHERE "id" IS NOT NULL
@@ -61,7 +61,7 @@ INSERT INTO snowkey.map
 WITH wanted AS MATERIALIZED (
     -- Any slot up to the forgotten ID's may have been given out.
     SELECT uuid, spelling, t, greatest(((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1704067200000000))::bigint - (1704067200000000)) / 1000) << 12),
-        (SELECT (((id >> 22) << 12) | ((id >> 0) & 4095)) + 1 FROM (SELECT (to_jsonb(m) ->> 'forgotten_id')::bigint FROM snowkey.migration m) forgotten (id))
+        (SELECT (((id >> 22) << 12) | ((id >> 0) & 4095)) + 1 FROM (SELECT page FROM snowkey.migration_steps WHERE name = 'forgotten id') forgotten (id))
     ) AS slot FROM (
         SELECT DISTINCT ON (uuid) uuid, CASE WHEN own THEN spelling END AS spelling, t FROM (
             SELECT "id", NULL::text COLLATE "C", coalesce(date_part('epoch', "created_at") * 1e6, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."users" WHERE "id" IS NOT NULL AND age(xmin) <= (SELECT age('1234'::xid))

@@ -556,7 +556,7 @@ INSERT INTO snowkey.map
 WITH wanted AS MATERIALIZED (
     -- Any slot up to the forgotten ID's may have been given out.
     SELECT uuid, spelling, t, greatest(((((greatest(CASE WHEN t IS NOT NULL THEN least(t, date_part('epoch', now()) * 1e6) END, 1409529600000000))::bigint - (1409529600000000)) / 10000) << 8),
-        (SELECT (((id >> 24) << 8) | ((id >> 16) & 255)) + 1 FROM (SELECT (to_jsonb(m) ->> 'forgotten_id')::bigint FROM snowkey.migration m) forgotten (id))
+        (SELECT (((id >> 24) << 8) | ((id >> 16) & 255)) + 1 FROM (SELECT page FROM snowkey.migration_steps WHERE name = 'forgotten id') forgotten (id))
     ) AS slot FROM (
         SELECT DISTINCT ON (uuid) uuid, CASE WHEN own THEN spelling END AS spelling, t FROM (
             SELECT nullif("id", '')::uuid, nullif("id"::text COLLATE "C", "id"::uuid::text), coalesce("created_at"::float8 * CASE WHEN "created_at" < 1e11 THEN 1e6::float8 WHEN "created_at" < 1e14 THEN 1e3 WHEN "created_at" < 1e17 THEN 1 ELSE 1e-3 END, CASE WHEN "id"::text COLLATE "C" ~ '^[[:xdigit:]]{8}-[[:xdigit:]]{4}-7...-[89abAB]' THEN ('x' || substr("id"::text, 1, 8) || substr("id"::text, 10, 4))::bit(48)::bigint * 1e3::float8 END), true FROM "public"."tags" WHERE "id" IS NOT NULL
