@@ -68,7 +68,10 @@ func describeSource(plan *model.Plan, tables []*catalog.Table) script.Source {
 		}
 	}
 	for _, t := range tables {
-		if columns := stayingColumns(plan.Table(t.Name), t); len(columns) > 0 && !t.Partition {
+		if isRetiredSinceEarlier(plan, t) {
+			source.RetiredEarlier = append(source.RetiredEarlier, t.Name)
+		}
+		if columns := stayingColumns(plan, t); len(columns) > 0 && !t.Partition {
 			source.Staying = append(source.Staying, script.TableColumns{Schema: t.Schema, Table: t.Rel, Columns: columns})
 		}
 	}
@@ -84,12 +87,22 @@ func isRetired(planned *model.Table, t *catalog.Table) bool {
 	return key != nil && !slices.ContainsFunc(t.Columns, isOldKey)
 }
 
-// stayingColumns returns the columns that could hold UUIDs, and that the plan leaves as they are.
-func stayingColumns(planned *model.Table, t *catalog.Table) []string {
+// isRetiredSinceEarlier reports whether an earlier migration left the table a legacy_uuid, which it has lost.
+func isRetiredSinceEarlier(plan *model.Plan, t *catalog.Table) bool {
+	if planned := plan.Table(t.Name); planned != nil && planned.Key() != nil {
+		return false // Its legacy_uuid is this migration's.
+	}
+	hadLegacy := func(m model.Migrated) bool { return m.Name == t.Name && m.Key != "" }
+	isLegacy := func(c *catalog.Column) bool { return c.Name == model.LegacyColumn }
+	return slices.ContainsFunc(plan.Earlier, hadLegacy) && !slices.ContainsFunc(t.Columns, isLegacy)
+}
+
+// stayingColumns returns the columns that could hold UUIDs, and whose values or user have shown that they stay.
+func stayingColumns(plan *model.Plan, t *catalog.Table) []string {
 	var names []string
 	for _, c := range t.Columns {
-		isOurs := model.IsOurs(c.Name) || c.Name == model.LegacyColumn
-		if model.KindOf(c.Base) != 0 && planned.Column(c.Name) == nil && !isOurs {
+		isSettled := slices.Contains(plan.Settled, t.Dot(c.Name))
+		if model.KindOf(c.Base) != 0 && isSettled && c.Name != model.LegacyColumn {
 			names = append(names, c.Name)
 		}
 	}

@@ -21,7 +21,9 @@ import (
 type Source struct {
 	// Dropped lists the plan's tables that no longer exist, and Retired those that have lost legacy_uuid.
 	Dropped, Retired []model.Name
-	// Staying lists the columns that could hold UUIDs, and do not migrate.
+	// RetiredEarlier lists the tables of earlier migrations that have lost it, since only the latest is exported.
+	RetiredEarlier []model.Name
+	// Staying lists the columns that could hold UUIDs, and are known not to migrate.
 	Staying []TableColumns
 }
 
@@ -103,7 +105,7 @@ func newExportFile(stored *model.Plan, source Source) (*exportFile, error) {
 		Functions:       statements(func(w *writer) { w.TryAll(trigger.Shared(p)) }),
 		Convert:         statements((*writer).convertOffline),
 		Supplied:        statements((*writer).runSuppliedSQLOffline),
-		DropUUIDs:       statements((*writer).dropUUIDsOffline),
+		DropUUIDs:       statements(func(w *writer) { w.dropUUIDsOffline(source.RetiredEarlier) }),
 		Tidy:            statements((*writer).tidyOffline),
 		HandOver:        statements((*writer).handOverOffline),
 	}

@@ -62,7 +62,11 @@ func (w *writer) runSuppliedSQLOffline() {
 }
 
 // dropUUIDsOffline drops the UUID references, and leaves each old key as finalize does.
-func (w *writer) dropUUIDsOffline() {
+// It also drops the old keys of the given tables, which earlier migrations left.
+func (w *writer) dropUUIDsOffline(retired []model.Name) {
+	for _, name := range retired {
+		w.Add("ALTER TABLE IF EXISTS " + name.SQL() + " DROP IF EXISTS " + model.LegacyColumn)
+	}
 	for _, t := range w.plan.Tables {
 		// The file has made the constraint on legacy_uuid already, as a partitioned table's finalize has.
 		constrained := *t

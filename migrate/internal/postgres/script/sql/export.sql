@@ -25,6 +25,9 @@ DECLARE
     at_end text[];
 BEGIN
 {{template "export_decide.sql" .}}
+    -- No table can be altered while it has checks waiting, as it may if this transaction has written to it.
+    {{- template "set deferred constraints" "IMMEDIATE"}}
+
 {{template "export_begin.sql" .}}
 {{template "export_columns.sql" .}}
 {{template "export_objects.sql" .}}
@@ -79,8 +82,24 @@ BEGIN
     FOREACH command IN ARRAY after_supplied || at_end LOOP
         EXECUTE command;
     END LOOP;
+    {{- template "set deferred constraints" "DEFERRED"}}
 
 {{template "export_end.sql" .}}END
+
+{{- /* SET CONSTRAINTS reaches all that share a name in a schema, so each of those must be a deferred one. */}}
+{{- define "set deferred constraints"}}
+    FOR command IN
+        SELECT DISTINCT format('SET CONSTRAINTS %s.%I {{.}}', connamespace::regnamespace, conname)
+        FROM jsonb_to_recordset(planned_columns) planned ("schema" name, "table" name)
+        JOIN pg_trigger ON tginitdeferred
+            AND coalesce(pg_partition_root(tgrelid), tgrelid) = to_regclass(format('%I.%I', "schema", "table"))
+        JOIN pg_constraint k ON k.oid = tgconstraint
+        WHERE has_schema_privilege(connamespace, 'USAGE') AND NOT EXISTS (
+            SELECT FROM pg_constraint WHERE (connamespace, conname) = (k.connamespace, k.conname) AND NOT condeferred)
+    LOOP
+        EXECUTE command;
+    END LOOP;
+{{- end}}
 
 {{- define "execute"}}
     {{- range .}}

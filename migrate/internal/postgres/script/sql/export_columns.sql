@@ -1,5 +1,7 @@
     -- Lock the tables. An empty one takes the place of each optional table that is missing.
-    CREATE TABLE snowkey.export_tables AS SELECT *, to_regclass(name) IS NULL AS is_missing FROM (VALUES
+    -- The working tables are unlogged, which keeps them out of a publication of all tables.
+    CREATE UNLOGGED TABLE snowkey.export_tables AS
+    SELECT *, to_regclass(name) IS NULL AS is_missing FROM (VALUES
     {{- range $i, $t := .Tables}}{{if $i}},{{end}}
         ({{literal .Name}}, {{literal .Schema}}, {{literal .Placeholder}}, {{literal .LegacyKey}},
             {{literal .LegacyColumns}})
@@ -23,7 +25,7 @@
     EXECUTE (SELECT 'LOCK ' || string_agg(name::regclass::text, ', ') FROM snowkey.export_tables);
 
     -- Find the migrating columns, in this database's partitions too.
-    CREATE TABLE snowkey.export_columns AS
+    CREATE UNLOGGED TABLE snowkey.export_columns AS
     WITH RECURSIVE tree AS (
         SELECT rel AS root, rel, NULL::oid AS parent, 0 AS depth, "column" AS name, "type", old_name
         FROM jsonb_to_recordset(planned_columns)

@@ -1,12 +1,12 @@
     -- These definitions were rehearsed on bigints. Where one had to be rewritten, new_def has the result.
-    CREATE TABLE snowkey.export_rehearsed (kind text, rel text, name text, def text, new_def text);
+    CREATE UNLOGGED TABLE snowkey.export_rehearsed (kind text, rel text, name text, def text, new_def text);
     {{- range .Definitions}}
     INSERT INTO snowkey.export_rehearsed VALUES ({{literal .Kind}}, {{literal .On}}, {{literal .Name}},
         {{.Def}}, {{or .NewDef "NULL"}});
     {{- end}}
 
     -- Find all that is bound to the columns here. A partition's copy of an object names that as its parent.
-    CREATE TABLE snowkey.export_objects AS
+    CREATE UNLOGGED TABLE snowkey.export_objects AS
     WITH RECURSIVE direct AS MATERIALIZED (
         SELECT DISTINCT classid, objid FROM snowkey.export_columns
         JOIN pg_depend ON refclassid = 'pg_class'::regclass AND refobjid = rel AND refobjsubid = num
@@ -91,8 +91,24 @@
         FROM snowkey.export_objects here
         JOIN snowkey.export_rehearsed there ON there.kind = here.kind
             AND to_regclass(there.rel) = coalesce(pg_partition_root(here.rel), here.rel)
-        CROSS JOIN (VALUES ('::(?:character varying|\w+)(?:\[\])?|(?:"[^"]*"|\w+)\.|[()\s]')) ignored (pattern)
-        WHERE regexp_replace(there.def, pattern, '', 'g') = regexp_replace(here.def, pattern, '', 'g')
+        CROSS JOIN (SELECT
+            '::(?:character varying|\w+)(?:\[\])?|(?:(?:"[^"]*")+|\w+)\.|[()\s]' AS ignored,
+            '((?:(?:"[^"]*")+|[[:alpha:]_]\w*)\.)?(''[^'']*''|(?:"[^"]*")+|\w+|\S)' AS qualified_token,
+            -- Restoring a dump moves an IN list's cast to its items, and takes the parentheses off a BETWEEN.
+            concat_ws('|',
+                '\((ARRAY\[(?:''[^'']*''|[^]''])*\])\)::text\[\]',
+                '\(((?:''[^'']*'')+::character varying)\)::text',
+                format('\((\(%1$s >= %1$s\) AND \(%1$s <= %1$s\))\)(?= AND )', '(?:[^()]|\([^()]*\))*')
+            ) AS unstable
+        ) patterns
+        WHERE regexp_replace(there.def, ignored, '', 'g') = regexp_replace(here.def, ignored, '', 'g')
+            -- A new_def replaces this database's definition, so then every token counts. A qualifier may be missing.
+            AND (new_def IS NULL OR NOT EXISTS (
+                SELECT FROM ROWS FROM (
+                    regexp_matches(regexp_replace(there.def, unstable, '\1\2\3', 'g'), qualified_token, 'g'),
+                    regexp_matches(regexp_replace(here.def, unstable, '\1\2\3', 'g'), qualified_token, 'g')
+                ) tokens (theirs, ours)
+                WHERE theirs[1] <> ours[1] OR theirs[2] IS DISTINCT FROM ours[2]))
         ORDER BY classid, objid, there.def = here.def DESC, there.name = here.name DESC
     ) best
     WHERE (best.classid, best.objid) = (o.classid, o.objid);

@@ -131,10 +131,10 @@
         FROM copies JOIN pg_constraint k ON k.conparentid = copies.oid
     )
     SELECT * FROM copies WHERE conparentid <> 0;
-    CREATE TABLE snowkey.export_key_names AS SELECT * FROM snowkey.export_key_copies;
+    CREATE UNLOGGED TABLE snowkey.export_key_names AS SELECT * FROM snowkey.export_key_copies;
 
     -- The comments come last, when every object has its name.
-    CREATE TABLE snowkey.export_comments AS
+    CREATE UNLOGGED TABLE snowkey.export_comments AS
     SELECT format('COMMENT ON %s %s IS %L', CASE
             WHEN objsubid > 0 THEN 'COLUMN' WHEN identified.type = 'table constraint' THEN 'CONSTRAINT'
             WHEN kind = 'statistics' THEN 'STATISTICS' ELSE identified.type END,

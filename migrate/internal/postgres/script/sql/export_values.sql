@@ -5,7 +5,7 @@
     END IF;
     {{- end}}
 
-    -- A column that the exported database lacked may hold keys too, and would be left pointing at nothing.
+    -- A column that was missing or empty when the plan was made may hold keys, and would be left pointing at nothing.
     problems := NULL;
     FOR item IN
         SELECT c.oid::regclass AS rel, attname, format('%I.%I.%I', nspname, relname, attname) AS name
@@ -33,6 +33,7 @@
     END LOOP;
     IF problems IS NOT NULL THEN
         RAISE 'snowkey: these columns hold migrating keys, '
-            'and were not in the database that this file was exported from: %. '
-            'Make them in a later migration, or add them to kept_columns at the top of this file.', problems;
+            'and were missing or empty in the database that this file was exported from: %. '
+            'Fill them in a later migration, export with --ref for them, '
+            'or add them to kept_columns at the top of this file.', problems;
     END IF;
