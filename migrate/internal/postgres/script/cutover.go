@@ -32,7 +32,8 @@ func (s *steps) refreshViews(views []*model.View, prefix string) {
 			Name:  prefix + "refresh " + v.On.SQL(),
 			Title: "refresh " + v.On.String(),
 			Kind:  Slow,
-			SQL:   []string{"REFRESH " + viewKind(v), "ANALYZE " + v.On.SQL()},
+			// The view's query runs as its owner, to whom policies may apply as they did before.
+			SQL: []string{"SET LOCAL row_security = on", "REFRESH " + viewKind(v), "ANALYZE " + v.On.SQL()},
 			Advice: "the view is swapped and empty; correct what makes it fail, or drop it with CASCADE, " +
 				"and run the command again",
 		})

@@ -1637,11 +1637,13 @@ REVOKE GRANT OPTION FOR CREATE ON SCHEMA snowkey FROM PUBLIC;
 
 -- ==== refresh public.sizes
 -- A slow step, stored as: undo refresh "public"."sizes"
+SET LOCAL row_security = on;
 REFRESH MATERIALIZED VIEW "public"."sizes";
 ANALYZE "public"."sizes";
 
 -- ==== refresh public.largest
 -- A slow step, stored as: undo refresh "public"."largest"
+SET LOCAL row_security = on;
 REFRESH MATERIALIZED VIEW "public"."largest";
 ANALYZE "public"."largest";
 
