@@ -129,6 +129,7 @@ func swapUnderLoad(t testing.TB) (cutoverSeconds, rollbackSeconds float64, slowe
 }
 
 func TestSwapsGetTheirLocksOnABusyDatabase(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	swapUnderLoad(t)
 }

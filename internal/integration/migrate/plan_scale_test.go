@@ -9,6 +9,7 @@ import (
 
 // The server has room for fewer locks than there are tables and indexes, let alone clones of them.
 func TestAThousandTablesPlanWithFewLockSlots(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	const table = `CREATE TABLE t%[1]d (id uuid PRIMARY KEY, parent uuid REFERENCES t%[2]d, loose uuid);
 		CREATE INDEX ON t%[1]d (parent);

@@ -21,10 +21,16 @@ func (db *database) addTables(count int) {
 	END LOOP; END $$`, count))
 }
 
-func TestAThousandTablesOnASmallServer(t *testing.T) {
+// skipIfShort leaves the longest tests out of the run on a second PostgreSQL release.
+func skipIfShort(t *testing.T) {
+	t.Helper()
 	if testing.Short() {
-		t.Skip("it takes minutes, and the lock table is alike in every version")
+		t.Skip("it takes a minute or more, and runs without -short")
 	}
+}
+
+func TestAThousandTablesOnASmallServer(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	db := openDatabase(t, testdb.StartPostgres(t, "max_connections=25").DSN())
 	db.addTables(1000)
