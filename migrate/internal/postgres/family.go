@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,9 +27,17 @@ func hasVanished(err error) bool {
 	return conn.HasCode(err, pgerrcode.UndefinedTable, pgerrcode.UndefinedObject, pgerrcode.InternalError)
 }
 
-// isGone reports whether a member of a family has been dropped, which explains any error in work on it.
-func (s *session) isGone(ctx context.Context, member model.Name) (gone bool) {
-	return s.conn.QueryRow(ctx, "SELECT to_regclass($1) IS NULL", member.SQL()).Scan(&gone) == nil && gone
+// unlessGone returns the error of work on a member of a family, or nil if that member has been dropped.
+func (s *session) unlessGone(ctx context.Context, member model.Name, err error) error {
+	if err == nil {
+		return nil
+	}
+	var gone bool
+	if s.conn.QueryRow(ctx, "SELECT to_regclass($1) IS NULL", member.SQL()).Scan(&gone) == nil && gone {
+		return nil
+	}
+	// An interrupt keeps the question from being asked, so err may not be the cause.
+	return cmp.Or(ctx.Err(), err)
 }
 
 // giveWay runs long work, which may have to begin again if the plan has partitioned tables.
@@ -192,7 +201,8 @@ func (s *session) fitForLocks(
 // runChores passes over a member that has been dropped. Its step finds out if anything is left to do.
 func (s *session) runChores(ctx context.Context, chores []script.Chore) error {
 	for i, chore := range chores {
-		if err := s.runChore(ctx, chore); err != nil && !s.isGone(ctx, chore.On) {
+		err := s.runChore(ctx, chore)
+		if err := s.unlessGone(ctx, chore.On, err); err != nil {
 			return fmt.Errorf("%s: %w", chore.On, err)
 		}
 		s.reportFraction(float64(i+1) / float64(len(chores)))

@@ -21,7 +21,7 @@ func (s *session) fillFamily(ctx context.Context, t *model.Table) error {
 	for _, leaf := range t.Family.Leaves() {
 		earlier = filled
 		err := s.fillLeaf(ctx, t, leaf, report)
-		if err != nil && !s.isGone(ctx, leaf.Name) {
+		if err := s.unlessGone(ctx, leaf.Name, err); err != nil {
 			return fmt.Errorf("%s: %w", leaf.Name, err)
 		}
 	}
@@ -87,7 +87,7 @@ func (s *session) findFaultsInMember(ctx context.Context, t *model.Table, m *mod
 	var faults []model.Finding
 	for _, check := range checks {
 		found, err := s.runCheck(ctx, check)
-		if err != nil && !s.isGone(ctx, m.Name) {
+		if err := s.unlessGone(ctx, m.Name, err); err != nil {
 			return nil, fmt.Errorf("verify %s: %w", m.Name, err)
 		}
 		for _, fault := range found {

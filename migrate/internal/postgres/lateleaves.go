@@ -70,7 +70,8 @@ func (s *session) admitLateLeaves(ctx context.Context, tables []*model.Table) er
 }
 
 func (s *session) admit(ctx context.Context, t *model.Table, leaf *model.Member) error {
-	if err := s.fillLeaf(ctx, t, leaf, func(_, _ int64) {}); err != nil && !s.isGone(ctx, leaf.Name) {
+	err := s.fillLeaf(ctx, t, leaf, func(_, _ int64) {})
+	if err := s.unlessGone(ctx, leaf.Name, err); err != nil {
 		return fmt.Errorf("%s: %w", leaf.Name, err)
 	}
 	faults, err := s.findFaultsInMember(ctx, t, leaf)
