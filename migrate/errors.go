@@ -4,35 +4,33 @@ import (
 	"errors"
 	"time"
 
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/conn"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // Match these with errors.Is. The errors returned add the details and what to do.
 var (
 	// ErrBusy means that another command is working on the database.
-	ErrBusy = conn.ErrBusy
+	ErrBusy = run.ErrBusy
 	// ErrWrongPhase means that the step cannot follow the last one.
-	ErrWrongPhase = postgres.ErrWrongPhase
+	ErrWrongPhase = run.ErrWrongPhase
 	// ErrSchemaChanged means that the schema has changed in a way that the step would undo or lose.
-	ErrSchemaChanged = postgres.ErrSchemaChanged
+	ErrSchemaChanged = run.ErrSchemaChanged
 	// ErrNewerFormat means that a later release of Snowkey stored the migration's state.
-	ErrNewerFormat = state.ErrNewerFormat
+	ErrNewerFormat = run.ErrNewerFormat
 )
 
 // BlockedError means that the plan has blockers. Nothing has been changed.
 type BlockedError struct{ Blockers []Finding }
 
 func (e *BlockedError) Error() string {
-	return (&postgres.BlockedError{Blockers: internalFindings(e.Blockers)}).Error()
+	return (&run.BlockedError{Blockers: internalFindings(e.Blockers)}).Error()
 }
 
 // VerifyError means that some rows or triggers are not as they must be.
 type VerifyError struct{ Faults []Finding }
 
 func (e *VerifyError) Error() string {
-	return (&postgres.VerifyError{Faults: internalFindings(e.Faults)}).Error()
+	return (&run.VerifyError{Faults: internalFindings(e.Faults)}).Error()
 }
 
 // LockError means that a step gave up waiting for another session. The step is left to be run again.
@@ -44,18 +42,18 @@ type LockError struct {
 	Blocker string
 }
 
-func (e *LockError) Error() string { return (*conn.LockError)(e).Error() }
+func (e *LockError) Error() string { return (*run.LockError)(e).Error() }
 
 // publicError lets errors.As find this package's error types in an internal error.
 func publicError(err error) error {
 	var public error
-	if blocked, ok := errors.AsType[*postgres.BlockedError](err); ok {
+	if blocked, ok := errors.AsType[*run.BlockedError](err); ok {
 		public = &BlockedError{publicFindings(blocked.Blockers)}
 	}
-	if failed, ok := errors.AsType[*postgres.VerifyError](err); ok {
+	if failed, ok := errors.AsType[*run.VerifyError](err); ok {
 		public = &VerifyError{publicFindings(failed.Faults)}
 	}
-	if lock, ok := errors.AsType[*conn.LockError](err); ok {
+	if lock, ok := errors.AsType[*run.LockError](err); ok {
 		public = (*LockError)(lock)
 	}
 	switch {

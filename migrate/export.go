@@ -9,6 +9,6 @@ import "context"
 // Export works in every phase, and changes nothing. Until Start has fixed the plan it makes one from
 // the options, and fails with a *BlockedError if that has blockers.
 func (m *Migrator) Export(ctx context.Context) (string, error) {
-	sql, err := m.postgres.Export(ctx)
+	sql, err := m.backend().Export(ctx)
 	return sql, publicError(err)
 }

@@ -1,6 +1,6 @@
 package migrate
 
-import "github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+import "github.com/snowkey-go/snowkey/migrate/internal/run"
 
 // Finding is a problem with one object.
 type Finding struct {
@@ -15,10 +15,10 @@ type Finding struct {
 }
 
 // String returns the finding as a sentence or two.
-func (f Finding) String() string { return model.Finding(f).String() }
+func (f Finding) String() string { return run.Finding(f).String() }
 
 // publicFindings never returns nil, so that JSON shows an empty list.
-func publicFindings(findings []model.Finding) []Finding {
+func publicFindings(findings []run.Finding) []Finding {
 	public := make([]Finding, len(findings))
 	for i, f := range findings {
 		public[i] = Finding(f)
@@ -26,10 +26,10 @@ func publicFindings(findings []model.Finding) []Finding {
 	return public
 }
 
-func internalFindings(findings []Finding) []model.Finding {
-	internal := make([]model.Finding, len(findings))
+func internalFindings(findings []Finding) []run.Finding {
+	internal := make([]run.Finding, len(findings))
 	for i, f := range findings {
-		internal[i] = model.Finding(f)
+		internal[i] = run.Finding(f)
 	}
 	return internal
 }

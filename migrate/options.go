@@ -1,15 +1,9 @@
 package migrate
 
 import (
-	"cmp"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/snowkey-go/snowkey/core"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/conn"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 )
 
 // Options are a migration's settings. The zero value migrates every table with a UUID primary key.
@@ -30,6 +24,9 @@ type Options struct {
 	Refs, Keep []string
 	// CreatedAt lists creation-time columns. A bare column name applies to every table that has it.
 	CreatedAt []string
+	// ByteOrder is for MySQL's binary(16) keys, and says how their bytes lie: "standard", or "swapped" as by
+	// UUID_TO_BIN(uuid, 1). An entry such as "sessions=standard" speaks of one table.
+	ByteOrder []string
 	// AcceptFunctions lists functions that use a migrating key and need no change.
 	AcceptFunctions []string
 	// CutoverSQL runs inside the cutover, once the keys are bigints, and RollbackSQL inside its
@@ -72,45 +69,4 @@ type Progress struct {
 	Warning string
 	// Locked, if set, says for how long Retire locked the table that it has just rewritten.
 	Locked time.Duration
-}
-
-// resolve checks the options, and fills in their defaults.
-func (o Options) resolve() (postgres.Options, error) {
-	if o.LockTimeout < 0 || o.LockWait < 0 || o.RowsPerSecond < 0 {
-		return postgres.Options{}, fmt.Errorf(
-			"migrate: the lock timeout (%v), lock wait (%v) and rows per second (%d) cannot be negative",
-			o.LockTimeout, o.LockWait, o.RowsPerSecond)
-	}
-	if o.MaxReplicaLag < 0 {
-		return postgres.Options{}, fmt.Errorf("migrate: the replica lag (%v) cannot be negative", o.MaxReplicaLag)
-	}
-	return postgres.Options{
-		Choices: o.choices(),
-		Limits: conn.Limits{
-			LockTimeout: cmp.Or(o.LockTimeout, 100*time.Millisecond),
-			LockWait:    cmp.Or(o.LockWait, time.Minute),
-		},
-		Force:             o.Force,
-		SingleTransaction: o.SingleTransaction,
-		RowsPerSecond:     o.RowsPerSecond,
-		MaxReplicaLag:     o.MaxReplicaLag,
-		Progress: func(p postgres.Progress) {
-			if o.Progress != nil {
-				o.Progress(Progress(p))
-			}
-		},
-	}, nil
-}
-
-func (o Options) choices() model.Choices {
-	set := func(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
-	choices := model.Choices{
-		Tables: set(o.Tables), Skip: set(o.Skip), Refs: set(o.Refs), Keep: set(o.Keep), Accept: set(o.AcceptFunctions),
-		CreatedAt:  append([]string(nil), o.CreatedAt...), // A later name overrides an earlier one.
-		CutoverSQL: o.CutoverSQL, RollbackSQL: o.RollbackSQL,
-	}
-	if o.Layout != (core.Layout{}) {
-		choices.Layout = o.Layout.String()
-	}
-	return choices
 }

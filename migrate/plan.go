@@ -2,9 +2,8 @@ package migrate
 
 import (
 	"context"
-	"slices"
 
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // Plan says what a migration will change, and what stands in its way.
@@ -67,26 +66,23 @@ type Sample struct {
 // Plan surveys the database and changes nothing. Blockers are part of the result, not an error.
 // Once Start has begun, it returns the stored plan, without samples, estimates or warnings.
 func (m *Migrator) Plan(ctx context.Context) (*Plan, error) {
-	found, err := m.postgres.Plan(ctx)
+	found, err := m.backend().Plan(ctx)
 	if err != nil {
 		return nil, publicError(err)
 	}
 	plan := &Plan{
-		Phase: Phase(found.Phase), Layout: found.Plan.Bits.Layout,
-		Tables: []Table{}, Samples: []Sample{}, Follows: follows(found.Plan),
-		RowsBeforeEpoch: found.BeforeEpoch, SuggestedLayout: found.SuggestedLayout,
+		Phase: Phase(found.Phase), Layout: found.Layout,
+		Tables: []Table{}, Samples: []Sample{}, Follows: append([]string{}, found.Follows...),
+		Sizes: publicSizes(found.Sizes), ExtraBytes: found.ExtraBytes,
+		RowsBeforeEpoch: found.RowsBeforeEpoch, SuggestedLayout: found.SuggestedLayout,
 		Blockers: publicFindings(found.Blockers), Warnings: publicFindings(found.Warnings),
 		Flags: append([]string{}, found.Flags...),
 		sql:   found.SQL,
 	}
-	if found.Sizes != nil {
-		plan.Sizes = publicSizes(found.Sizes)
-		plan.ExtraBytes = plan.Sizes.Peak.Total - plan.Sizes.Today.Total
+	for _, t := range found.Tables {
+		plan.Tables = append(plan.Tables, publicTable(t))
 	}
-	for _, t := range found.Plan.Tables {
-		plan.Tables = append(plan.Tables, publicTable(found.Plan, t))
-	}
-	for _, evidence := range found.Evidence {
+	for _, evidence := range found.Samples {
 		plan.Samples = append(plan.Samples, Sample(evidence))
 	}
 	return plan, nil
@@ -97,44 +93,10 @@ func (m *Migrator) Plan(ctx context.Context) (*Plan, error) {
 // blockers has none.
 func (p *Plan) SQL() string { return p.sql }
 
-func follows(p *model.Plan) []string {
-	names := []string{}
-	for _, v := range p.Views {
-		names = append(names, "view "+v.On.String())
-	}
-	for _, policy := range p.Policies {
-		names = append(names, "policy "+policy.Name+" on "+policy.On.String())
-	}
-	for _, t := range p.Tables {
-		for _, g := range t.Triggers {
-			names = append(names, "trigger "+g.Name+" on "+t.String())
-		}
-	}
-	return names
-}
-
-func publicTable(p *model.Plan, t *model.Table) Table {
-	table := Table{Name: t.String(), Rows: t.Rows, References: []Reference{}}
-	for _, c := range t.Columns {
-		if c.Legacy {
-			table.Key = c.Name
-		}
-		if c.Owns {
-			table.CreatedAt = t.TimeColumn
-			continue
-		}
-		table.References = append(table.References, Reference{Column: c.Name, To: referredTo(p, t, c)})
+func publicTable(t run.Table) Table {
+	table := Table{Name: t.Name, Rows: t.Rows, Key: t.Key, CreatedAt: t.CreatedAt, References: []Reference{}}
+	for _, reference := range t.References {
+		table.References = append(table.References, Reference(reference))
 	}
 	return table
-}
-
-// referredTo names the column that c refers to. A foreign key on c alone goes before a composite one.
-func referredTo(p *model.Plan, t *model.Table, c *model.Column) (parent string) {
-	for _, k := range p.ForeignKeys {
-		i := slices.Index(k.Columns, c.Name)
-		if k.On == t.Name && i >= 0 && (parent == "" || len(k.Columns) == 1) {
-			parent = k.Parent.Dot(k.ParentColumns[i])
-		}
-	}
-	return parent
 }

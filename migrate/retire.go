@@ -3,7 +3,7 @@ package migrate
 import (
 	"context"
 
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // RetireOptions say how far Retire goes.
@@ -23,5 +23,5 @@ type RetireOptions struct {
 // Unless Options.Force is set, it fails with a *VerifyError if a column holds UUIDs that the map lacks,
 // or a function seems to need the column.
 func (m *Migrator) Retire(ctx context.Context, opts RetireOptions) error {
-	return publicError(m.postgres.Retire(ctx, postgres.RetireOptions(opts)))
+	return publicError(m.backend().Retire(ctx, run.RetireOptions(opts)))
 }

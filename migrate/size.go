@@ -1,9 +1,6 @@
 package migrate
 
-import (
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/size"
-)
+import "github.com/snowkey-go/snowkey/migrate/internal/run"
 
 // Size is the disk that a migration's tables and the map take, in bytes. WAL, materialised views and
 // the database's other tables are no part of it.
@@ -41,23 +38,26 @@ type MeasuredSize struct {
 	Missing []string `json:"missing_tables,omitempty"`
 }
 
-func publicSize(s size.Size) Size {
+func publicSize(s run.Size) Size {
 	return Size{Rows: s.Rows, Indexes: s.Indexes, Map: s.Map, Total: s.Total()}
 }
 
-func publicSizes(e *size.Estimate) *Sizes {
+func publicSizes(e *run.Sizes) *Sizes {
+	if e == nil {
+		return nil
+	}
 	return &Sizes{
 		Today:                publicSize(e.Today),
 		Peak:                 publicSize(e.Peak),
 		Finalized:            publicSize(e.Finalized),
 		Retired:              publicSize(e.Retired),
-		RetiredForget:        publicSize(e.Retired.Forgotten()),
-		RetiredRewrite:       publicSize(e.Rewritten),
-		RetiredForgetRewrite: publicSize(e.Rewritten.Forgotten()),
+		RetiredForget:        publicSize(e.RetiredForget),
+		RetiredRewrite:       publicSize(e.RetiredRewrite),
+		RetiredForgetRewrite: publicSize(e.RetiredForgetRewrite),
 	}
 }
 
-func publicMeasuredSize(m *postgres.MeasuredSize) *MeasuredSize {
+func publicMeasuredSize(m *run.MeasuredSize) *MeasuredSize {
 	if m == nil {
 		return nil
 	}

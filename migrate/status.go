@@ -3,7 +3,7 @@ package migrate
 import (
 	"context"
 
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // Phase says how far a migration has come.
@@ -11,16 +11,16 @@ type Phase string
 
 // The phases. Those in -ing mean that a command is running or was interrupted.
 const (
-	NotStarted  = Phase(state.NotStarted)
-	Prepared    = Phase(state.Prepared)
-	Starting    = Phase(state.Starting)
-	Started     = Phase(state.Started)
-	CuttingOver = Phase(state.CuttingOver)
-	CutOver     = Phase(state.CutOver)
-	Finalizing  = Phase(state.Finalizing)
-	Finalized   = Phase(state.Finalized)
-	RollingBack = Phase(state.RollingBack)
-	RolledBack  = Phase(state.RolledBack)
+	NotStarted  = Phase(run.NotStarted)
+	Prepared    = Phase(run.Prepared)
+	Starting    = Phase(run.Starting)
+	Started     = Phase(run.Started)
+	CuttingOver = Phase(run.CuttingOver)
+	CutOver     = Phase(run.CutOver)
+	Finalizing  = Phase(run.Finalizing)
+	Finalized   = Phase(run.Finalized)
+	RollingBack = Phase(run.RollingBack)
+	RolledBack  = Phase(run.RolledBack)
 )
 
 // Status is the state of a migration.
@@ -48,7 +48,7 @@ type Status struct {
 
 // Status reports how far the migration has come. It changes nothing, and can run beside another command.
 func (m *Migrator) Status(ctx context.Context) (*Status, error) {
-	s, err := m.postgres.Status(ctx)
+	s, err := m.backend().Status(ctx)
 	if err != nil {
 		return nil, publicError(err)
 	}

@@ -15,7 +15,7 @@ type Verification struct {
 // in both shapes, and that the triggers are on. It changes nothing, and works from the end of Start
 // until Finalize. If it finds faults, it returns the result together with a *VerifyError.
 func (m *Migrator) Verify(ctx context.Context) (*Verification, error) {
-	v, err := m.postgres.Verify(ctx)
+	v, err := m.backend().Verify(ctx)
 	if v == nil {
 		return nil, publicError(err)
 	}

@@ -17,6 +17,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
 	_ "modernc.org/sqlite" // registers "sqlite"
+
+	"github.com/snowkey-go/snowkey/internal/mysqldsn"
 )
 
 // Parsers quote parts of what they refuse, and in a malformed DSN nobody can
@@ -47,16 +49,12 @@ func kindOf(dsn string) kind {
 	switch scheme, _, _ := strings.Cut(dsn, ":"); {
 	case strings.HasPrefix(dsn, "postgres://"), strings.HasPrefix(dsn, "postgresql://"), keywordForm.MatchString(dsn):
 		return postgresKind
-	case isMySQLURL(dsn), mysqlForm.MatchString(dsn):
+	case mysqldsn.IsURL(dsn), mysqlForm.MatchString(dsn):
 		return mysqlKind
 	case scheme == "sqlite", scheme == "sqlite3", scheme == "file", sqliteFile.MatchString(dsn):
 		return sqliteKind
 	}
 	return unknown
-}
-
-func isMySQLURL(dsn string) bool {
-	return strings.HasPrefix(dsn, "mysql://") || strings.HasPrefix(dsn, "mariadb://")
 }
 
 // Open returns a pool for a PostgreSQL, MySQL or SQLite DSN. It does not connect.
@@ -109,7 +107,7 @@ func Postgres(dsn string) (*pgx.ConnConfig, error) {
 	if kindOf(dsn) != postgresKind {
 		return nil, errors.New("the DSN is not PostgreSQL's; want postgres://user:password@host/db")
 	}
-	if !keywordForm.MatchString(dsn) && passwordSpills(dsn) {
+	if !keywordForm.MatchString(dsn) && mysqldsn.PasswordSpills(dsn) {
 		return nil, errMalformed
 	}
 	cfg, err := pgx.ParseConfig(dsn)
@@ -119,32 +117,13 @@ func Postgres(dsn string) (*pgx.ConnConfig, error) {
 	return cfg, nil
 }
 
-// passwordSpills reports whether an unescaped character may have cut a URL's
-// password short, so that the rest would be taken for a host or a database.
-func passwordSpills(dsn string) bool {
-	_, rest, _ := strings.Cut(dsn, "://")
-	end := strings.IndexAny(rest+"/", "/?#")
-	beforeOptions, _, _ := strings.Cut(rest[end:], "=")
-	return strings.Count(rest[:end], "@") > 1 || strings.Contains(beforeOptions, "@")
-}
+// IsMySQL reports whether a DSN is MySQL's or MariaDB's.
+func IsMySQL(dsn string) bool { return kindOf(dsn) == mysqlKind }
 
 func openMySQL(dsn string) (*sql.DB, error) {
-	var user *url.Userinfo
-	if isMySQLURL(dsn) {
-		u, err := url.Parse(dsn)
-		if err != nil || passwordSpills(dsn) {
-			return nil, errMalformed
-		}
-		user = u.User
-		dsn = fmt.Sprintf("tcp(%s)%s?%s", u.Host, cmp.Or(u.EscapedPath(), "/"), u.RawQuery)
-	}
-	cfg, err := mysql.ParseDSN(dsn)
-	if err != nil {
+	cfg, ok := mysqldsn.Parse(dsn)
+	if !ok {
 		return nil, errMalformed
-	}
-	if user != nil {
-		cfg.User = user.Username()
-		cfg.Passwd, _ = user.Password()
 	}
 	connector, err := mysql.NewConnector(cfg)
 	if err != nil {

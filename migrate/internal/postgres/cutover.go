@@ -7,7 +7,7 @@ import (
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/piece"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // Cutover puts the bigint columns under the original names.
@@ -17,16 +17,16 @@ func (m *Migrator) Cutover(ctx context.Context) error {
 
 func (s *session) cutover(ctx context.Context) error {
 	switch s.Phase {
-	case state.CutOver, state.Finalizing, state.Finalized:
+	case run.CutOver, run.Finalizing, run.Finalized:
 		return nil
-	case state.Started, state.CuttingOver:
+	case run.Started, run.CuttingOver:
 	default:
 		return s.wrongPhase("cutover")
 	}
 	if err := s.takeOver(ctx); err != nil {
 		return err
 	}
-	if s.Phase == state.Started {
+	if s.Phase == run.Started {
 		if err := s.checkBeforeLeaving(ctx, model.UUID); err != nil {
 			return err
 		}
@@ -34,7 +34,7 @@ func (s *session) cutover(ctx context.Context) error {
 	if err := s.runSwap(ctx, model.Bigint); err != nil {
 		return err
 	}
-	return s.setPhase(ctx, state.CutOver)
+	return s.setPhase(ctx, run.CutOver)
 }
 
 // recordFingerprint stores the fingerprint of the swapped schema, for a rollback to compare with.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/survey"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/trigger"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // fitPlanToSchema fits the plan, in memory, to what the user has dropped or regranted meanwhile,
@@ -36,7 +36,7 @@ func (s *session) fitPlanToSchema(ctx context.Context) error {
 			return err
 		}
 		now.Prune(s.Plan, dropped)
-		midSwap := s.Phase == state.CuttingOver || s.Phase == state.RollingBack
+		midSwap := s.Phase == run.CuttingOver || s.Phase == run.RollingBack
 		now.Refresh(s.Plan, midSwap)
 		if !midSwap {
 			now.OrderForeignKeys(s.Plan)
@@ -77,7 +77,7 @@ func (s *session) tableExists(ctx context.Context, tx pgx.Tx, t *model.Table) (e
 	}
 	if newName != nil {
 		return false, fmt.Errorf("%w: %s is now %s; give it its old name until the migration is over",
-			ErrSchemaChanged, t.Name, *newName)
+			run.ErrSchemaChanged, t.Name, *newName)
 	}
 	return exists, nil
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // Export returns a file of SQL that makes the migration's change offline. It changes nothing.
@@ -43,7 +43,7 @@ func (s *session) planToExport(ctx context.Context) (*model.Plan, error) {
 		return s.Plan, s.checkSameChoices()
 	}
 	// The schema may have changed since a rollback, so only that attempt's decisions are taken over.
-	if s.Phase == state.RolledBack && !addsTo(s.opts.Choices, model.Choices{}) {
+	if s.Phase == run.RolledBack && !run.AddsTo(s.opts.Choices, run.Choices{}) {
 		s.opts.Choices = s.Plan.Choices
 	}
 	result, err := s.survey(ctx)
@@ -51,7 +51,7 @@ func (s *session) planToExport(ctx context.Context) (*model.Plan, error) {
 		return nil, err
 	}
 	if len(result.Blockers) > 0 {
-		return nil, &BlockedError{result.Blockers}
+		return nil, &run.BlockedError{Blockers: result.Blockers}
 	}
 	return result.Plan, nil
 }

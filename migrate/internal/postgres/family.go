@@ -15,6 +15,7 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/conn"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // familyRounds bounds how often work on a family begins again because the family has changed.
@@ -105,7 +106,7 @@ func (s *session) readSettledFamilies(ctx context.Context, tables []*model.Table
 			return fmt.Errorf("%s is half detached: run ALTER TABLE %s DETACH PARTITION %[1]s FINALIZE, "+
 				"and then this command again", m.Name, m.Parent.Name)
 		}
-		if err := conn.Sleep(ctx, s.conn.LockTimeout); err != nil {
+		if err := run.Sleep(ctx, s.conn.LockTimeout); err != nil {
 			return err
 		}
 	}

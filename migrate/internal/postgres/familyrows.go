@@ -6,6 +6,7 @@ import (
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // fillFamily fills one leaf after another. Rows that are written meanwhile get their twins from the triggers.
@@ -45,7 +46,7 @@ func (s *session) fillLeaf(
 
 // findFaultsAfterFilling is findFaults, but forgives rows that came in a partition which was loaded
 // before it was attached. No trigger has seen those.
-func (s *session) findFaultsAfterFilling(ctx context.Context) ([]model.Finding, error) {
+func (s *session) findFaultsAfterFilling(ctx context.Context) ([]run.Finding, error) {
 	faults, err := s.findFaults(ctx)
 	tables := s.familiesWithTwins()
 	if err != nil || len(faults) == 0 || len(tables) == 0 {
@@ -60,12 +61,12 @@ func (s *session) findFaultsAfterFilling(ctx context.Context) ([]model.Finding, 
 }
 
 // findFaultsInDetached verifies the tables that have been detached during the migration.
-func (s *session) findFaultsInDetached(ctx context.Context) ([]model.Finding, error) {
+func (s *session) findFaultsInDetached(ctx context.Context) ([]run.Finding, error) {
 	tables := s.familiesWithTwins()
 	if err := s.readFamilies(ctx, tables); err != nil {
 		return nil, err
 	}
-	var faults []model.Finding
+	var faults []run.Finding
 	for _, t := range tables {
 		for _, m := range t.Detached() {
 			found, err := s.findFaultsInMember(ctx, t, m)
@@ -79,12 +80,12 @@ func (s *session) findFaultsInDetached(ctx context.Context) ([]model.Finding, er
 }
 
 // findFaultsInMember verifies a table that has been written while it was not attached.
-func (s *session) findFaultsInMember(ctx context.Context, t *model.Table, m *model.Member) ([]model.Finding, error) {
+func (s *session) findFaultsInMember(ctx context.Context, t *model.Table, m *model.Member) ([]run.Finding, error) {
 	checks, err := script.ChecksOfMember(t, m)
 	if err != nil {
 		return nil, err
 	}
-	var faults []model.Finding
+	var faults []run.Finding
 	for _, check := range checks {
 		found, err := s.runCheck(ctx, check)
 		if err := s.unlessGone(ctx, m.Name, err); err != nil {

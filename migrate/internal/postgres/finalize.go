@@ -5,7 +5,7 @@ import (
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // Finalize takes the UUID shape away.
@@ -15,16 +15,16 @@ func (m *Migrator) Finalize(ctx context.Context) error {
 
 func (s *session) finalize(ctx context.Context) error {
 	switch s.Phase {
-	case state.Finalized:
+	case run.Finalized:
 		return nil
-	case state.CutOver, state.Finalizing:
+	case run.CutOver, run.Finalizing:
 	default:
 		return s.wrongPhase("finalize")
 	}
 	if err := s.takeOver(ctx); err != nil {
 		return err
 	}
-	if s.Phase == state.CutOver && !s.opts.Force {
+	if s.Phase == run.CutOver && !s.opts.Force {
 		if err := s.checkBeforeLeaving(ctx, model.UUID); err != nil {
 			return err
 		}
@@ -42,11 +42,11 @@ func (s *session) finalize(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.setPhase(ctx, state.Finalizing); err != nil {
+	if err := s.setPhase(ctx, run.Finalizing); err != nil {
 		return err
 	}
 	if err := s.runSteps(ctx, steps); err != nil {
 		return err
 	}
-	return s.setPhase(ctx, state.Finalized)
+	return s.setPhase(ctx, run.Finalized)
 }

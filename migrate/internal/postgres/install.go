@@ -7,11 +7,12 @@ import (
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/install"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // InstallSQL returns the statement that adds snowkey.next_id() and the lease tables.
 func InstallSQL(layout string) (string, error) {
-	bits, err := layoutBits(layout)
+	bits, err := run.LayoutBits(layout)
 	if err != nil {
 		return "", err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // A table can be loaded and attached at any moment, and no trigger sees its rows. So verification holds only
@@ -79,7 +80,7 @@ func (s *session) admit(ctx context.Context, t *model.Table, leaf *model.Member)
 		return err
 	}
 	if len(faults) > 0 {
-		return &VerifyError{faults}
+		return &run.VerifyError{Faults: faults}
 	}
 	s.verifiedLeaves[leaf.Attachment] = true
 	return nil

@@ -11,8 +11,8 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/survey"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 //go:embed leaving.sql
@@ -31,11 +31,11 @@ func (s *session) checkBeforeLeaving(ctx context.Context, leaving model.Shape) e
 
 // checkLatecomers refuses to take a shape away while something new relies on it.
 func (s *session) checkLatecomers(ctx context.Context, leaving model.Shape) error {
-	isCutover := s.Phase == state.Started && leaving == model.UUID
+	isCutover := s.Phase == run.Started && leaving == model.UUID
 	return s.inspect(ctx, func(tx pgx.Tx) error {
 		found, err := survey.Latecomers(ctx, tx, s.Plan, leaving, isCutover, s.opts.Choices)
 		if err == nil && len(found) > 0 {
-			return fmt.Errorf("%w:%s", ErrSchemaChanged, model.List(found))
+			return fmt.Errorf("%w:%s", run.ErrSchemaChanged, run.List(found))
 		}
 		return err
 	})
@@ -81,7 +81,7 @@ func (s *session) checkNothingElseGoes(ctx context.Context, leaving model.Shape)
 	if built = append(built, onPartitions...); len(built) > 0 {
 		return fmt.Errorf("%w: these depend on columns or views that would be dropped: %s; "+
 			"drop them or base them on the columns that stay, and run the command again",
-			ErrSchemaChanged, strings.Join(built, "; "))
+			run.ErrSchemaChanged, strings.Join(built, "; "))
 	}
 	return nil
 }
@@ -118,7 +118,7 @@ func (s *session) checkPartitionIndexes(ctx context.Context) error {
 	}
 	for _, t := range tables {
 		if odd := t.OddIndexes(t.Family); len(odd) > 0 {
-			return fmt.Errorf("%w:%s", ErrSchemaChanged, model.List(odd))
+			return fmt.Errorf("%w:%s", run.ErrSchemaChanged, run.List(odd))
 		}
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // mostObjectsNamed is how many of a schema's objects a warning names.
@@ -38,7 +39,7 @@ func (s *session) warnOfLeftovers(ctx context.Context) error {
 	}
 	for _, schema := range schemas {
 		warning := describeLeftover(schema, slices.Contains(s.Plan.OwnSchemas, schema.Schema))
-		s.opts.Progress(Progress{Step: 1, Steps: 1, Title: "look for what is left", Warning: warning})
+		s.opts.Progress(run.Progress{Step: 1, Steps: 1, Title: "look for what is left", Warning: warning})
 	}
 	return nil
 }

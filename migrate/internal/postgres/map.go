@@ -6,6 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 	"github.com/snowkey-go/snowkey/sqltype"
 )
 
@@ -13,7 +14,7 @@ import (
 func (m *Migrator) Map(ctx context.Context, each func(uuid string, id sqltype.ID) error) error {
 	return m.read(ctx, func(s *session) error {
 		if !s.HasMap {
-			return fmt.Errorf("%w: there is no map until start has made it", ErrWrongPhase)
+			return fmt.Errorf("%w: there is no map until start has made it", run.ErrWrongPhase)
 		}
 		var uuid string
 		var id int64

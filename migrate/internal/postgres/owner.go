@@ -8,13 +8,14 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 //go:embed owner.sql
 var ownerSQL string
 
 // noOwnerWarning is for a plan whose objects must stay with the connected role.
-var noOwnerWarning = model.Finding{
+var noOwnerWarning = run.Finding{
 	Code:   "connected_role_owns",
 	Object: "the connected role",
 	Problem: "will own the map, the triggers and snowkey.next_id(), " +

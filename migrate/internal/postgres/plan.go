@@ -9,26 +9,13 @@ import (
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/size"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/survey"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
-
-// Plan is a survey's result, or once Start has begun only the stored plan.
-type Plan struct {
-	*survey.Result
-	Phase state.Phase
-	// SuggestedLayout, if set, would keep the dates of the rows that are older than the epoch.
-	SuggestedLayout string
-	// SQL is the text of the whole migration, unless it has blockers.
-	SQL string
-	// Sizes is set if a survey found tables to migrate.
-	Sizes *size.Estimate
-}
 
 // bridgeWarning is for a second migration. The map does not say which table a UUID is from, so a
 // bridge cannot tell which of them its service still holds as UUIDs.
-var bridgeWarning = model.Finding{
+var bridgeWarning = run.Finding{
 	Code:   "bridge",
 	Object: "snowkey.map",
 	Problem: "gains these tables' UUIDs, " +
@@ -37,7 +24,7 @@ var bridgeWarning = model.Finding{
 }
 
 // Plan surveys the database and changes nothing.
-func (m *Migrator) Plan(ctx context.Context) (plan *Plan, err error) {
+func (m *Migrator) Plan(ctx context.Context) (plan *run.Plan, err error) {
 	err = m.read(ctx, func(s *session) error {
 		plan, err = s.plan(ctx)
 		return err
@@ -45,7 +32,7 @@ func (m *Migrator) Plan(ctx context.Context) (plan *Plan, err error) {
 	return plan, err
 }
 
-func (s *session) plan(ctx context.Context) (*Plan, error) {
+func (s *session) plan(ctx context.Context) (*run.Plan, error) {
 	result := &survey.Result{Plan: s.Plan}
 	var err error
 	if s.needsSurvey() {
@@ -62,7 +49,7 @@ func (s *session) plan(ctx context.Context) (*Plan, error) {
 			}
 		}
 	}
-	if s.Phase == state.Started && s.opts.Choices.CutoverSQL+s.opts.Choices.RollbackSQL != "" {
+	if s.Phase == run.Started && s.opts.Choices.CutoverSQL+s.opts.Choices.RollbackSQL != "" {
 		if result, err = s.rehearseSuppliedSQL(ctx); err != nil {
 			return nil, err
 		}
@@ -72,12 +59,14 @@ func (s *session) plan(ctx context.Context) (*Plan, error) {
 		return nil, err
 	}
 	result.Warnings = append(result.Warnings, ofTools...)
-	plan := &Plan{Result: result, Phase: s.Phase}
-	plan.SuggestedLayout = earlierLayout(result.Plan.Bits.Layout, result.Earliest)
+	plan := report(result, s.Phase)
 	if s.needsSurvey() && len(result.Plan.Tables) > 0 {
-		if plan.Sizes, err = s.estimateSizes(ctx, result.Plan); err != nil {
+		estimate, err := s.estimateSizes(ctx, result.Plan)
+		if err != nil {
 			return nil, err
 		}
+		plan.Sizes = estimate.Sizes()
+		plan.ExtraBytes = plan.Sizes.Peak.Total() - plan.Sizes.Today.Total()
 	}
 	if len(result.Blockers) > 0 {
 		return plan, nil
@@ -112,7 +101,7 @@ func (s *session) survey(ctx context.Context) (*survey.Result, error) {
 	if s.HasMap && layout == "" {
 		layout = s.Plan.Bits.Layout
 	}
-	bits, err := layoutBits(layout)
+	bits, err := run.LayoutBits(layout)
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +119,7 @@ func (s *session) survey(ctx context.Context) (*survey.Result, error) {
 	if s.HasMap && bits != s.Plan.Bits {
 		flag := "--layout " + s.Plan.Bits.Layout
 		result.Flags = append(result.Flags, flag)
-		result.Blockers = append(result.Blockers, model.Finding{
+		result.Blockers = append(result.Blockers, run.Finding{
 			Code:    "layout_differs",
 			Object:  "layout " + bits.Layout,
 			Problem: "differs from that of the IDs that an earlier attempt gave out",
@@ -163,7 +152,7 @@ func (s *session) checkSteps(ctx context.Context, result *survey.Result) error {
 // ownSchemas returns the view schemas that the migration has made, or will make for a new plan.
 func (s *session) ownSchemas(plan *model.Plan) []string {
 	var own []string
-	if s.Phase == state.Prepared {
+	if s.Phase == run.Prepared {
 		own = slices.Clone(s.Plan.OwnSchemas)
 	}
 	for _, schema := range slices.Sorted(maps.Keys(script.ViewSchemas(plan))) {

@@ -7,17 +7,17 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/conn"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // Prepare stores a plan, and publishes the UUID views.
 func (m *Migrator) Prepare(ctx context.Context) error { return m.change(ctx, (*session).prepare) }
 
-func (s *session) prepare(ctx context.Context) error { return s.begin(ctx, state.Prepared) }
+func (s *session) prepare(ctx context.Context) error { return s.begin(ctx, run.Prepared) }
 
 // begin makes the plan if it is still open, and stores it in the same commit as the UUID views.
-func (s *session) begin(ctx context.Context, phase state.Phase) error {
-	if s.Phase == state.RollingBack {
+func (s *session) begin(ctx context.Context, phase run.Phase) error {
+	if s.Phase == run.RollingBack {
 		return s.wrongPhase("a new attempt")
 	}
 	if !s.needsSurvey() {
@@ -32,7 +32,7 @@ func (s *session) begin(ctx context.Context, phase state.Phase) error {
 		return err
 	}
 	if len(result.Blockers) > 0 {
-		return &BlockedError{result.Blockers}
+		return &run.BlockedError{Blockers: result.Blockers}
 	}
 	step, err := script.Prepare(result.Plan, s.preparedPlan())
 	if err != nil {
@@ -55,7 +55,7 @@ func (s *session) begin(ctx context.Context, phase state.Phase) error {
 
 // preparedPlan returns the plan whose views are published and that is still open to change, or nil.
 func (s *session) preparedPlan() *model.Plan {
-	if s.Phase != state.Prepared {
+	if s.Phase != run.Prepared {
 		return nil
 	}
 	return s.Plan

@@ -3,22 +3,13 @@ package postgres
 import (
 	"fmt"
 	"time"
-)
 
-// Progress reports that a step has begun, or how far it has come. Package migrate describes the fields.
-type Progress struct {
-	Step, Steps int
-	Title       string
-	Done, Total int64
-	Fraction    float64
-	Waiting     string
-	Warning     string
-	Locked      time.Duration
-}
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
+)
 
 // announce reports that a step has begun.
 func (s *session) announce(step, steps int, title string) {
-	s.progress = Progress{Step: step, Steps: steps, Title: title}
+	s.progress = run.Progress{Step: step, Steps: steps, Title: title}
 	s.opts.Progress(s.progress)
 }
 
@@ -51,7 +42,7 @@ func (s *session) reportLocked(d time.Duration) {
 }
 
 func (s *session) warn(warning string) {
-	s.opts.Progress(Progress{Step: 1, Steps: 1, Title: "check the options", Warning: warning})
+	s.opts.Progress(run.Progress{Step: 1, Steps: 1, Title: "check the options", Warning: warning})
 }
 
 // warnOfLockTimeout warns if a writer would notice a deadlock with the migration before it gives way.

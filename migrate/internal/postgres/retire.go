@@ -12,13 +12,8 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
-
-// RetireOptions say how far Retire goes. Package migrate describes them.
-type RetireOptions struct {
-	Forget  bool
-	Rewrite bool
-}
 
 // stepRetired is stored once a retire has run to its end. The phase stays finalized, which running
 // bridges and earlier programs look for.
@@ -32,13 +27,13 @@ type task struct {
 }
 
 // Retire gives back the space that finalized migrations hold.
-func (m *Migrator) Retire(ctx context.Context, opts RetireOptions) error {
+func (m *Migrator) Retire(ctx context.Context, opts run.RetireOptions) error {
 	return m.change(ctx, func(s *session, ctx context.Context) error { return s.retire(ctx, opts) })
 }
 
-func (s *session) retire(ctx context.Context, opts RetireOptions) error {
-	laterOneRolledBack := s.Phase == state.RolledBack && s.EverFinalized
-	if s.Phase != state.Finalized && !laterOneRolledBack {
+func (s *session) retire(ctx context.Context, opts run.RetireOptions) error {
+	laterOneRolledBack := s.Phase == run.RolledBack && s.EverFinalized
+	if s.Phase != run.Finalized && !laterOneRolledBack {
 		return s.wrongPhase("retire")
 	}
 	tasks, err := s.planRetire(ctx, opts)
@@ -62,7 +57,7 @@ func (s *session) retire(ctx context.Context, opts RetireOptions) error {
 }
 
 // planRetire makes every check, and returns the tasks that are left. It changes nothing.
-func (s *session) planRetire(ctx context.Context, opts RetireOptions) ([]task, error) {
+func (s *session) planRetire(ctx context.Context, opts run.RetireOptions) ([]task, error) {
 	tables, err := s.migratedTables(ctx, s.Migrated())
 	if err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/conn"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // These name the stored steps, which let an interrupted retire carry on.
@@ -32,7 +33,7 @@ func reopenMapCompaction() []string {
 }
 
 // compactTasks returns the tasks that rewrite the tables or, failing that, rebuild their swollen indexes.
-func (s *session) compactTasks(tables []*catalog.MigratedTable, opts RetireOptions) []task {
+func (s *session) compactTasks(tables []*catalog.MigratedTable, opts run.RetireOptions) []task {
 	var tasks []task
 	for _, t := range tables {
 		for _, m := range t.Members {
@@ -49,7 +50,7 @@ func (s *session) compactTasks(tables []*catalog.MigratedTable, opts RetireOptio
 }
 
 // compactMapTasks has work only if some pairs are deleted and others stay.
-func (s *session) compactMapTasks(opts RetireOptions) []task {
+func (s *session) compactMapTasks(opts run.RetireOptions) []task {
 	deletes := opts.Forget && s.forgetsSome()
 	switch {
 	case !deletes && !s.Done(stepMapHasGaps):

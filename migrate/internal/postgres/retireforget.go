@@ -15,12 +15,13 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/survey"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 var theMap = model.Name{Schema: "snowkey", Rel: "map"}
 
 // forgottenWarning is for a migration that follows a retire with Forget.
-var forgottenWarning = model.Finding{
+var forgottenWarning = run.Finding{
 	Code:   "after_forget",
 	Object: "snowkey.map",
 	Problem: "has forgotten which IDs are taken, so these rows get IDs above all that earlier old rows got. " +
@@ -29,8 +30,8 @@ var forgottenWarning = model.Finding{
 }
 
 // forgottenReferenceWarning is for a column that is given with --ref after a retire with Forget.
-func forgottenReferenceWarning(column string) model.Finding {
-	return model.Finding{
+func forgottenReferenceWarning(column string) run.Finding {
+	return run.Finding{
 		Code:    "ref_after_forget",
 		Object:  column,
 		Problem: "may hold UUIDs that the map has forgotten; each would get a new ID, which is not that of its row",

@@ -12,6 +12,7 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/conn"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // unmappedSQL counts the rows of the table %[1]s whose old UUID does not lead through the map to their
@@ -92,7 +93,7 @@ func (s *session) checkLegacyIsUnused(ctx context.Context, tables []*catalog.Mig
 			return err
 		}
 		return fmt.Errorf("%w: these depend on a legacy_uuid column: %s; "+
-			"drop them or base them on the key, and run the command again", ErrSchemaChanged, strings.Join(built, "; "))
+			"drop them or base them on the key, and run the command again", run.ErrSchemaChanged, strings.Join(built, "; "))
 	})
 }
 
@@ -111,7 +112,7 @@ func (s *session) checkUnlessForced(ctx context.Context, tables []*catalog.Migra
 			return fmt.Errorf("compare %s with the map: %w", t.Dot(model.LegacyColumn), err)
 		}
 		if unmapped > 0 {
-			faults = append(faults, model.Finding{
+			faults = append(faults, run.Finding{
 				Code:    "legacy_not_in_map",
 				Object:  t.Dot(model.LegacyColumn),
 				Problem: fmt.Sprintf("has %d UUIDs that the map does not pair with their rows", unmapped),
@@ -121,7 +122,7 @@ func (s *session) checkUnlessForced(ctx context.Context, tables []*catalog.Migra
 		}
 	}
 	if len(faults) > 0 {
-		return &VerifyError{faults}
+		return &run.VerifyError{Faults: faults}
 	}
 	return nil
 }
@@ -129,7 +130,7 @@ func (s *session) checkUnlessForced(ctx context.Context, tables []*catalog.Migra
 // findFunctionsAtRisk finds the functions that need the columns, although PostgreSQL does not know it.
 func (s *session) findFunctionsAtRisk(
 	ctx context.Context, tables []*catalog.MigratedTable, staying []model.Name,
-) (faults []model.Finding, err error) {
+) (faults []run.Finding, err error) {
 	var mentions, copiers []string
 	err = s.conn.Inspect(ctx, func(tx pgx.Tx) (err error) {
 		if mentions, err = catalog.LegacyMentions(ctx, tx); err != nil || len(staying) == 0 {
@@ -139,7 +140,7 @@ func (s *session) findFunctionsAtRisk(
 		return err
 	})
 	for _, object := range mentions {
-		faults = append(faults, model.Finding{
+		faults = append(faults, run.Finding{
 			Code:    "legacy_named",
 			Object:  object,
 			Problem: "names legacy_uuid, and could fail without it",
@@ -148,7 +149,7 @@ func (s *session) findFunctionsAtRisk(
 		})
 	}
 	for _, object := range copiers {
-		faults = append(faults, model.Finding{
+		faults = append(faults, run.Finding{
 			Code:    "legacy_copied",
 			Object:  object,
 			Problem: "may copy whole rows to or from a table that keeps its legacy_uuid, and so would no longer line up",

@@ -7,6 +7,7 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // Rollback gives back the original schema, with every row.
@@ -21,9 +22,9 @@ func (m *Migrator) Purge(ctx context.Context) error {
 
 func (s *session) rollback(ctx context.Context) error {
 	switch s.Phase {
-	case state.NotStarted, state.RolledBack:
+	case run.NotStarted, run.RolledBack:
 		return nil
-	case state.Finalizing, state.Finalized:
+	case run.Finalizing, run.Finalized:
 		return s.wrongPhase("rollback")
 	default:
 	}
@@ -38,14 +39,14 @@ func (s *session) rollback(ctx context.Context) error {
 	}
 	// A swap back records the phase as it commits.
 	if !s.anyHas(model.Bigint) {
-		if err := s.setPhase(ctx, state.RollingBack); err != nil {
+		if err := s.setPhase(ctx, run.RollingBack); err != nil {
 			return err
 		}
 	}
 	if err := s.runSwap(ctx, model.UUID); err != nil {
 		return err
 	}
-	return s.setPhase(ctx, state.RolledBack)
+	return s.setPhase(ctx, run.RolledBack)
 }
 
 func (s *session) checkBeforeRollback(ctx context.Context) error {
@@ -54,7 +55,7 @@ func (s *session) checkBeforeRollback(ctx context.Context) error {
 		return nil
 	case s.anyHas(model.Bigint):
 		return s.checkBeforeLeaving(ctx, model.Bigint)
-	case s.Phase == state.Started:
+	case s.Phase == run.Started:
 		// The UUID columns have led all along, so faults in their twins are no reason to stay.
 		return s.checkLatecomers(ctx, model.Bigint)
 	default:
@@ -64,7 +65,7 @@ func (s *session) checkBeforeRollback(ctx context.Context) error {
 
 func (s *session) purge(ctx context.Context) error {
 	if s.EverFinalized {
-		return fmt.Errorf("%w: the map cannot be purged, because a finalized migration's tables rely on it", ErrWrongPhase)
+		return fmt.Errorf("%w: the map cannot be purged, because a finalized migration's tables rely on it", run.ErrWrongPhase)
 	}
 	if s.Plan == nil {
 		return nil

@@ -4,39 +4,27 @@ package postgres
 
 import (
 	"context"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/backfill"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/conn"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
-
-// Options are a migration's settings, with the defaults filled in. Package migrate describes them.
-type Options struct {
-	Choices model.Choices
-	conn.Limits
-	Force             bool
-	SingleTransaction bool
-	RowsPerSecond     int
-	MaxReplicaLag     time.Duration
-	Progress          func(Progress)
-}
 
 // Migrator runs commands on one database, each over a connection of its own.
 type Migrator struct {
 	Config  *pgx.ConnConfig
-	Options Options
+	Options run.Options
 }
 
 // session is one command's connection, and what it knows of the migration.
 type session struct {
 	*state.State
 	conn     *conn.Conn
-	opts     Options
-	progress Progress
+	opts     run.Options
+	progress run.Progress
 	// verified lets Run, whose commands follow each other at once, read every row only once.
 	verified bool
 	// verifiedLeaves holds the Attachment of each partition whose rows this session has verified.

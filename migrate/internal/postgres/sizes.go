@@ -9,17 +9,9 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/conn"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/size"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/storage"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
-
-// MeasuredSize is what the migrated tables and the map take now. Package migrate describes the fields.
-type MeasuredSize struct {
-	size.Size
-	Reclaimable int64
-	Approximate bool
-	Missing     []string
-}
 
 // estimateSizes works out the size in each state, for a plan that a survey has just made.
 func (s *session) estimateSizes(ctx context.Context, plan *model.Plan) (*size.Estimate, error) {
@@ -58,18 +50,18 @@ func (s *session) estimateSizes(ctx context.Context, plan *model.Plan) (*size.Es
 }
 
 // measureSize reads the real sizes, of earlier migrations' tables too.
-func (s *session) measureSize(ctx context.Context) (*MeasuredSize, error) {
+func (s *session) measureSize(ctx context.Context) (*run.MeasuredSize, error) {
 	names, migrated := []model.Name{theMap}, s.Plan.WithEarlier()
 	for _, t := range migrated {
 		names = append(names, t.Name)
 	}
-	opts := storage.Options{Rows: s.Phase == state.Finalized}
+	opts := storage.Options{Rows: s.Phase == run.Finalized}
 	found, err := s.glanceAtStorage(ctx, names, opts)
 	if err != nil {
 		return nil, err
 	}
 	ofMap, tables := found[0], found[1:]
-	measured := &MeasuredSize{Size: size.Size{Map: ofMap.Now().Total()}, Approximate: ofMap.Busy}
+	measured := &run.MeasuredSize{Size: run.Size{Map: ofMap.Now().Total()}, Approximate: ofMap.Busy}
 	// A retire rewrites the map only once some pairs have been deleted.
 	if s.Done(stepMapHasGaps) {
 		measured.Reclaimable = ofMap.Reclaimable

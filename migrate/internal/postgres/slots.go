@@ -3,8 +3,8 @@ package postgres
 import (
 	"fmt"
 
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // leavesSlots reports whether a step leaves half of the server's lock slots to the application, whose
@@ -12,7 +12,7 @@ import (
 func (s *session) leavesSlots(step script.Step) bool { return step.Slots <= s.conn.LockSlots/2 }
 
 // checkSlots returns a blocker if any step needs more lock slots than the server has.
-func (s *session) checkSlots(commands []command) []model.Finding {
+func (s *session) checkSlots(commands []command) []run.Finding {
 	var largest script.Step
 	for _, c := range commands {
 		for _, step := range c.steps {
@@ -24,7 +24,7 @@ func (s *session) checkSlots(commands []command) []model.Finding {
 	if largest.Slots <= s.conn.LockSlots {
 		return nil
 	}
-	return []model.Finding{{
+	return []run.Finding{{
 		Code:   "lock_slots",
 		Object: fmt.Sprintf("the step %q", largest.Title),
 		Problem: fmt.Sprintf("needs at least %d locks at once, and the server has room for %d",

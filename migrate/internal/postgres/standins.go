@@ -11,6 +11,7 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/tool"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // findTools reads the tables of migration tools, as they are now.
@@ -29,7 +30,7 @@ func (s *session) findTools(ctx context.Context, plan *model.Plan) (found *tool.
 }
 
 // toolWarnings returns what a plan says of migration tools.
-func (s *session) toolWarnings(ctx context.Context, plan *model.Plan) ([]model.Finding, error) {
+func (s *session) toolWarnings(ctx context.Context, plan *model.Plan) ([]run.Finding, error) {
 	if !s.needsSurvey() && !s.hasViews() {
 		return nil, nil
 	}

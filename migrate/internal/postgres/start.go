@@ -7,6 +7,7 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/backfill"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // Start brings the tables to both shapes.
@@ -21,10 +22,10 @@ func (s *session) start(ctx context.Context) error {
 	if err := s.watchReplicas(ctx); err != nil {
 		return err
 	}
-	if err := s.begin(ctx, state.Starting); err != nil {
+	if err := s.begin(ctx, run.Starting); err != nil {
 		return err
 	}
-	if s.Phase != state.Starting {
+	if s.Phase != run.Starting {
 		return nil
 	}
 	if err := s.takeOver(ctx); err != nil {
@@ -37,7 +38,7 @@ func (s *session) start(ctx context.Context) error {
 	if err := s.runSteps(ctx, steps); err != nil {
 		return errors.Join(err, s.dropStricterIndexes(ctx, steps))
 	}
-	return s.setPhase(ctx, state.Started)
+	return s.setPhase(ctx, run.Started)
 }
 
 func (s *session) watchReplicas(ctx context.Context) error {

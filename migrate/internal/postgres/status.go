@@ -6,26 +6,12 @@ import (
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/storage"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
-// Status is the state of a migration. Package migrate describes the fields.
-type Status struct {
-	Phase                state.Phase
-	RunningPID           int
-	Layout               string
-	Size                 *MeasuredSize
-	Tables               []string
-	StepsDone, Steps     int
-	Step                 string
-	StepPercent          int
-	UUIDPath, BigintPath string
-	Next                 string
-}
-
 // Status reports how far the migration has come. It changes nothing, and can run beside another command.
-func (m *Migrator) Status(ctx context.Context) (status *Status, err error) {
+func (m *Migrator) Status(ctx context.Context) (status *run.Status, err error) {
 	err = m.read(ctx, func(s *session) error {
 		status, err = s.status(ctx)
 		return err
@@ -33,12 +19,12 @@ func (m *Migrator) Status(ctx context.Context) (status *Status, err error) {
 	return status, err
 }
 
-func (s *session) status(ctx context.Context) (*Status, error) {
+func (s *session) status(ctx context.Context) (*run.Status, error) {
 	pid, err := s.conn.RunningPID(ctx)
 	if err != nil {
 		return nil, err
 	}
-	status := &Status{Phase: s.Phase, RunningPID: pid, Tables: []string{}, Next: s.next()}
+	status := &run.Status{Phase: s.Phase, RunningPID: pid, Tables: []string{}, Next: s.next()}
 	if pid != 0 {
 		status.Next = "wait for the command that is running"
 	}
@@ -59,20 +45,20 @@ func (s *session) status(ctx context.Context) (*Status, error) {
 // unfinishedCommand returns the steps of the command that is running or was interrupted, if any.
 func (s *session) unfinishedCommand(ctx context.Context) ([]script.Step, error) {
 	switch s.Phase {
-	case state.Starting:
+	case run.Starting:
 		return script.Start(s.Plan)
-	case state.CuttingOver:
+	case run.CuttingOver:
 		return s.stepsInPieces(ctx, model.Bigint)
-	case state.Finalizing:
+	case run.Finalizing:
 		return script.Finalize(s.Plan)
-	case state.RollingBack:
+	case run.RollingBack:
 		return s.stepsInPieces(ctx, model.UUID)
 	default:
 		return nil, nil
 	}
 }
 
-func (s *session) countSteps(ctx context.Context, status *Status) error {
+func (s *session) countSteps(ctx context.Context, status *run.Status) error {
 	steps, err := s.unfinishedCommand(ctx)
 	if err != nil {
 		return err
@@ -100,9 +86,9 @@ func (s *session) countSteps(ctx context.Context, status *Status) error {
 // searchPaths returns the path on which an application finds each shape, while its views exist.
 func (s *session) searchPaths() (uuid, bigint string) {
 	switch s.Phase {
-	case state.Prepared, state.Starting:
+	case run.Prepared, run.Starting:
 		return script.SearchPath(s.Plan, model.UUID), ""
-	case state.Started, state.CuttingOver, state.CutOver:
+	case run.Started, run.CuttingOver, run.CutOver:
 		return script.SearchPath(s.Plan, model.UUID), script.SearchPath(s.Plan, model.Bigint)
 	default:
 		return "", ""
@@ -113,28 +99,28 @@ func (s *session) searchPaths() (uuid, bigint string) {
 func (s *session) next() string {
 	uuid, bigint := s.searchPaths()
 	switch s.Phase {
-	case state.NotStarted:
+	case run.NotStarted:
 		return `review "snowkey migrate plan", then run "snowkey migrate prepare"`
-	case state.Prepared:
+	case run.Prepared:
 		return fmt.Sprintf(`deploy the old application with search_path=%s, then run "snowkey migrate start"; `+
 			`make no schema changes until the migration is over`, uuid)
-	case state.Starting:
+	case run.Starting:
 		return `run "snowkey migrate start" to carry on, or "snowkey migrate rollback"`
-	case state.Started:
+	case run.Started:
 		return fmt.Sprintf(`deploy the new application with search_path=%s; `+
 			`when every old one is stopped or has search_path=%s, run "snowkey migrate cutover"`, bigint, uuid)
-	case state.CuttingOver:
+	case run.CuttingOver:
 		return `run "snowkey migrate cutover" to carry on, or "snowkey migrate rollback"`
-	case state.CutOver:
+	case run.CutOver:
 		return `when no old application is left and you will not go back, run "snowkey migrate finalize"; ` +
 			`until then "snowkey migrate rollback" works`
-	case state.Finalizing:
+	case run.Finalizing:
 		return `run "snowkey migrate finalize" to carry on`
-	case state.Finalized:
+	case run.Finalized:
 		return s.nextAfterFinalize()
-	case state.RollingBack:
+	case run.RollingBack:
 		return `run "snowkey migrate rollback" to carry on`
-	case state.RolledBack:
+	case run.RolledBack:
 		return `the tables have their UUID keys; run "snowkey migrate prepare" to try again with the same IDs`
 	default:
 		return "upgrade Snowkey, which does not know the phase " + string(s.Phase)

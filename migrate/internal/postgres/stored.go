@@ -8,6 +8,7 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 func (s *session) loadState(ctx context.Context) (err error) {
@@ -15,7 +16,7 @@ func (s *session) loadState(ctx context.Context) (err error) {
 	return err
 }
 
-func (s *session) setPhase(ctx context.Context, phase state.Phase) error {
+func (s *session) setPhase(ctx context.Context, phase run.Phase) error {
 	if err := s.conn.Run(ctx, state.PhaseSQL(phase)); err != nil {
 		return fmt.Errorf("record the phase %s: %w", phase, err)
 	}
@@ -48,7 +49,7 @@ func (s *session) anyHas(shape model.Shape) bool {
 
 // ourViews returns the names of the views that the migration has published.
 func (s *session) ourViews() []model.Name {
-	if s.Plan == nil || s.Phase == state.Finalized || s.Phase == state.RolledBack {
+	if s.Plan == nil || s.Phase == run.Finalized || s.Phase == run.RolledBack {
 		return nil
 	}
 	views := script.TableViews(s.Plan, model.UUID)

@@ -15,13 +15,14 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/piece"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // wholeAttempts is how often the single transaction is tried, before the swap goes in pieces.
 const wholeAttempts = 3
 
 // swapPhases holds the phase that each piece of a swap commits.
-var swapPhases = map[model.Shape]state.Phase{model.Bigint: state.CuttingOver, model.UUID: state.RollingBack}
+var swapPhases = map[model.Shape]run.Phase{model.Bigint: run.CuttingOver, model.UUID: run.RollingBack}
 
 // runSwap runs the steps of a cutover or a rollback. A single transaction shows no client a mixture of
 // shapes, so it is tried first.
@@ -103,7 +104,7 @@ func (s *session) tryWhole(ctx context.Context, whole script.Step) (swapped bool
 		return false, nil
 	}
 	err = s.swap(ctx, whole, wholeAttempts)
-	if _, busy := errors.AsType[*conn.LockError](err); busy || conn.HasCode(err, pgerrcode.OutOfMemory) {
+	if _, busy := errors.AsType[*run.LockError](err); busy || conn.HasCode(err, pgerrcode.OutOfMemory) {
 		return false, nil
 	}
 	return true, err
@@ -184,5 +185,5 @@ func refuseChanges(changes []string, to model.Shape) error {
 		advice = "drop what is new and run the command again; " +
 			"undo the other changes too, or pass --force to get the original definitions"
 	}
-	return fmt.Errorf("%w, and the swap would lose that: %s; %s", ErrSchemaChanged, strings.Join(changes, "; "), advice)
+	return fmt.Errorf("%w, and the swap would lose that: %s; %s", run.ErrSchemaChanged, strings.Join(changes, "; "), advice)
 }

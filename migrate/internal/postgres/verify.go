@@ -10,30 +10,23 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/conn"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/state"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
-// Verification is the result of checking every row and every reference.
-type Verification struct {
-	Tables int
-	Rows   int64
-	Faults []model.Finding
-}
-
 // Verify checks every row, and changes nothing. If it finds faults, it returns a *VerifyError as well.
-func (m *Migrator) Verify(ctx context.Context) (result *Verification, err error) {
+func (m *Migrator) Verify(ctx context.Context) (result *run.Verification, err error) {
 	err = m.read(ctx, func(s *session) error {
 		result, err = s.verify(ctx)
 		return err
 	})
 	if err == nil && len(result.Faults) > 0 {
-		err = &VerifyError{result.Faults}
+		err = &run.VerifyError{Faults: result.Faults}
 	}
 	return result, err
 }
 
-func (s *session) verify(ctx context.Context) (*Verification, error) {
-	if s.Phase != state.Started && s.Phase != state.CuttingOver && s.Phase != state.CutOver {
+func (s *session) verify(ctx context.Context) (*run.Verification, error) {
+	if s.Phase != run.Started && s.Phase != run.CuttingOver && s.Phase != run.CutOver {
 		return nil, s.wrongPhase("verify")
 	}
 	if err := s.fitPlanToSchema(ctx); err != nil {
@@ -49,7 +42,7 @@ func (s *session) verify(ctx context.Context) (*Verification, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Verification{Tables: len(s.Plan.Tables), Rows: rows, Faults: faults}, nil
+	return &run.Verification{Tables: len(s.Plan.Tables), Rows: rows, Faults: faults}, nil
 }
 
 func (s *session) countRows(ctx context.Context) (total int64, err error) {
@@ -78,13 +71,13 @@ func (s *session) verifyOnce(ctx context.Context) error {
 		return err
 	}
 	if len(faults) > 0 {
-		return &VerifyError{faults}
+		return &run.VerifyError{Faults: faults}
 	}
 	s.verified, s.verifiedLeaves = true, attached
 	return nil
 }
 
-func (s *session) findFaults(ctx context.Context) ([]model.Finding, error) {
+func (s *session) findFaults(ctx context.Context) ([]run.Finding, error) {
 	faults, err := s.findFaultsInDetached(ctx)
 	if err != nil {
 		return nil, err
@@ -117,7 +110,7 @@ func (s *session) findFaults(ctx context.Context) ([]model.Finding, error) {
 }
 
 // findMissingObjects checks that a table still has its triggers and its views.
-func (s *session) findMissingObjects(ctx context.Context, t *model.Table) ([]model.Finding, error) {
+func (s *session) findMissingObjects(ctx context.Context, t *model.Table) ([]run.Finding, error) {
 	triggers := []string{model.FirstTrigger}
 	if t.BeforeTriggers {
 		triggers = append(triggers, model.LastTrigger)
@@ -134,9 +127,9 @@ func (s *session) findMissingObjects(ctx context.Context, t *model.Table) ([]mod
 	if err != nil {
 		return nil, err
 	}
-	var faults []model.Finding
+	var faults []run.Finding
 	for _, name := range missing {
-		faults = append(faults, model.Finding{
+		faults = append(faults, run.Finding{
 			Code:    "sync_trigger_off",
 			Object:  "trigger " + name + " on " + t.String(),
 			Problem: "is off or gone, so writes reach only one shape",
@@ -144,8 +137,8 @@ func (s *session) findMissingObjects(ctx context.Context, t *model.Table) ([]mod
 				"If it is gone, roll back or finalize with --force.", t.SQL(), name),
 		})
 	}
-	if s.Phase == state.Started && !hasViews {
-		faults = append(faults, model.Finding{
+	if s.Phase == run.Started && !hasViews {
+		faults = append(faults, run.Finding{
 			Code:    "views_lost",
 			Object:  t.String(),
 			Problem: "has lost its views, so one application sees the wrong keys",
@@ -155,7 +148,7 @@ func (s *session) findMissingObjects(ctx context.Context, t *model.Table) ([]mod
 	return faults, nil
 }
 
-func (s *session) runCheck(ctx context.Context, check script.Check) (faults []model.Finding, err error) {
+func (s *session) runCheck(ctx context.Context, check script.Check) (faults []run.Finding, err error) {
 	err = s.giveWay(ctx, func() error {
 		faults, err = s.queryFaults(ctx, check)
 		return err
@@ -163,14 +156,14 @@ func (s *session) runCheck(ctx context.Context, check script.Check) (faults []mo
 	return faults, err
 }
 
-func (s *session) queryFaults(ctx context.Context, check script.Check) ([]model.Finding, error) {
-	var faults []model.Finding
+func (s *session) queryFaults(ctx context.Context, check script.Check) ([]run.Finding, error) {
+	var faults []run.Finding
 	var object int
 	var count int64
 	var example string
 	rows, _ := s.conn.Query(ctx, check.SQL) // ForEachRow reports the error.
 	_, err := pgx.ForEachRow(rows, []any{&object, &count, &example}, func() error {
-		faults = append(faults, model.Finding{
+		faults = append(faults, run.Finding{
 			Code:    "rows_out_of_step",
 			Object:  check.Objects[object],
 			Problem: fmt.Sprintf("has %d rows that %s, such as %s", count, check.Problem, example),
@@ -181,7 +174,7 @@ func (s *session) queryFaults(ctx context.Context, check script.Check) ([]model.
 	})
 	if conn.HasCode(err, pgerrcode.UndefinedColumn) {
 		return nil, fmt.Errorf("%w: %w; rename the column back, or pass --force to finalize or rollback",
-			ErrSchemaChanged, err)
+			run.ErrSchemaChanged, err)
 	}
 	return faults, err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/conn"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // A batch covers one stripe of a window, which is a run of pages.
@@ -32,7 +33,7 @@ var stripes = []struct{ first, last int }{{0, 2}, {3, 5}, {6, 8}, {9, 10}, {11, 
 type filler struct {
 	conn     *conn.Conn
 	filling  script.Filling
-	throttle throttle
+	throttle run.Throttle
 	replicas *Replicas
 	window   int64
 	// slowestBatch and largestBatch are of the windows that are being filled.
@@ -43,7 +44,7 @@ type filler struct {
 func newFiller(c *conn.Conn, job Job) *filler {
 	return &filler{
 		conn: c, filling: job.Filling, window: firstWindow,
-		throttle: throttle{job.RowsPerSecond, time.Now()}, replicas: job.Replicas,
+		throttle: run.NewThrottle(job.RowsPerSecond), replicas: job.Replicas,
 	}
 }
 
@@ -84,7 +85,7 @@ func (f *filler) fillRange(ctx context.Context, first, end int64) (total int64, 
 		}
 	}
 	switch {
-	case f.slowestBatch > 2*batchTime || f.throttle.tooLarge(f.largestBatch):
+	case f.slowestBatch > 2*batchTime || f.throttle.TooLarge(f.largestBatch):
 		f.window = max(window/2, 1)
 	case f.slowestBatch < batchTime && f.largestBatch > 0:
 		f.window = min(window*3/2+1, maxWindow)
@@ -115,5 +116,5 @@ func (f *filler) fillBatch(ctx context.Context, where string) (rows int64, err e
 	if err := f.replicas.wait(ctx); err != nil {
 		return 0, err
 	}
-	return rows, f.throttle.wait(ctx, rows)
+	return rows, f.throttle.Wait(ctx, rows)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/conn"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // Replicas keeps the backfill from running ahead of the standbys and subscribers that are connected.
@@ -73,7 +74,7 @@ func (r *Replicas) waitUntilReplayed(ctx context.Context, mark string) error {
 			reported = true
 			r.conn.OnWait(replica)
 		}
-		if err := conn.Sleep(ctx, 50*time.Millisecond); err != nil {
+		if err := run.Sleep(ctx, 50*time.Millisecond); err != nil {
 			return err
 		}
 	}

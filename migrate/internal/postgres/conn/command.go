@@ -7,13 +7,11 @@ import (
 	"time"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // commandLock is the second half of the advisory lock that admits one command at a time.
 const commandLock = 1
-
-// ErrBusy means that another command holds the lock.
-var ErrBusy = errors.New("another migration command is running")
 
 // ExcludeOtherCommands takes the lock that admits one command, until the connection closes.
 func (c *Conn) ExcludeOtherCommands(ctx context.Context) error {
@@ -30,10 +28,10 @@ func (c *Conn) ExcludeOtherCommands(ctx context.Context) error {
 		}
 		if time.Now().After(deadline) {
 			pid, err := c.RunningPID(ctx)
-			busy := fmt.Errorf("%w, as backend %d: wait for it, or stop it and run this again", ErrBusy, pid)
+			busy := fmt.Errorf("%w, as backend %d: wait for it, or stop it and run this again", run.ErrBusy, pid)
 			return errors.Join(busy, err)
 		}
-		if err := Sleep(ctx, 20*time.Millisecond); err != nil {
+		if err := run.Sleep(ctx, 20*time.Millisecond); err != nil {
 			return err
 		}
 	}

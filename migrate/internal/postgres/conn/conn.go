@@ -17,6 +17,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 //go:embed settings.sql
@@ -28,18 +29,10 @@ var pathSQL string
 //go:embed server.sql
 var serverSQL string
 
-// Limits bound a connection's waits for locks.
-type Limits struct {
-	// LockTimeout is the longest that one attempt may hold up the application.
-	LockTimeout time.Duration
-	// LockWait is how long to keep trying, or to wait where that holds nobody up.
-	LockWait time.Duration
-}
-
 // Conn is a connection that is set up for a migration.
 type Conn struct {
 	*pgx.Conn
-	Limits
+	run.Limits
 	// OnWait is told who is in the way when a wait goes on for long.
 	OnWait func(blocker string)
 	// LockSlots is how many locks the server has room for, among all its sessions.
@@ -53,7 +46,7 @@ type Conn struct {
 }
 
 // Open connects, and refuses a server that is too old.
-func Open(ctx context.Context, config *pgx.ConnConfig, limits Limits) (*Conn, error) {
+func Open(ctx context.Context, config *pgx.ConnConfig, limits run.Limits) (*Conn, error) {
 	raw, err := dial(ctx, config)
 	if err != nil {
 		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
@@ -147,13 +140,3 @@ func HasCode(err error, codes ...string) bool {
 
 // Millis writes a duration as a timeout setting, in which zero would mean no limit.
 func Millis(d time.Duration) string { return fmt.Sprint(min(max(d.Milliseconds(), 1), math.MaxInt32)) }
-
-// Sleep waits for d, or until ctx is cancelled.
-func Sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
-}

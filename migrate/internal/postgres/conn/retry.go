@@ -2,35 +2,13 @@ package conn
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"time"
 
 	"github.com/jackc/pgerrcode"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
-
-// LockError means that a step gave up waiting for other sessions.
-type LockError struct {
-	Waited time.Duration
-	// PID is set if one transaction was in the way. Blocker describes what was, if anything was seen.
-	PID     int
-	Blocker string
-}
-
-func (e *LockError) Error() string {
-	waited := e.Waited.Round(time.Millisecond)
-	switch {
-	case e.PID != 0:
-		return fmt.Sprintf("gave up after %v, blocked by %s: let that finish, "+
-			"or end it with SELECT pg_terminate_backend(%d), and run the command again", waited, e.Blocker, e.PID)
-	case e.Blocker != "":
-		return fmt.Sprintf("gave up after %v, blocked by %s: ending one would not help; run the command again "+
-			"when the database is quieter, or with a --lock-timeout that is longer than they take", waited, e.Blocker)
-	default:
-		return fmt.Sprintf("gave up on its locks after %v: run the command again "+
-			"when the database is quieter, or with a longer --lock-timeout", waited)
-	}
-}
 
 func isLockFailure(err error) bool {
 	return HasCode(err, pgerrcode.LockNotAvailable, pgerrcode.DeadlockDetected)
@@ -53,7 +31,7 @@ func (c *Conn) retry(ctx context.Context, maxAttempts int, attempt func() error)
 	for failures := 1; ; {
 		// A few failures are usual among short transactions. More point to a long one, which takes patience.
 		pause := min(c.LockTimeout*time.Duration(min(1+failures/4, 4)), 2*time.Second)
-		if err := Sleep(ctx, pause/2+rand.N(pause)); err != nil {
+		if err := run.Sleep(ctx, pause/2+rand.N(pause)); err != nil {
 			return err
 		}
 		if err := attempt(); !isLockFailure(err) {

@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // RunWaiting runs statements whose waits for locks hold nobody up, so that each may last for LockWait.
@@ -24,7 +25,7 @@ func (c *Conn) runWatched(ctx context.Context, w *watcher, sql []string) error {
 	err := c.Run(ctx, sql...)
 	if isLockFailure(err) {
 		last := w.latest()
-		return &LockError{Waited: time.Since(began), PID: last.pid, Blocker: last.description}
+		return &run.LockError{Waited: time.Since(began), PID: last.pid, Blocker: last.description}
 	}
 	return err
 }
@@ -116,7 +117,7 @@ func (c *Conn) waitFor(ctx context.Context, transactions []string, condition str
 	began := time.Now()
 	nextReport := time.Second
 	for {
-		var blocker LockError
+		var blocker run.LockError
 		err := c.QueryRow(ctx, "SELECT pid, "+describeBackend+` FROM pg_locks JOIN pg_stat_activity USING (pid)
 			WHERE locktype = 'virtualxid' AND granted AND virtualxid = ANY ($1) AND `+condition+`
 			ORDER BY xact_start LIMIT 1`, transactions).Scan(&blocker.PID, &blocker.Blocker)
@@ -134,7 +135,7 @@ func (c *Conn) waitFor(ctx context.Context, transactions []string, condition str
 			nextReport += 10 * time.Second
 			c.OnWait(blocker.Blocker)
 		}
-		if err := Sleep(ctx, interval); err != nil {
+		if err := run.Sleep(ctx, interval); err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // describeBackend is the SQL for a row of pg_stat_activity in words. A role sees only part of
@@ -57,7 +59,7 @@ func (c *Conn) watch(ctx context.Context, interval time.Duration, alsoPoll func(
 	}
 	interval = max(interval, time.Millisecond)
 	running.Go(func() {
-		if Sleep(ctx, interval) != nil {
+		if run.Sleep(ctx, interval) != nil {
 			return
 		}
 		second, err := dial(ctx, c.config)
@@ -70,7 +72,7 @@ func (c *Conn) watch(ctx context.Context, interval time.Duration, alsoPoll func(
 			if alsoPoll != nil {
 				alsoPoll(ctx, second)
 			}
-			err = Sleep(ctx, interval)
+			err = run.Sleep(ctx, interval)
 		}
 	})
 	return w
@@ -107,7 +109,7 @@ func (w *watcher) latest() blocker {
 
 // diagnose says what has been in the way of attempts that have failed for so long. It blames one
 // transaction only if that was seen over a third of the time, and lately.
-func (w *watcher) diagnose(waited time.Duration) *LockError {
+func (w *watcher) diagnose(waited time.Duration) *run.LockError {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	var oldest blocker
@@ -118,9 +120,9 @@ func (w *watcher) diagnose(waited time.Duration) *LockError {
 		}
 	}
 	if len(w.blockers) <= 1 || oldest.seenFor() > waited/3 {
-		return &LockError{Waited: waited, PID: oldest.pid, Blocker: oldest.description}
+		return &run.LockError{Waited: waited, PID: oldest.pid, Blocker: oldest.description}
 	}
 	stream := fmt.Sprintf("a stream of short transactions (%d were seen, the last on backend %d)",
 		len(w.blockers), w.last.pid)
-	return &LockError{Waited: waited, Blocker: stream}
+	return &run.LockError{Waited: waited, Blocker: stream}
 }

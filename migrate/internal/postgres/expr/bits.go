@@ -3,13 +3,13 @@ package expr
 import (
 	"fmt"
 
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // Bits writes the arithmetic of a layout as SQL.
 //
 // A slot numbers the IDs of one node in their order: it is a tick followed by a sequence number.
-type Bits model.Bits
+type Bits run.Bits
 
 // SeedNode returns the node of the IDs that old rows get.
 func (b Bits) SeedNode() int64 { return b.Node.Max() }

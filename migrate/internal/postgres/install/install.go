@@ -16,6 +16,7 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/trigger"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 //go:embed sql/*.sql
@@ -24,7 +25,7 @@ var files embed.FS
 var templates = sqltext.ParseTemplates(files)
 
 // SQL returns the install as one statement, so that it is all or nothing in a transaction or out of one.
-func SQL(bits model.Bits) (string, error) {
+func SQL(bits run.Bits) (string, error) {
 	leaseTables, leaseErr := lease.Schema("postgres")
 	nextID, nextIDErr := trigger.NextID(bits)
 	block, err := sqltext.RenderBlock(templates, "install", struct {

@@ -1,18 +1,22 @@
 package model
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
+)
 
 // OddIndexes describes the indexes on a family's UUIDs that cannot be made again as they are. A twin takes
 // after the topmost index, and is complete.
-func (t *Table) OddIndexes(family Family) []Finding {
-	var found []Finding
+func (t *Table) OddIndexes(family Family) []run.Finding {
+	var found []run.Finding
 	for _, m := range family {
 		for _, x := range m.Indexes {
 			isUsed := func(c *Column) bool { return slices.Contains(x.Top.Uses, m.ColumnOf(c, UUID)) }
 			if IsOurs(x.Top.Name) || !slices.ContainsFunc(t.Columns, isUsed) {
 				continue
 			}
-			odd := Finding{Code: "partition_index", Object: x.IDAs(IndexObject).String()}
+			odd := run.Finding{Code: "partition_index", Object: x.IDAs(IndexObject).String()}
 			switch {
 			case x.kind() != x.Top.kind():
 				odd.Problem = "is " + x.kind() + ", but is attached to " + x.Top.Name + ", which is " + x.Top.kind()

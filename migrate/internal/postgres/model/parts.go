@@ -1,6 +1,8 @@
 package model
 
-import "slices"
+import (
+	"slices"
+)
 
 // SuppliedSQL is the part that stands for the user's --cutover-sql and --rollback-sql. Its name is stored.
 var SuppliedSQL = ObjectID{Kind: OtherObject, Name: "supplied SQL"}
@@ -64,11 +66,11 @@ func (p *Plan) Only(piece Piece) *Plan {
 }
 
 // SQLFor returns the supplied SQL that goes with a swap to the shape.
-func (c Choices) SQLFor(shape Shape) string {
+func (p *Plan) SQLFor(shape Shape) string {
 	if shape == Bigint {
-		return c.CutoverSQL
+		return p.Choices.CutoverSQL
 	}
-	return c.RollbackSQL
+	return p.Choices.RollbackSQL
 }
 
 // Filter returns the items that match, in a new slice.

@@ -4,12 +4,16 @@
 // the names that names.go makes are fixed, because they stand in users' schemas.
 package model
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
+)
 
 // Plan is what a survey of the database found.
 type Plan struct {
-	Choices     Choices
-	Bits        Bits
+	Choices     run.Choices
+	Bits        run.Bits
 	Tables      []*Table
 	Domains     Domains
 	SchemaUsers map[string][]Grant
@@ -29,38 +33,6 @@ type Plan struct {
 	// Functions are found afresh too.
 	Functions []*Function
 }
-
-// Choices are the user's decisions.
-type Choices struct {
-	Layout      string // empty for the default
-	Tables      []string
-	Skip        []string
-	Refs        []string
-	Keep        []string
-	CreatedAt   []string
-	Accept      []string
-	CutoverSQL  string
-	RollbackSQL string
-}
-
-// Bits is a layout in the terms that SQL needs.
-type Bits struct {
-	Layout      string
-	EpochMicros int64
-	TickNanos   int64
-	Time        Field
-	Node        Field
-	Seq         Field
-}
-
-// Field is a run of bits in an ID.
-type Field struct {
-	Width int
-	Shift int
-}
-
-// Max returns the field's highest value.
-func (f Field) Max() int64 { return 1<<f.Width - 1 }
 
 // Table is a table with at least one migrating column.
 type Table struct {

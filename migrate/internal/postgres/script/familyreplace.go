@@ -6,6 +6,7 @@ import (
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // replaceIndexes adds the steps that take a partitioned table's indexes off its UUIDs. Each has a step of
@@ -39,7 +40,7 @@ func (w *writer) replaceIndex(t *model.Table, p indexPair) {
 		return // The twin is the original, and the index goes with its column.
 	}
 	if odd := t.OddIndexes(p.on.Tree()); p.to == model.Bigint && len(odd) > 0 {
-		w.Try("", fmt.Errorf("an index cannot be carried over:%s", model.List(odd)))
+		w.Try("", fmt.Errorf("an index cannot be carried over:%s", run.List(odd)))
 	}
 	w.dropMemberIndex(p.on, p.index)
 	if p.index.Primary {

@@ -80,7 +80,7 @@ func (s *steps) swapPiece(swap swap, piece model.Piece, whole bool) {
 		for _, t := range only.Tables {
 			w.swapTable(t, swap.to)
 		}
-		w.runSuppliedSQL(only.Choices.SQLFor(swap.to))
+		w.runSuppliedSQL(only.SQLFor(swap.to))
 		w.createDependents(only, before, after)
 		w.alterFunctions(only.Functions)
 		if len(only.Tables) > 0 {

@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // Estimate is the size in each state of a migration. Peak is the most while both shapes exist.
 type Estimate struct {
-	Today, Peak, Finalized, Retired, Rewritten Size
+	Today, Peak, Finalized, Retired, Rewritten run.Size
 }
 
 // The columns and the indexes of snowkey.map.
@@ -37,21 +38,28 @@ func MapBytes(pairs int64) int64 {
 // SetMap gives the map's bytes today, and in all the later states.
 func (e *Estimate) SetMap(today, later int64) {
 	e.Today.Map = today
-	for _, state := range []*Size{&e.Peak, &e.Finalized, &e.Retired, &e.Rewritten} {
+	for _, state := range []*run.Size{&e.Peak, &e.Finalized, &e.Retired, &e.Rewritten} {
 		state.Map = later
 	}
 }
 
-// Forgotten returns the size once the map's pairs are forgotten.
-func (s Size) Forgotten() Size {
-	s.Map = MapBytes(0)
-	return s
+// Sizes returns the estimate, together with the states in which the map's pairs are forgotten.
+func (e *Estimate) Sizes() *run.Sizes {
+	forgotten := func(s run.Size) run.Size {
+		s.Map = MapBytes(0)
+		return s
+	}
+	return &run.Sizes{
+		Today: e.Today, Peak: e.Peak, Finalized: e.Finalized,
+		Retired: e.Retired, RetiredForget: forgotten(e.Retired),
+		RetiredRewrite: e.Rewritten, RetiredForgetRewrite: forgotten(e.Rewritten),
+	}
 }
 
 // Add counts a table, or one of its partitions, which is to migrate as planned.
 func (e *Estimate) Add(t *Table, planned *model.Table) {
 	now := t.Now()
-	e.Today.add(now.Rows, now.Indexes)
+	e.Today.Add(now.Rows, now.Indexes)
 	moved := e.addRows(t, planned)
 	for _, x := range t.Indexes {
 		e.addIndex(t, planned, x, moved)
@@ -94,7 +102,7 @@ func (e *Estimate) addIndex(t *Table, planned *model.Table, x Index, moved float
 
 	// Its twin is built after the backfill, and takes its place.
 	onBigints := t.twinIndex(x, asBigints(t, planned, nil))
-	for _, state := range []*Size{&e.Peak, &e.Finalized, &e.Retired, &e.Rewritten} {
+	for _, state := range []*run.Size{&e.Peak, &e.Finalized, &e.Retired, &e.Rewritten} {
 		state.Indexes += onBigints
 	}
 	if x.Primary {

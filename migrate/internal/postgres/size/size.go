@@ -5,23 +5,14 @@
 // rows.go and indexes.go turn those widths into pages, and estimate.go adds up each state.
 package size
 
-import "math"
+import (
+	"math"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
+)
 
 // pageBytes is PostgreSQL's usual page. Another size would change little but the rounding.
 const pageBytes = 8192
-
-// Size is the bytes of some tables' rows, of their indexes, and of the map with its own indexes.
-type Size struct {
-	Rows, Indexes, Map int64
-}
-
-// Total returns all the bytes.
-func (s Size) Total() int64 { return s.Rows + s.Indexes + s.Map }
-
-func (s *Size) add(rows, indexes int64) {
-	s.Rows += rows
-	s.Indexes += indexes
-}
 
 // Table is a table or a partition that holds rows, as it is now.
 type Table struct {
@@ -58,8 +49,8 @@ type Index struct {
 }
 
 // Now returns what the table takes now.
-func (t *Table) Now() Size {
-	now := Size{Rows: t.HeapBytes + t.OtherBytes}
+func (t *Table) Now() run.Size {
+	now := run.Size{Rows: t.HeapBytes + t.OtherBytes}
 	for _, x := range t.Indexes {
 		now.Indexes += x.Bytes
 	}

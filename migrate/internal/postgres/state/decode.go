@@ -1,6 +1,9 @@
 package state
 
-import "github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+import (
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
+)
 
 // each converts a slice. It keeps nil apart from empty, as the model and the JSON both do.
 func each[From, To any](items []From, convert func(From) To) []To {
@@ -16,7 +19,7 @@ func each[From, To any](items []From, convert func(From) To) []To {
 
 func (p plan1) decode() *model.Plan {
 	plan := &model.Plan{
-		Choices:     model.Choices(p.Choices),
+		Choices:     decodeChoices(p.Choices),
 		Bits:        p.Bits.decode(),
 		Tables:      each(p.Tables, table1.decode),
 		SchemaUsers: map[string][]model.Grant{},
@@ -34,10 +37,10 @@ func (p plan1) decode() *model.Plan {
 	return plan
 }
 
-func (b bits1) decode() model.Bits {
-	return model.Bits{
+func (b bits1) decode() run.Bits {
+	return run.Bits{
 		Layout: b.Layout, EpochMicros: b.EpochMicros, TickNanos: b.TickNanos,
-		Time: model.Field(b.Time), Node: model.Field(b.Node), Seq: model.Field(b.Seq),
+		Time: run.Field(b.Time), Node: run.Field(b.Node), Seq: run.Field(b.Seq),
 	}
 }
 
@@ -111,4 +114,11 @@ func (v view1) decode() *model.View {
 
 func (x statistic1) decode() *model.Statistic {
 	return &model.Statistic{Object: x.object1.decode(), Schema: x.Schema, Owner: x.Owner, Target: x.Target}
+}
+
+func decodeChoices(c choices1) run.Choices {
+	return run.Choices{
+		Layout: c.Layout, Tables: c.Tables, Skip: c.Skip, Refs: c.Refs, Keep: c.Keep, CreatedAt: c.CreatedAt,
+		Accept: c.Accept, CutoverSQL: c.CutoverSQL, RollbackSQL: c.RollbackSQL,
+	}
 }

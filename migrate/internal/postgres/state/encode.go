@@ -1,10 +1,13 @@
 package state
 
-import "github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+import (
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
+)
 
 func encodePlan1(p *model.Plan) plan1 {
 	stored := plan1{
-		Choices:     choices1(p.Choices),
+		Choices:     encodeChoices(p.Choices),
 		Bits:        encodeBits(p.Bits),
 		Tables:      each(p.Tables, encodeTable),
 		SchemaUsers: map[string][]grant1{},
@@ -22,7 +25,7 @@ func encodePlan1(p *model.Plan) plan1 {
 	return stored
 }
 
-func encodeBits(b model.Bits) bits1 {
+func encodeBits(b run.Bits) bits1 {
 	return bits1{
 		Layout: b.Layout, EpochMicros: b.EpochMicros, TickNanos: b.TickNanos,
 		Time: field1(b.Time), Node: field1(b.Node), Seq: field1(b.Seq),
@@ -94,4 +97,11 @@ func encodeView(v *model.View) view1 {
 
 func encodeStatistic(x *model.Statistic) statistic1 {
 	return statistic1{object1: encodeObject(x.Object), Schema: x.Schema, Owner: x.Owner, Target: x.Target}
+}
+
+func encodeChoices(c run.Choices) choices1 {
+	return choices1{
+		Layout: c.Layout, Tables: c.Tables, Skip: c.Skip, Refs: c.Refs, Keep: c.Keep, CreatedAt: c.CreatedAt,
+		Accept: c.Accept, CutoverSQL: c.CutoverSQL, RollbackSQL: c.RollbackSQL,
+	}
 }

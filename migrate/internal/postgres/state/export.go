@@ -1,6 +1,9 @@
 package state
 
-import "github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+import (
+	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
+)
 
 // Format is the newest format that this release reads.
 const Format = format
@@ -15,6 +18,6 @@ const (
 // FinalizedSQL returns the statements that replace the state with that of a finalized plan, whose
 // parts are all swapped and which has finished the given steps too.
 func FinalizedSQL(plan *model.Plan, steps []string) ([]string, error) {
-	sql, err := (&State{Plan: plan}).BeginSQL(plan, Finalized)
+	sql, err := (&State{Plan: plan}).BeginSQL(plan, run.Finalized)
 	return append(sql, FinishSQL(append(SwapSteps(plan.Parts(), model.Bigint), steps...)...)), err
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // Format 4 is for retire. It is format 3 with the optional field below, and with forgottenStep once
@@ -59,7 +60,7 @@ func (st *State) Migrated() []model.Migrated {
 	switch {
 	case st.Plan == nil:
 		return nil
-	case st.Phase == Finalized:
+	case st.Phase == run.Finalized:
 		return st.Plan.WithEarlier()
 	default:
 		return st.Plan.Earlier

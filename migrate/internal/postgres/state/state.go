@@ -7,20 +7,17 @@ package state
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // format is the format that this release writes.
 const format = 4
-
-// ErrNewerFormat means that a later release stored the state.
-var ErrNewerFormat = errors.New("the migration was begun by a newer release of Snowkey")
 
 const createTables = `
 CREATE TABLE snowkey.migration (
@@ -46,7 +43,7 @@ var FormatSQL = fmt.Sprint("UPDATE snowkey.migration SET format = ", format)
 
 // State is what the database remembers of a migration.
 type State struct {
-	Phase Phase
+	Phase run.Phase
 	// Plan is nil before the first Prepare or Start.
 	Plan *model.Plan
 	// MadeSchema is set if the migration made the schema snowkey, and so may drop it.
@@ -61,7 +58,7 @@ type State struct {
 
 // Load reads the state. A database that has none is in the phase NotStarted.
 func Load(ctx context.Context, conn *pgx.Conn) (*State, error) {
-	st := &State{Phase: NotStarted, Finished: map[string]bool{}, Pages: map[string]int64{}}
+	st := &State{Phase: run.NotStarted, Finished: map[string]bool{}, Pages: map[string]int64{}}
 	var tables map[string]bool
 	err := conn.QueryRow(ctx, `SELECT json_object_agg(relname, true)
 		FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace
@@ -78,7 +75,7 @@ func Load(ctx context.Context, conn *pgx.Conn) (*State, error) {
 	}
 	if stored > format {
 		return nil, fmt.Errorf("%w: its state has format %d and this release reads up to %d; upgrade Snowkey",
-			ErrNewerFormat, stored, format)
+			run.ErrNewerFormat, stored, format)
 	}
 
 	var plan []byte
@@ -110,7 +107,7 @@ func encodePlan(plan *model.Plan) ([]byte, error) { return json.Marshal(encodePl
 func (st *State) Done(step string) bool { return st.Finished[step] }
 
 // BeginSQL returns the statements that store a new plan, with no step finished.
-func (st *State) BeginSQL(plan *model.Plan, phase Phase) ([]string, error) {
+func (st *State) BeginSQL(plan *model.Plan, phase run.Phase) ([]string, error) {
 	store, err := PlanSQL(plan)
 	if err != nil {
 		return nil, err
@@ -138,9 +135,9 @@ func PlanSQL(plan *model.Plan) (string, error) {
 }
 
 // PhaseSQL returns the statement that records a phase.
-func PhaseSQL(phase Phase) string {
+func PhaseSQL(phase run.Phase) string {
 	return fmt.Sprintf("UPDATE snowkey.migration SET phase = '%s', ever_finalized = ever_finalized OR %t",
-		phase, phase == Finalized)
+		phase, phase == run.Finalized)
 }
 
 // FinishSQL returns the statement that records steps as finished.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/size"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 //go:embed sql/tables.sql
@@ -101,8 +102,8 @@ func Read(ctx context.Context, tx pgx.Tx, names []model.Name, opts Options) ([]T
 }
 
 // Now returns what the table takes now.
-func (t Table) Now() size.Size {
-	var now size.Size
+func (t Table) Now() run.Size {
+	var now run.Size
 	for _, leaf := range t.Leaves {
 		now.Rows += leaf.Now().Rows
 		now.Indexes += leaf.Now().Indexes

@@ -4,10 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // wildcard stands for every table of a schema, or every column of a table.
@@ -44,7 +43,7 @@ type resolver struct {
 	mistakes []error
 }
 
-func resolve(in model.Choices, tables []*table) (choices, error) {
+func resolve(in run.Choices, tables []*table) (choices, error) {
 	r := &resolver{tables: tables}
 	var c choices
 	c.only, c.named = r.tableList("--tables", in.Tables)
@@ -113,30 +112,10 @@ func (r *resolver) columnList(flag string, names []string) (all, named []*column
 	return all, named
 }
 
-// sameName compares two names.
-type sameName func(a, b string) bool
-
-// matching returns the items that match exactly or, if there are none, in any letter case.
-func matching[T any](items []T, match func(T, sameName) bool) []T {
-	exactly := func(a, b string) bool { return a == b }
-	var found []T
-	for _, same := range []sameName{exactly, strings.EqualFold} {
-		for _, item := range items {
-			if match(item, same) {
-				found = append(found, item)
-			}
-		}
-		if len(found) > 0 {
-			break
-		}
-	}
-	return found
-}
-
 // findTables looks up table, schema.table or schema.*.
 func findTables(tables []*table, path []string) ([]*table, error) {
 	name := path[len(path)-1]
-	found := matching(tables, func(t *table, same sameName) bool {
+	found := run.Matching(tables, func(t *table, same run.SameName) bool {
 		inSchema := len(path) == 1 || len(path) == 2 && same(t.Schema, path[0])
 		return inSchema && (name == wildcard || same(t.Rel, name))
 	})
@@ -160,10 +139,10 @@ func findColumns(tables []*table, path []string) ([]*column, error) {
 		}
 	}
 	name := path[len(path)-1]
-	isNamed := func(c *column, same sameName) bool { return name == wildcard || same(c.Name, name) }
+	isNamed := func(c *column, same run.SameName) bool { return name == wildcard || same(c.Name, name) }
 	var found []*column
 	for _, t := range tables {
-		found = append(found, matching(t.columns, isNamed)...)
+		found = append(found, run.Matching(t.columns, isNamed)...)
 	}
 	if len(found) == 0 {
 		return nil, errors.New("no such column: check the spelling")

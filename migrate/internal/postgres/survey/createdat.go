@@ -2,12 +2,9 @@ package survey
 
 import (
 	"slices"
-	"strings"
-)
 
-// timeNames are the usual names of a creation time, without case or underscores, likeliest first.
-var timeNames = strings.Fields(`createdat insertedat createddate createdtimestamp createdtime createdon
-	createtime createdate creationtime creationdate creationtimestamp datecreated createat createdts created`)
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
+)
 
 func (c *column) holdsNumber() bool {
 	return slices.Contains([]string{"bigint", "integer", "numeric", "double precision"}, c.Base)
@@ -26,9 +23,9 @@ func (s *survey) creationTime(t *table) *column {
 			return c
 		}
 	}
-	for _, name := range timeNames {
+	for _, name := range run.TimeNames {
 		for _, c := range t.columns {
-			if strings.ReplaceAll(strings.ToLower(c.Name), "_", "") == name && c.canHoldTime() {
+			if run.IsTimeName(c.Name, name) && c.canHoldTime() {
 				return c
 			}
 		}

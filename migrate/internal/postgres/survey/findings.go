@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // kind is a kind of finding. Programs match on its code, so that never changes. Its fix names no
@@ -38,8 +39,8 @@ func (r remedy) String() string {
 	return strings.Join(flags, " ")
 }
 
-func (k kind) finding(object, problem string, remedies []remedy) model.Finding {
-	f := model.Finding{Code: k.code, Object: object, Problem: problem, Fix: k.fix}
+func (k kind) finding(object, problem string, remedies []remedy) run.Finding {
+	f := run.Finding{Code: k.code, Object: object, Problem: problem, Fix: k.fix}
 	for _, r := range remedies {
 		f.Flags = append(f.Flags, r.String())
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 var lateReference = kind{
@@ -54,15 +55,15 @@ func (c *column) couldHold(shape model.Shape) bool {
 // catalogs to show it: columns that hold its keys and, for the cutover, functions and leases. It adds
 // the user's new decisions to the plan. The caller must roll tx back.
 func Latecomers(
-	ctx context.Context, tx pgx.Tx, plan *model.Plan, shape model.Shape, cutover bool, decided model.Choices,
-) ([]model.Finding, error) {
+	ctx context.Context, tx pgx.Tx, plan *model.Plan, shape model.Shape, cutover bool, decided run.Choices,
+) ([]run.Finding, error) {
 	db, err := open(ctx, tx, nil)
 	if err != nil {
 		return nil, err
 	}
 	s := &survey{database: db, dependents: &catalog.Dependents{}, underWay: true}
 	s.Plan = plan
-	if s.choices, err = resolve(model.Choices{Keep: decided.Keep}, s.tables); err != nil {
+	if s.choices, err = resolve(run.Choices{Keep: decided.Keep}, s.tables); err != nil {
 		return nil, err
 	}
 	for _, c := range s.choices.keep {

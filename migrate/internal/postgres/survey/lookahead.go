@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // maxRounds bounds the look ahead. Real schemas settle in two to four rounds.
@@ -57,7 +58,7 @@ func (f flag) leavesOut() bool { return f.name == "--keep" || f.name == "--skip"
 
 // withFlags returns the choices as they would be with more flags. It passes over --layout, which
 // raises no further decision.
-func withFlags(c model.Choices, flags []flag) model.Choices {
+func withFlags(c run.Choices, flags []flag) run.Choices {
 	lists := map[string]*[]string{"--ref": &c.Refs, "--keep": &c.Keep, "--skip": &c.Skip, "--accept-function": &c.Accept}
 	for _, f := range flags {
 		if list := lists[f.name]; list != nil {
@@ -95,7 +96,7 @@ func (s *survey) noteWhatFlagsSettle(last *survey) {
 // subject identifies a finding from one round to the next.
 type subject struct{ code, object string }
 
-func subjectOf(f model.Finding) subject { return subject{f.Code, f.Object} }
+func subjectOf(f run.Finding) subject { return subject{f.Code, f.Object} }
 
 func (s *survey) blocked() map[subject]bool {
 	subjects := map[subject]bool{}

@@ -10,6 +10,7 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/script"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 var (
@@ -112,7 +113,7 @@ func (s *survey) checkPartitionedConstraints(t *model.Table) {
 
 // checkDifferences refuses the partitions that have what a statement on their table would overwrite or miss.
 func (s *survey) checkDifferences(t *table, planned *model.Table) {
-	var found []model.Finding
+	var found []run.Finding
 	for _, p := range t.family {
 		if problem := s.difference(t, planned, p); problem != "" {
 			found = append(found, partitionDiffers.finding("partition "+p.String(), problem, nil))
@@ -155,7 +156,7 @@ func (s *survey) difference(t *table, planned *model.Table, p *catalog.Partition
 // checkPartitionDependents takes a table in the UUID shape.
 func (s *survey) checkPartitionDependents(ctx context.Context, t *model.Table) error {
 	objects, err := catalog.PartitionDependents(ctx, s.tx, t)
-	var found []model.Finding
+	var found []run.Finding
 	for _, object := range objects {
 		problem := "uses a key of a single partition of " + t.String() + ", or groups by that table's primary key"
 		found = append(found, partitionDependent.finding(object, problem, nil))
@@ -172,7 +173,7 @@ func (s *survey) checkPartitionIndexes(ctx context.Context, t *model.Table) erro
 }
 
 // blockFirstFew keeps a thousand partitions that are alike from filling the plan.
-func (s *survey) blockFirstFew(t model.Name, found []model.Finding) {
+func (s *survey) blockFirstFew(t model.Name, found []run.Finding) {
 	if len(found) > examplesShown {
 		found[examplesShown-1].Problem += fmt.Sprintf(" (%s has %d more of this kind)", t, len(found)-examplesShown)
 	}

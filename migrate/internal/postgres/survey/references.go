@@ -3,11 +3,11 @@ package survey
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 var (
@@ -20,23 +20,6 @@ var (
 	keysInJSON = kind{
 		"keys_in_json", "Have the application look them up by legacy_uuid, or rewrite them from snowkey.map.",
 	}
-)
-
-// Evidence is what a sample of a column with no foreign key showed.
-type Evidence struct {
-	Column    string
-	Sampled   int
-	Migrating int
-	Staying   int
-	Tables    []string
-	Outcome   string
-}
-
-// The outcomes of a sample.
-const (
-	outcomeMigrates = "migrates"
-	outcomeStays    = "stays"
-	outcomeUnclear  = "unclear"
 )
 
 // findReferences decides, from their values, which columns are loose references.
@@ -77,6 +60,7 @@ func (s *survey) findReferences(ctx context.Context) error {
 func (s *survey) judge(sample *sample) {
 	c := sample.column
 	e := sample.tally(s.holders)
+	e.Outcome = e.Judge()
 	c.empty = e.Sampled == 0
 	seen := fmt.Sprintf("%d of %d sampled values are keys of %s", e.Migrating, e.Sampled, strings.Join(e.Tables, ", "))
 	switch {
@@ -85,13 +69,9 @@ func (s *survey) judge(sample *sample) {
 		return
 	case c.isJSON() || len(sample.uuids) == 0:
 		return
-	case e.Migrating == 0:
-		e.Outcome = outcomeStays
-	case e.Migrating*10 >= e.Sampled*9 && e.Staying == 0:
-		e.Outcome = outcomeMigrates
+	case e.Outcome == run.Migrates:
 		c.fate = migrates
-	default:
-		e.Outcome = outcomeUnclear
+	case e.Outcome == run.Unclear:
 		remedies := []remedy{refFlag(c), keepFlag(c)}
 		// Random UUIDs never meet by chance, so the rest are likely to be keys of deleted rows. But
 		// migrating would cut off the references to keys that stay, and cannot take other text.
@@ -110,11 +90,12 @@ func (s *survey) judge(sample *sample) {
 func (s *survey) judgeEmpty(keys []*column) {
 	tableNames := make([]string, len(keys))
 	for i, key := range keys {
-		tableNames[i] = snakeCase(key.table.Rel)
+		tableNames[i] = run.SnakeCase(key.table.Rel)
 	}
 	for _, c := range s.columns(func(c *column) bool { return c.empty && c.hasRoomForUUIDs() }) {
-		forms := tableNamesIn(c)
-		i := slices.IndexFunc(tableNames, func(table string) bool { return pointsAt(c, forms, table) })
+		isUUID := c.elementType() == "uuid"
+		forms := run.TableNamesIn(c.Name, isUUID)
+		i := slices.IndexFunc(tableNames, func(table string) bool { return run.PointsAt(forms, table, isUUID) })
 		if slices.Contains(forms, "parent") && i < 0 {
 			i = slices.IndexFunc(keys, func(key *column) bool { return key.table == c.table })
 		}
@@ -122,37 +103,8 @@ func (s *survey) judgeEmpty(keys []*column) {
 		case i >= 0:
 			problem := "is empty and has no foreign key, but its name points at " + keys[i].table.String()
 			s.block(emptyReference, c.String(), problem, refFlag(c), keepFlag(c))
-		case c.elementType() == "uuid" && !makesUUID.MatchString(c.Default):
+		case isUUID && !makesUUID.MatchString(c.Default):
 			s.warn(emptyColumn, c.String(), "is empty and has no foreign key, so it stays a "+c.Base, refFlag(c))
 		}
 	}
-}
-
-var (
-	wordStart       = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	referenceSuffix = regexp.MustCompile(`_?(uuid|guid|id)s?$|_(fk|ref)s?$`)
-)
-
-func snakeCase(name string) string {
-	return strings.ToLower(wordStart.ReplaceAllString(name, "${1}_$2"))
-}
-
-// tableNamesIn returns what a table could be called if c were named after it: for last_order_id,
-// last_order and its plurals.
-func tableNamesIn(c *column) []string {
-	name := snakeCase(c.Name)
-	stem := referenceSuffix.ReplaceAllString(name, "")
-	if c.elementType() != "uuid" && stem == name {
-		return nil
-	}
-	return []string{stem, stem + "s", stem + "es", strings.TrimSuffix(stem, "y") + "ies"}
-}
-
-// pointsAt reports whether one of the forms of c's name is the table's. A text column must match
-// exactly, since names such as stripe_customer_id are usual for other systems' keys.
-func pointsAt(c *column, forms []string, table string) bool {
-	return slices.ContainsFunc(forms, func(form string) bool {
-		endsAlike := strings.HasSuffix(form, "_"+table) || strings.HasSuffix(table, "_"+form)
-		return form == table || c.elementType() == "uuid" && endsAlike
-	})
 }

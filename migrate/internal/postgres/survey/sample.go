@@ -12,6 +12,7 @@ import (
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/expr"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 const (
@@ -136,8 +137,8 @@ func (db *database) lookUpIn(ctx context.Context, keys []*column, uuids []string
 }
 
 // tally counts the sampled values that are keys.
-func (s *sample) tally(holders map[string][]*column) Evidence {
-	e := Evidence{Column: s.column.String(), Sampled: s.size}
+func (s *sample) tally(holders map[string][]*column) run.Evidence {
+	e := run.Evidence{Column: s.column.String(), Sampled: s.size}
 	tables := map[string]bool{}
 	for _, uuid := range s.uuids {
 		moving := 0

@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // Selection is what --tables and --skip stand for.
@@ -17,7 +18,7 @@ type Selection struct {
 }
 
 // Select looks up the names of --tables and --skip, as a plan would.
-func Select(ctx context.Context, tx pgx.Tx, c model.Choices) (Selection, error) {
+func Select(ctx context.Context, tx pgx.Tx, c run.Choices) (Selection, error) {
 	db, err := open(ctx, tx, nil)
 	if err != nil {
 		return Selection{}, err

@@ -97,7 +97,7 @@ func (st *suppliedStage) rehearseFile(ctx context.Context, to model.Shape) (work
 
 // runFile returns the first objection to a file, and the lines of the statements that were not run.
 func (st *suppliedStage) runFile(ctx context.Context, to model.Shape) (objection string, lines []string, err error) {
-	file := supplied.Parse(st.Plan.Choices.SQLFor(to))
+	file := supplied.Parse(st.Plan.SQLFor(to))
 	for i, s := range file {
 		objection, ran, err := st.run(ctx, s)
 		if objection == "" && err == nil {

@@ -12,16 +12,17 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/keyuse"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // Result is a plan with what the user should know about it.
 type Result struct {
 	Plan     *model.Plan
-	Blockers []model.Finding
-	Warnings []model.Finding
+	Blockers []run.Finding
+	Warnings []run.Finding
 	// Flags, added to the user's, settle every blocker that a flag can.
 	Flags    []string
-	Evidence []Evidence
+	Evidence []run.Evidence
 	// BeforeEpoch counts the rows older than the epoch, and Earliest is the oldest believable time.
 	BeforeEpoch int64
 	Earliest    time.Time
@@ -53,7 +54,7 @@ type survey struct {
 // Run surveys the database inside tx, which the caller must roll back. The views that an earlier
 // command published are in ourViews, and the plan that it prepared, if any, is earlier.
 func Run(
-	ctx context.Context, tx pgx.Tx, c model.Choices, bits model.Bits, ourViews []model.Name, earlier *model.Plan,
+	ctx context.Context, tx pgx.Tx, c run.Choices, bits run.Bits, ourViews []model.Name, earlier *model.Plan,
 ) (*Result, error) {
 	db, err := open(ctx, tx, ourViews)
 	if err != nil {
@@ -79,7 +80,7 @@ func Run(
 	return &s.Result, nil
 }
 
-func (db *database) survey(ctx context.Context, c model.Choices, bits model.Bits) (*survey, error) {
+func (db *database) survey(ctx context.Context, c run.Choices, bits run.Bits) (*survey, error) {
 	choices, err := resolve(c, db.tables)
 	if err != nil {
 		return nil, err

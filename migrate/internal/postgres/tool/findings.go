@@ -5,17 +5,18 @@ import (
 	"slices"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // Warnings names the tool of each table, and says how it will fare on the views.
-func (ts *Tables) Warnings() []model.Finding {
-	var warnings []model.Finding
+func (ts *Tables) Warnings() []run.Finding {
+	var warnings []run.Finding
 	for _, t := range ts.tables {
 		if obstacle := ts.obstacle(t); obstacle != "" {
 			warnings = append(warnings, unserved(t, obstacle))
 			continue
 		}
-		warnings = append(warnings, model.Finding{
+		warnings = append(warnings, run.Finding{
 			Code:   "migration_tool",
 			Object: t.String(),
 			Problem: fmt.Sprintf("belongs to %s: through the view schemas, a run with nothing pending is harmless, "+
@@ -28,8 +29,8 @@ func (ts *Tables) Warnings() []model.Finding {
 }
 
 // Unserved returns the warnings for tools that would have stand-ins if nothing were in the way.
-func (ts *Tables) Unserved() []model.Finding {
-	var warnings []model.Finding
+func (ts *Tables) Unserved() []run.Finding {
+	var warnings []run.Finding
 	for _, t := range ts.tables {
 		if obstacle := ts.obstacle(t); obstacle != "" && t.tool.columns != nil {
 			warnings = append(warnings, unserved(t, obstacle))
@@ -38,8 +39,8 @@ func (ts *Tables) Unserved() []model.Finding {
 	return warnings
 }
 
-func unserved(t table, obstacle string) model.Finding {
-	return model.Finding{
+func unserved(t table, obstacle string) run.Finding {
+	return run.Finding{
 		Code:    "migration_tool_on_views",
 		Object:  t.String(),
 		Problem: "belongs to " + t.tool.name + ", " + obstacle,

@@ -2,8 +2,8 @@ package trigger
 
 import (
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/expr"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/postgres/sqltext"
+	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
 // createSlots makes the sequences of next_id. Those that exist keep their place, so that no ID repeats.
@@ -20,7 +20,7 @@ var grantNextID = []string{
 }
 
 // NextID returns those statements of Shared that make snowkey.next_id().
-func NextID(bits model.Bits) ([]string, error) {
+func NextID(bits run.Bits) ([]string, error) {
 	var sql sqltext.Statements
 	sql.Add(createSlots...)
 	sql.Try(sqltext.Render(templates, "next_id", newNextID(expr.Bits(bits))))

@@ -1,4 +1,4 @@
-package postgres
+package run
 
 import (
 	"fmt"
@@ -6,16 +6,34 @@ import (
 	"time"
 
 	"github.com/snowkey-go/snowkey/core"
-	"github.com/snowkey-go/snowkey/migrate/internal/postgres/model"
 )
 
-// layoutBits checks that a layout can serve a migration.
-func layoutBits(text string) (model.Bits, error) {
+// Bits is a layout in the terms that SQL needs.
+type Bits struct {
+	Layout      string
+	EpochMicros int64
+	TickNanos   int64
+	Time        Field
+	Node        Field
+	Seq         Field
+}
+
+// Field is a run of bits in an ID.
+type Field struct {
+	Width int
+	Shift int
+}
+
+// Max returns the field's highest value.
+func (f Field) Max() int64 { return 1<<f.Width - 1 }
+
+// LayoutBits checks that a layout can serve a migration.
+func LayoutBits(text string) (Bits, error) {
 	var layout core.Layout
 	if text != "" {
 		var err error
 		if layout, err = core.ParseLayout(text); err != nil {
-			return model.Bits{}, err
+			return Bits{}, err
 		}
 	}
 	tick, node, seq := layout.Fields()
@@ -29,18 +47,18 @@ func layoutBits(text string) (model.Bits, error) {
 		problem = "ran out on " + layout.End().Format(time.DateOnly)
 	}
 	if problem != "" {
-		return model.Bits{}, fmt.Errorf("the layout %s %s: choose another", layout, problem)
+		return Bits{}, fmt.Errorf("the layout %s %s: choose another", layout, problem)
 	}
-	field := func(f core.Field) model.Field { return model.Field{Width: f.Bits, Shift: f.Shift} }
-	return model.Bits{
+	field := func(f core.Field) Field { return Field{Width: f.Bits, Shift: f.Shift} }
+	return Bits{
 		Layout: layout.String(), EpochMicros: layout.Epoch().UnixMicro(), TickNanos: layout.Tick().Nanoseconds(),
 		Time: field(tick), Node: field(node), Seq: field(seq),
 	}, nil
 }
 
-// earlierLayout returns the layout with its epoch moved to the start of the year of earliest, if
+// EarlierLayout returns the layout with its epoch moved to the start of the year of earliest, if
 // that leaves it at least ten years to run.
-func earlierLayout(text string, earliest time.Time) string {
+func EarlierLayout(text string, earliest time.Time) string {
 	_, rest, _ := strings.Cut(text, ",")
 	layout, err := core.ParseLayout(fmt.Sprintf("epoch=%d-01-01,%s", earliest.Year(), rest))
 	if earliest.IsZero() || err != nil || layout.End().Before(time.Now().AddDate(10, 0, 0)) {

@@ -1,4 +1,4 @@
-package state
+package run
 
 // Phase says how far a migration has come. Its text is stored.
 type Phase string
