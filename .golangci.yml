@@ -117,7 +117,7 @@ linters:
             - github.com/snowkey-go/snowkey/sqltype$
         migrate:
           list-mode: strict
-          files: ["${base-path}/migrate/**", "!$test"]
+          files: ["${base-path}/migrate/**", "!${base-path}/migrate/{mysqlmigrate,internal/mysql}/**", "!$test"]
           allow:
             - $gostd
             - github.com/jackc/pgerrcode$
@@ -127,10 +127,26 @@ linters:
             - github.com/snowkey-go/snowkey/lease$
             - github.com/snowkey-go/snowkey/migrate/internal/
             - github.com/snowkey-go/snowkey/sqltype$
+        mysqlmigrate:
+          list-mode: strict
+          files: ["${base-path}/migrate/{mysqlmigrate,internal/mysql}/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/go-sql-driver/mysql$
+            - github.com/snowkey-go/snowkey/internal/convention$
+            - github.com/snowkey-go/snowkey/internal/mysqldsn$
+            - github.com/snowkey-go/snowkey/internal/shell$
+            - github.com/snowkey-go/snowkey/lease$
+            - github.com/snowkey-go/snowkey/migrate$
+            - github.com/snowkey-go/snowkey/migrate/internal/mysql
+            - github.com/snowkey-go/snowkey/migrate/internal/run$
+            - github.com/snowkey-go/snowkey/sqltype$
         # A user's `go mod tidy` loads the tests of each package that they import.
         public-packages-and-their-tests:
           list-mode: lax
-          files: ["${base-path}/{sqltype,opaque,bridge,core,lease,gormplugin,entmixin,migrate}/**"]
+          files:
+            - "${base-path}/{sqltype,opaque,bridge,core,lease,gormplugin,entmixin,migrate}/**"
+            - "!${base-path}/migrate/{mysqlmigrate,internal/mysql}/**"
           deny:
             - {pkg: github.com/go-sql-driver, desc: &integration tests that need it go in internal/integration}
             - {pkg: github.com/lib/pq, desc: *integration}

@@ -16,6 +16,7 @@ import (
 	"github.com/snowkey-go/snowkey/internal/dsn"
 	"github.com/snowkey-go/snowkey/internal/shell"
 	"github.com/snowkey-go/snowkey/migrate"
+	"github.com/snowkey-go/snowkey/migrate/mysqlmigrate"
 )
 
 // migrateFlagSet says which groups of flags a migrate subcommand takes.
@@ -38,6 +39,7 @@ const (
 type migrateFlags struct {
 	opts             migrate.Options
 	json, yes, purge bool
+	mysql            bool
 	progress         *progressPrinter
 }
 
@@ -58,20 +60,28 @@ func withMigrator(cmd *cobra.Command, set migrateFlagSet, run migrateFunc) *cobr
 		if err != nil {
 			return err
 		}
-		// pgx would take the rest of a cut-off password for a database, and name it in its errors.
-		if _, err := dsn.Postgres(text); err != nil {
-			return err
-		}
 		f.progress = newProgressPrinter(cmd.ErrOrStderr())
 		defer f.progress.finish()
 		f.json, f.opts.Layout, f.opts.Progress = *asJSON, *layout, f.progress.report
-		m, err := migrate.New(text, f.opts)
+		f.mysql = dsn.IsMySQL(text)
+		m, err := newMigrator(text, f.opts)
 		if err != nil {
 			return err
 		}
 		return run(m, f)
 	}
 	return cmd
+}
+
+func newMigrator(text string, opts migrate.Options) (*migrate.Migrator, error) {
+	if dsn.IsMySQL(text) {
+		return mysqlmigrate.New(text, opts)
+	}
+	// pgx would take the rest of a cut-off password for a database, and name it in its errors.
+	if _, err := dsn.Postgres(text); err != nil {
+		return nil, err
+	}
+	return migrate.New(text, opts)
 }
 
 func (f *migrateFlags) add(flags *pflag.FlagSet, set migrateFlagSet) {
@@ -116,6 +126,8 @@ func (f *migrateFlags) addDecisions(flags *pflag.FlagSet, set migrateFlagSet) {
 		flags.Var((*nameList)(&o.Refs), "ref", "migrate these columns, whatever their data suggests: table.column")
 		flags.Var((*nameList)(&o.CreatedAt), "created-at",
 			"order old rows by these columns: table.column, or column for every table")
+		flags.Var((*nameList)(&o.ByteOrder), "byte-order",
+			"how MySQL's binary(16) keys lie: standard or swapped, or table=swapped for one table")
 	}
 	if set&(decisionFlags|keepFlag) != 0 {
 		flags.Var((*nameList)(&o.Keep), "keep", "leave these columns as they are: table.column")

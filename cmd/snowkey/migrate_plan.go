@@ -36,7 +36,7 @@ Give prepare or start the flags that you settle on.`,
 		if f.json {
 			err = writeJSON(&out, report)
 		} else {
-			writePlan(&out, plan, report.SQL, *verbose)
+			writePlan(&out, plan, report.SQL, *verbose, f.mysql)
 		}
 		if _, writeErr := out.WriteTo(cmd.OutOrStdout()); err != nil || writeErr != nil {
 			return cmp.Or(err, writeErr)

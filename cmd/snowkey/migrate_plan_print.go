@@ -18,8 +18,12 @@ import (
 const shortList = 40
 
 // writePlan prints a plan for a person: the verdict first, and what to do next last.
-func writePlan(w *bytes.Buffer, plan *migrate.Plan, sql string, verbose bool) {
-	writeTotals(w, plan)
+func writePlan(w *bytes.Buffer, plan *migrate.Plan, sql string, verbose, mysql bool) {
+	log, first := "WAL", "prepare"
+	if mysql {
+		log, first = "the binary log", "start"
+	}
+	writeTotals(w, plan, log)
 	writeSizes(w, plan.Sizes)
 	writeFindings(w, "Blockers", plan.Blockers, plan.Flags)
 	writeFindings(w, "Warnings", plan.Warnings, nil)
@@ -31,10 +35,10 @@ func writePlan(w *bytes.Buffer, plan *migrate.Plan, sql string, verbose bool) {
 	if sql != "" {
 		fmt.Fprintf(w, "\n%s", sql)
 	}
-	writeNextStep(w, plan)
+	writeNextStep(w, plan, first)
 }
 
-func writeTotals(w *bytes.Buffer, plan *migrate.Plan) {
+func writeTotals(w *bytes.Buffer, plan *migrate.Plan, log string) {
 	var rows int64
 	var keys, references, loose int
 	for _, t := range plan.Tables {
@@ -62,7 +66,7 @@ func writeTotals(w *bytes.Buffer, plan *migrate.Plan) {
 			english.Plural(len(plan.Follows), "view, policy or trigger", "views, policies and triggers"))
 	}
 	if plan.ExtraBytes > 0 {
-		fmt.Fprintf(w, "Extra disk: about %s, and WAL\n", humanize.Bytes(uint64(plan.ExtraBytes)))
+		fmt.Fprintf(w, "Extra disk: about %s, and %s\n", humanize.Bytes(uint64(plan.ExtraBytes)), log)
 	}
 	fmt.Fprintf(w, "Layout:     %s\n", plan.Layout)
 	if plan.RowsBeforeEpoch > 0 {
@@ -143,7 +147,7 @@ func planLists(plan *migrate.Plan) string {
 	return w.String()
 }
 
-func writeNextStep(w *bytes.Buffer, plan *migrate.Plan) {
+func writeNextStep(w *bytes.Buffer, plan *migrate.Plan, firstCommand string) {
 	needsChange := slices.ContainsFunc(plan.Blockers, func(f migrate.Finding) bool { return len(f.Flags) == 0 })
 	flags := strings.Join(plan.Flags, " ")
 	w.WriteString("\nNext: ")
@@ -155,8 +159,8 @@ func writeNextStep(w *bytes.Buffer, plan *migrate.Plan) {
 	case len(plan.Blockers) > 0:
 		fmt.Fprintln(w, "settle the blockers, and plan again.")
 	case plan.Phase == migrate.NotStarted || plan.Phase == migrate.RolledBack:
-		fmt.Fprintln(w,
-			`run "snowkey migrate prepare" with the same flags, or "snowkey migrate run" in a maintenance window.`)
+		fmt.Fprintf(w, `run "snowkey migrate %s" with the same flags, or "snowkey migrate run" in a maintenance window.`+"\n",
+			firstCommand)
 	default:
 		fmt.Fprintf(w, "the migration is in the phase %s; see \"snowkey migrate status\".\n", plan.Phase)
 	}

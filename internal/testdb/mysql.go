@@ -48,6 +48,8 @@ func mysqlFlags(settings []string) []string {
 		"--innodb-flush-log-at-trx-commit=0", "--innodb-doublewrite=0",
 		// A transaction that a test left open must not hold up DROP DATABASE for long.
 		"--lock-wait-timeout=30",
+		// From 9.6 on, MySQL's own handling of foreign keys would stop a migration.
+		"--loose-innodb-native-foreign-keys=ON",
 	}
 	for _, setting := range settings {
 		flags = append(flags, "--"+setting)
@@ -69,7 +71,7 @@ func mysqlRecipe(program, dir string, o order) recipe {
 	common := []string{"--no-defaults", "--datadir=" + filepath.Join(dir, "data"), "--tmpdir=" + dir}
 	socket := filepath.Join(dir, "sock")
 	listen := []string{"--bind-address=127.0.0.1", "--port=" + strconv.Itoa(o.port), "--socket=" + socket}
-	setup := slices.Concat([]string{program}, common, []string{"--initialize-insecure"})
+	var setup []string
 	if filepath.Base(program) == "mariadbd" {
 		// Debian keeps the server in sbin and the installer in bin.
 		installer, err := exec.LookPath(filepath.Join(filepath.Dir(program), "..", "bin", "mariadb-install-db"))
@@ -80,6 +82,8 @@ func mysqlRecipe(program, dir string, o order) recipe {
 		setup = slices.Concat([]string{installer}, common,
 			[]string{"--auth-root-authentication-method=normal", "--skip-test-db"})
 	} else {
+		common = append(common, "--innodb-flush-method=nosync", "--innodb-redo-log-capacity=32M")
+		setup = slices.Concat([]string{program}, common, []string{"--initialize-insecure", "--innodb-doublewrite=0"})
 		listen = append(listen, "--loose-mysqlx=OFF") // it would listen on every interface
 	}
 	serve := slices.Concat([]string{program}, common, listen, mysqlFlags(o.settings))

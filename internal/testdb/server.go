@@ -37,6 +37,12 @@ func StartPostgres(tb testing.TB, settings ...string) *Server {
 	return startFor(tb, postgresEngine, order{settings: settings})
 }
 
+// StartMySQL is StartPostgres for MySQL or MariaDB. The DSN names no database.
+func StartMySQL(tb testing.TB, settings ...string) *Server {
+	tb.Helper()
+	return startFor(tb, mysqlEngine, order{settings: settings})
+}
+
 func startFor(tb testing.TB, e engine, o order) *Server {
 	tb.Helper()
 	s, err := startServer(e, o)

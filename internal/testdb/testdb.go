@@ -57,6 +57,10 @@ func MySQL(tb testing.TB) string {
 	return sharedMySQL.database(tb)
 }
 
+// ConfigureMySQL gives settings, each of the form "name=value", to the server behind MySQL. Call it
+// from TestMain. A server that SNOWKEY_TEST_MYSQL names must have them already.
+func ConfigureMySQL(settings ...string) { sharedMySQL.settings = settings }
+
 // SQLite returns the DSN of a new SQLite file in the form that
 // modernc.org/sqlite reads, with foreign keys on and a busy timeout.
 func SQLite(tb testing.TB) string {
@@ -67,7 +71,8 @@ func SQLite(tb testing.TB) string {
 
 // shared is the one server of its kind that a test binary uses.
 type shared struct {
-	engine engine
+	engine   engine
+	settings []string
 
 	once   sync.Once
 	dsn    string
@@ -79,7 +84,7 @@ func (s *shared) open() {
 	if s.dsn = os.Getenv(s.engine.env); s.dsn != "" {
 		return
 	}
-	if s.server, s.err = startServer(s.engine, order{}); s.err == nil {
+	if s.server, s.err = startServer(s.engine, order{settings: s.settings}); s.err == nil {
 		s.dsn = s.server.dsn
 	}
 }

@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -59,8 +58,7 @@ func (s *session) checkSameChoices() error {
 		given.Keep, given.Accept = nil, nil
 	}
 	if run.AddsTo(given, s.Plan.Choices) {
-		return fmt.Errorf("%w: it is under way with other options; give none to carry on, or roll back to change them",
-			run.ErrWrongPhase)
+		return run.ErrOtherChoices
 	}
 	return nil
 }

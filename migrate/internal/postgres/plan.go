@@ -117,15 +117,8 @@ func (s *session) survey(ctx context.Context) (*survey.Result, error) {
 		return nil, err
 	}
 	if s.HasMap && bits != s.Plan.Bits {
-		flag := "--layout " + s.Plan.Bits.Layout
-		result.Flags = append(result.Flags, flag)
-		result.Blockers = append(result.Blockers, run.Finding{
-			Code:    "layout_differs",
-			Object:  "layout " + bits.Layout,
-			Problem: "differs from that of the IDs that an earlier attempt gave out",
-			Fix:     `Use that layout, or forget those IDs with "snowkey migrate rollback --purge".`,
-			Flags:   []string{flag},
-		})
+		differs := run.LayoutDiffers(bits.Layout, s.Plan.Bits.Layout)
+		result.Blockers, result.Flags = append(result.Blockers, differs), append(result.Flags, differs.Flags...)
 	}
 	result.Plan.OwnSchemas = s.ownSchemas(result.Plan)
 	result.Plan.Earlier = s.Migrated()

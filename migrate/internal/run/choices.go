@@ -72,3 +72,7 @@ func CheckSkipsAll(given, stored Choices) error {
 func AddsTo(given, stored Choices) bool {
 	return !reflect.DeepEqual(Merge(given, stored), Merge(Choices{}, stored))
 }
+
+// ErrOtherChoices refuses decisions that a plan under way can no longer take in.
+var ErrOtherChoices = fmt.Errorf(
+	"%w: it is under way with other options; give none to carry on, or roll back to change them", ErrWrongPhase)

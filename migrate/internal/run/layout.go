@@ -66,3 +66,14 @@ func EarlierLayout(text string, earliest time.Time) string {
 	}
 	return layout.String()
 }
+
+// LayoutDiffers returns the blocker for a layout that is not that of the map.
+func LayoutDiffers(given, earlier string) Finding {
+	return Finding{
+		Code:    "layout_differs",
+		Object:  "layout " + given,
+		Problem: "differs from that of the IDs that an earlier attempt gave out",
+		Fix:     `Use that layout, or forget those IDs with "snowkey migrate rollback --purge".`,
+		Flags:   []string{"--layout " + earlier},
+	}
+}

@@ -1,0 +1,88 @@
+package script
+
+import (
+	"fmt"
+
+	"github.com/snowkey-go/snowkey/migrate/internal/mysql/model"
+)
+
+// StandInColumn marks the empty table that stands in for a twin while its view is made.
+const StandInColumn = "snowkey_stand_in"
+
+// Finalize returns the steps that put the twins in the originals' places.
+func (w *Writer) Finalize() []Step {
+	var steps []Step
+	tables := w.tables(w.Plan.Tables)
+	for _, t := range tables {
+		_, names := t.TriggerNames()
+		sql := each(names, func(name string) string { return "DROP TRIGGER IF EXISTS " + w.Beside(name) })
+		steps = append(steps, t.step("untrigger", "drop the triggers of the twin of", Statements, sql...))
+	}
+	for _, t := range tables {
+		if key := t.Key(); key != nil && key.UUIDs.Cascades {
+			steps = append(steps, t.step("legacy", "bring legacy_uuid up to date in", Statements, t.renewLegacy()))
+		}
+	}
+	// All the originals go first, because a twin's foreign keys have the same names as theirs.
+	for i := range tables {
+		t := tables[len(tables)-1-i]
+		steps = append(steps, t.step("drop", "drop the original of", Drop, "DROP TABLE IF EXISTS "+t.Original))
+	}
+	for _, t := range tables {
+		steps = append(steps, t.step("move", "move the twin of", Move, t.move()...))
+	}
+	return append(steps, Step{Name: "unprocedure", Title: "drop the map's procedures", SQL: w.DropProcedures()})
+}
+
+// renewLegacy corrects the rows whose keys a foreign key has changed.
+func (t Table) renewLegacy() string {
+	key := t.Key()
+	text := model.TextOfBytes("m.uuid")
+	// A timestamp that is not set would move.
+	row := []assignment{{model.LegacyColumn, "COALESCE(m.spelling, " + text + ")"}}
+	for _, c := range t.Written() {
+		if c.Class == model.Timestamp || c.Class == model.DateTime {
+			row = append(row, assignment{model.Ident(c.Name), c.In("t")})
+		}
+	}
+	return fmt.Sprintf("UPDATE %s t STRAIGHT_JOIN %s m ON m.id = %s SET %s\nWHERE %s <> m.uuid",
+		t.Twin, t.ByID(), key.In("t"), set("t.", row), model.Plain.Bytes("t."+model.LegacyColumn))
+}
+
+// move returns the statements that move a twin. A view can only be made on a table that exists, so an
+// empty one that refuses rows stands in. One RENAME then exchanges the twin and the view.
+func (t Table) move() []string {
+	var names []string
+	for _, c := range t.Columns {
+		if !c.Invisible {
+			names = append(names, c.Name)
+		}
+	}
+	if t.HasLegacy() {
+		names = append(names, model.LegacyColumn)
+	}
+	columns, view := model.Idents(names), fmt.Sprint("snowkey_view_", t.Serial)
+	return []string{
+		fmt.Sprintf("CREATE TABLE IF NOT EXISTS %s (%s int PRIMARY KEY CHECK (%[2]s IS NULL)) ENGINE=InnoDB "+
+			"SELECT %s FROM %s WHERE FALSE", t.Original, StandInColumn, columns, t.Twin),
+		t.View(view, columns, t.Name),
+		"DROP TABLE IF EXISTS " + t.Original,
+		fmt.Sprintf("RENAME TABLE %s TO %s, %s TO %[1]s", t.Twin, t.Original, t.Beside(view)),
+	}
+}
+
+// Rollback returns the steps that take the twins away. By then the phase has turned the triggers off.
+func (w *Writer) Rollback() []Step {
+	var steps []Step
+	tables := w.tables(w.Plan.Tables)
+	for _, t := range tables {
+		names, _ := t.TriggerNames()
+		sql := each(names, func(name string) string { return "DROP TRIGGER IF EXISTS " + w.Own(name) })
+		steps = append(steps, t.step("back", "drop the triggers of", Statements, sql...))
+	}
+	for i := range tables {
+		t := tables[len(tables)-1-i]
+		steps = append(steps, t.step("untwin", "drop the twin of", Statements, "DROP TABLE IF EXISTS "+t.Twin))
+	}
+	return append(steps, Step{Name: "clear", Title: "drop the database " + w.BigintDatabase(), Kind: Clear})
+}

@@ -1,0 +1,5 @@
+CREATE TRIGGER IF NOT EXISTS {{.Beside (.TriggerName "legacy_insert")}} BEFORE INSERT ON {{.Twin}} FOR EACH ROW
+body: BEGIN
+  {{- template "twin variables" .}}
+  {{- template "set legacy" .}}
+END

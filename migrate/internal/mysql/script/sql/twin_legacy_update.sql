@@ -1,0 +1,9 @@
+CREATE TRIGGER IF NOT EXISTS {{.Beside (.TriggerName "legacy_update")}} BEFORE UPDATE ON {{.Twin}} FOR EACH ROW
+body: BEGIN
+  {{- template "twin variables" .}}
+  IF {{.Key.Same "NEW" "OLD"}} THEN
+    SET NEW.legacy_uuid = OLD.legacy_uuid;
+    LEAVE body;
+  END IF;
+  {{- template "set legacy" .}}
+END
