@@ -4,7 +4,7 @@
 //	b, err := bridge.Open(ctx, db)
 //	err = http.ListenAndServe(addr, b.Wrap(router))
 //
-// A migration leaves each old UUID in the table snowkey.map, beside the row's ID.
+// A migration leaves each old UUID in its map, beside the row's ID.
 // The bridge swaps that UUID for the sealed one in requests, and back in
 // responses, so handlers see only sealed UUIDs. Rows that are not in the map go by
 // their sealed UUIDs everywhere.
@@ -42,6 +42,9 @@ type Bridge struct {
 // queries if it may select from snowkey.migration too. A database with no map, such
 // as a new one for tests, has no old UUIDs until it gets one.
 //
+// On MySQL and MariaDB the tables are snowkey_map_by_uuid, snowkey_map_by_id and
+// snowkey_migration, in the connection's database.
+//
 // The context bounds Open alone. Each lookup gives up after 5 seconds.
 func Open(ctx context.Context, db *sql.DB, opts ...Option) (*Bridge, error) {
 	if db == nil {
@@ -54,6 +57,11 @@ func Open(ctx context.Context, db *sql.DB, opts ...Option) (*Bridge, error) {
 	m, err := pairs.Open(ctx, db, cfg.cacheSize)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
+	}
+	if m.MayBeHidden() {
+		cfg.log.WarnContext(ctx, "bridge: the account has rights only on single tables, so it cannot see "+
+			"whether there is a map; if this database has been migrated, grant it SELECT on "+
+			"snowkey_map_by_uuid, snowkey_map_by_id and snowkey_migration")
 	}
 	return &Bridge{config: cfg, pairs: m}, nil
 }

@@ -111,8 +111,8 @@ func WithSealedOutput() Option {
 	}
 }
 
-// WithLogger logs why [Bridge.Wrap] has failed a request. By default, or if l is
-// nil, nothing is logged.
+// WithLogger logs why [Bridge.Wrap] has failed a request, and warns if a MySQL
+// account could not see a map. By default, or if l is nil, nothing is logged.
 func WithLogger(l *slog.Logger) Option {
 	return func(c *config) error {
 		if l != nil {

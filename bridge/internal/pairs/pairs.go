@@ -1,4 +1,4 @@
-// Package pairs reads snowkey.map, in which a migration pairs each old UUID with
+// Package pairs reads the map, in which a migration pairs each old UUID with
 // an ID. A pair never changes, so it can be cached. A missing pair cannot be: any
 // write may add it until the migration is finalized.
 package pairs
@@ -24,7 +24,8 @@ const (
 
 // A Map is safe for concurrent use.
 type Map struct {
-	connections *pool.Borrower // nil for a database that cannot have a map
+	connections *pool.Borrower
+	source      source // nil for a database that cannot have a map
 	queries     atomic.Uint64
 
 	mu    sync.RWMutex
@@ -34,33 +35,38 @@ type Map struct {
 
 // A state is what one query has seen of the map as a whole.
 type state struct {
-	table     int64      // the table's OID, or 0 if there is no map
+	version   int64      // changes when pairs may have gone; 0 if that is unknown, or there is no map
 	finalized bool       // no write can add a pair
 	highest   sqltype.ID // the highest ID in it
 	access    access
 	asOf      time.Time
 }
 
-func (s state) trusted() bool { return s.table != 0 && time.Since(s.asOf) < trust }
+func (s state) trusted() bool { return s.version != 0 && time.Since(s.asOf) < trust }
 
 // Open checks that the map, if there is one, can be read.
 func Open(ctx context.Context, db *sql.DB, cacheSize int) (*Map, error) {
-	m := &Map{cache: newCache(cacheSize)}
-	connections := pool.NewBorrower(db)
-	postgres, err := isPostgres(ctx, connections)
-	if err != nil || !postgres {
+	m := &Map{connections: pool.NewBorrower(db), cache: newCache(cacheSize)}
+	var err error
+	if m.source, err = detect(ctx, m.connections); err != nil || m.source == nil {
 		return m, err
 	}
-	m.connections = connections
-	_, err = m.fetch(ctx, byID, nil)
+	_, err = m.fetch(ctx, wanted{})
 	return m, err
+}
+
+// MayBeHidden reports whether no map was found, by an account that would not see one.
+func (m *Map) MayBeHidden() bool {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return m.state.access.blind
 }
 
 // IDs returns the ID of each UUID, or 0 if it has none. The UUIDs are hyphenated
 // and in lower case.
 func (m *Map) IDs(ctx context.Context, uuids []string) ([]sqltype.ID, error) {
 	ids := make([]sqltype.ID, len(uuids))
-	if m.connections == nil || len(uuids) == 0 {
+	if m.source == nil || len(uuids) == 0 {
 		return ids, nil
 	}
 	var missing []string
@@ -78,7 +84,7 @@ func (m *Map) IDs(ctx context.Context, uuids []string) ([]sqltype.ID, error) {
 	if len(missing) == 0 {
 		return ids, nil
 	}
-	found, err := m.fetch(ctx, byUUID, missing)
+	found, err := m.fetch(ctx, wanted{uuids: missing})
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +95,7 @@ func (m *Map) IDs(ctx context.Context, uuids []string) ([]sqltype.ID, error) {
 // UUIDs returns the UUID of each ID, spelt as its key was, or "" if it has none.
 func (m *Map) UUIDs(ctx context.Context, ids []sqltype.ID) ([]string, error) {
 	uuids := make([]string, len(ids))
-	if m.connections == nil || len(ids) == 0 {
+	if m.source == nil || len(ids) == 0 {
 		return uuids, nil
 	}
 	var missing []string
@@ -108,7 +114,7 @@ func (m *Map) UUIDs(ctx context.Context, ids []sqltype.ID) ([]string, error) {
 	if len(missing) == 0 {
 		return uuids, nil
 	}
-	found, err := m.fetch(ctx, byID, missing)
+	found, err := m.fetch(ctx, wanted{ids: missing})
 	if err != nil {
 		return nil, err
 	}
@@ -130,12 +136,12 @@ func (m *Map) remember(seen state, found cache) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if seen.asOf.After(m.state.asOf) {
-		if seen.table != m.state.table {
+		if seen.version != m.state.version {
 			m.cache = newCache(m.cache.size)
 		}
 		m.state = seen
 	}
-	if seen.table == m.state.table {
+	if seen.version == m.state.version {
 		for id, uuid := range found.uuids {
 			m.cache.add(id, uuid)
 		}
