@@ -8,6 +8,8 @@ import (
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/schema"
+
+	"github.com/snowkey-go/snowkey/internal/convention"
 )
 
 // Check compares models with the database, for a program to call at start-up.
@@ -95,8 +97,15 @@ func (c *checker) checkColumn(field *schema.Field, mayBeText bool) {
 	case c.isBigint(dataType), mayBeText && isTextType(dataType):
 	default:
 		c.report(fmt.Errorf("%s holds an ID, but the column %s is %s, not bigint; run `snowkey migrate`, "+
-			"or during a migration connect with search_path=public_bigint,public", fieldName(field), column, dataType))
+			"or during a migration connect %s", fieldName(field), column, dataType, c.wayToBigints()))
 	}
+}
+
+func (c *checker) wayToBigints() string {
+	if c.db.Name() == mysql {
+		return "to the database <name>" + convention.BigintSuffix
+	}
+	return "with search_path=public_bigint,public"
 }
 
 func (c *checker) columnTypes(table string) map[string]string {

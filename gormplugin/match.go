@@ -31,7 +31,7 @@ func (u *upsert) match(idx index, columns []column, report func(n int, ids []sql
 	if idx.where != "" {
 		where = idx.where
 	}
-	q := newQuery(u.stmt)
+	q := u.query()
 	q.printf("%sSELECT snowkey_row", u.prefix)
 	for _, field := range u.fields {
 		q.printf(", %s", q.Quote(field.DBName))

@@ -4,8 +4,6 @@ import (
 	"database/sql"
 	"fmt"
 	"strings"
-
-	"gorm.io/gorm"
 )
 
 // MariaDB gives a default as an SQL expression. MySQL does not, so there the
@@ -23,9 +21,17 @@ var unescapeMySQL = strings.NewReplacer(`\'`, `'`, `\\`, `\`)
 
 func quoteMySQL(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
 
-func readMySQLIndexes(insert *gorm.Statement) ([]index, error) {
+// splitMySQLName returns "" as the database of a name that has none.
+func splitMySQLName(quoted string) (database, table string) {
+	database, table, qualified := strings.Cut(strings.ReplaceAll(quoted, "`", ""), ".")
+	if !qualified {
+		return "", database
+	}
+	return database, table
+}
+
+func readMySQLIndexes(q query) ([]index, error) {
 	var indexes []index
-	q := newQuery(insert)
 	err := q.with("SHOW INDEX FROM " + q.table).each(func(rows *sql.Rows) error {
 		part, err := scanByName(rows)
 		if err != nil || part["Non_unique"] != "0" {
@@ -44,12 +50,8 @@ func readMySQLIndexes(insert *gorm.Statement) ([]index, error) {
 	return indexes, err
 }
 
-func readMySQLColumns(insert *gorm.Statement) ([]column, error) {
-	q := newQuery(insert)
-	database, table, qualified := strings.Cut(strings.ReplaceAll(q.table, "`", ""), ".")
-	if !qualified {
-		database, table = "", database
-	}
+func readMySQLColumns(q query) ([]column, error) {
+	database, table := splitMySQLName(q.table)
 	columns, err := readColumns(q.with(mysqlColumns, database, table))
 	for i, c := range columns {
 		columns[i].computed = unescapeMySQL.Replace(c.computed)

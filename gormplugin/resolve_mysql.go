@@ -6,23 +6,57 @@ import (
 	"slices"
 	"strings"
 
+	"gorm.io/gorm"
 	"gorm.io/gorm/schema"
 
 	"github.com/snowkey-go/snowkey/sqltype"
 )
 
-// resolveOnMySQL is resolve for InnoDB, where a lookup must leave the caller's
+// resolveOnMySQL looks in the table that has the rows, which a migration may have put behind a view.
+func (u *upsert) resolveOnMySQL(affected int64) error {
+	indexes, err := readMySQLIndexes(u.query())
+	if err != nil {
+		return catalogError(u.stmt, err)
+	}
+	if len(indexes) > 0 {
+		return u.resolveInTable(indexes, affected)
+	}
+	if u.beneath, err = findBeneath(u.stmt); err == nil && u.beneath != "" {
+		indexes, err = readMySQLIndexes(u.query())
+	}
+	if err != nil {
+		return catalogError(u.stmt, err)
+	}
+	return u.resolveInInnoDB(indexes, u.query(), affected)
+}
+
+// resolveInTable tries again if finalize has put a view in the place of the table that has these indexes.
+// It can do so between two statements outside a transaction, or after a transaction's snapshot, from
+// which MySQL reads its catalog.
+func (u *upsert) resolveInTable(indexes []index, affected int64) error {
+	all, described := slices.Clone(u.pending), u.query()
+	err := u.resolveInInnoDB(slices.Clone(indexes), u.query(), affected)
+	if !isHintRefused(err) {
+		return err
+	}
+	if u.beneath = guessBeneath(u.stmt); u.beneath == "" {
+		return err
+	}
+	if _, hasSnapshot := u.stmt.ConnPool.(gorm.TxCommitter); !hasSnapshot {
+		described = u.query()
+	}
+	u.pending = all
+	return u.resolveInInnoDB(indexes, described, affected)
+}
+
+// resolveInInnoDB is resolve for InnoDB, where a lookup must leave the caller's
 // transaction as it found it. Two things would not:
 //
 //   - A plain SELECT opens the transaction's snapshot. Later reads would be stale,
 //     and with innodb_snapshot_isolation later writes would fail. So lookups lock.
 //   - Locking an absent key blocks the inserts of every newer ID. So a row is
 //     looked up by its own key first only if that key is likely to be stored.
-func (u *upsert) resolveOnMySQL(affected int64) error {
-	indexes, err := readMySQLIndexes(u.stmt)
-	if err != nil {
-		return catalogError(u.stmt, err)
-	}
+func (u *upsert) resolveInInnoDB(indexes []index, described query, affected int64) error {
 	own := u.identity()
 	if !u.conflict.ignore && u.collidesOnlyOnIDs(indexes, own) {
 		return nil
@@ -49,7 +83,7 @@ func (u *upsert) resolveOnMySQL(affected int64) error {
 	}
 	slices.Sort(u.pending)
 
-	columns, err := readMySQLColumns(u.stmt)
+	columns, err := readMySQLColumns(described)
 	if err != nil {
 		return catalogError(u.stmt, err)
 	}

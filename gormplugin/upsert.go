@@ -1,6 +1,7 @@
 package gormplugin
 
 import (
+	"cmp"
 	"database/sql/driver"
 	"reflect"
 	"slices"
@@ -24,6 +25,14 @@ type upsert struct {
 	rows     []row
 	pending  []int  // the rows whose stored row is not yet known
 	prefix   string // what each lookup starts with; see ignoreSnapshot
+	beneath  string // the table to look in, if it is not that of the INSERT; see findBeneath
+}
+
+// query starts a query on the table that has the rows.
+func (u *upsert) query() query {
+	q := newQuery(u.stmt)
+	q.table = cmp.Or(u.beneath, q.table)
+	return q
 }
 
 // reconcile leaves each row holding the IDs that its stored row has.
