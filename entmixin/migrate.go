@@ -11,10 +11,11 @@ import (
 )
 
 // KeepMigrated returns an option for Schema.Create that leaves in place what
-// `snowkey migrate finalize` made. Without it, ent drops a key's DEFAULT
-// snowkey.next_id(), on which inserts from outside the application rely.
+// `snowkey migrate finalize` made. Without it, ent drops a PostgreSQL key's
+// DEFAULT snowkey.next_id(), on which inserts from outside the application rely.
 //
-// It also keeps the type and the unique index of a declared legacy_uuid column.
+// It also keeps the type and the unique index of a declared legacy_uuid column,
+// which on MySQL and MariaDB always differ from ent's own.
 // Every other change to the schema is applied as usual.
 func KeepMigrated() schema.MigrateOption {
 	return schema.WithDiffHook(func(next schema.Differ) schema.Differ {
@@ -50,7 +51,7 @@ func keepLegacy(have, want *atlas.Table) {
 		return
 	}
 	wanted.Type.Type, wanted.Type.Raw = column.Type.Type, column.Type.Raw
-	// For a long table name, the index cannot have the name that ent expects.
+	// On MySQL, and for a long table name, the index lacks the name that ent expects.
 	if from, to := legacyIndex(have), legacyIndex(want); from != nil && to != nil {
 		to.Name = from.Name
 	}

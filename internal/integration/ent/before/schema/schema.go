@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"entgo.io/ent"
+	"entgo.io/ent/dialect"
 	"entgo.io/ent/dialect/entsql"
 	"entgo.io/ent/schema/edge"
 	"entgo.io/ent/schema/field"
@@ -16,7 +17,9 @@ type User struct{ ent.Schema }
 
 func (User) Fields() []ent.Field {
 	return []ent.Field{
-		field.UUID("id", uuid.UUID{}).Default(uuid.New).Annotations(entsql.DefaultExpr("gen_random_uuid()")),
+		field.UUID("id", uuid.UUID{}).Default(uuid.New).Annotations(entsql.DefaultExprs(map[string]string{
+			dialect.Postgres: "gen_random_uuid()", dialect.MySQL: "uuid()",
+		})),
 		field.String("name").Unique(),
 		field.Time("created_at").Default(time.Now),
 	}
