@@ -12,15 +12,20 @@ import (
 func newMigrateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "migrate",
-		Short: "Move a live PostgreSQL database from UUID keys to Snowflake keys",
-		Long: `Move a live PostgreSQL database (15 to 18) from UUID keys to Snowflake keys.
+		Short: "Move a live database from UUID keys to Snowflake keys",
+		Long: `Move a live database from UUID keys to Snowflake keys: PostgreSQL 15 to 18, MySQL 8.4 or
+later, or MariaDB 10.11 or later.
 
 The order is plan, prepare, start, cutover, finalize, retire. Until finalize, rollback
 gives back the original schema with every row. Any command can be interrupted and run again.
-Connect as the tables' owner, and not through a pooler in transaction mode.`,
-		Example: "  snowkey migrate plan --dsn postgres://app@localhost/shop",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+
+On PostgreSQL, connect as the tables' owner, and not through a pooler in transaction mode.
+On MySQL and MariaDB, connect straight to the primary, with rights on the database <name>
+and on <name>_bigint, which start creates. There you can leave out prepare.`,
+		Example: "  snowkey migrate plan --dsn postgres://app@localhost/shop\n" +
+			"  snowkey migrate plan --dsn mysql://app@localhost/shop",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(newMigratePlanCommand(), newMigrateStatusCommand())
 	cmd.AddCommand(newMigrateVerifyCommand(), newMigrateMapCommand(), newMigrateExportCommand())
@@ -40,23 +45,28 @@ type migrateStep struct {
 
 var migrateSteps = []migrateStep{
 	{
-		name: "prepare", short: "Publish views of today's tables, for the old application",
-		long: `An application with search_path=public_uuid,public notices neither the new columns nor
-the cutover. The decisions given here are stored, so start needs only the DSN.`,
+		name: "prepare", short: "Store the decisions and, on PostgreSQL, publish views for the old application",
+		long: `Start then needs only the DSN. On PostgreSQL, an application with
+search_path=public_uuid,public notices neither the new columns nor the cutover.
+On MySQL and MariaDB the old application needs no change.`,
 		example: "--skip sessions", run: (*migrate.Migrator).Prepare,
 		flags: decisionFlags | lockFlags,
 	},
 	{
-		name: "start", short: "Add and fill the bigint columns, and publish views for the new application",
-		long: `This is the long step. When it ends, the old application and the new one, with
-search_path=public_bigint,public, can both read and write the same rows.`,
+		name: "start", short: "Give every row its bigint keys, and open the database to the new application",
+		long: `This is the long step. When it ends, the old application and the new one can both read
+and write the same rows. On PostgreSQL the new one connects with
+search_path=public_bigint,public, and on MySQL and MariaDB to the database <name>_bigint.`,
 		example: "--rows-per-second 20000", run: (*migrate.Migrator).Start,
 		flags: decisionFlags | lockFlags | throttleFlag,
 	},
 	{
-		name: "cutover", short: "Verify, then put the bigint columns under the original names",
-		long: `It swaps all tables in one short transaction or, on a busy database, a few at a time.
-From then on an old application works only with search_path=public_uuid,public.`,
+		name: "cutover", short: "Verify, then switch to the bigint keys",
+		long: `On PostgreSQL it puts the bigint columns under the original names: for all tables in one
+short transaction or, on a busy database, a few at a time. From then on an old application
+works only with search_path=public_uuid,public.
+
+On MySQL and MariaDB, stop the old application first: from then on its writes are refused.`,
 		example: "--lock-wait 5m", run: (*migrate.Migrator).Cutover,
 		flags: lockFlags | singleFlag | sqlFlags | keepFlag | acceptFlag,
 	},
@@ -69,7 +79,11 @@ attempt gives each row the ID that it had.`,
 	},
 	{
 		name: "finalize", short: "Drop the UUID references and the scaffolding; this cannot be undone",
-		long:    "Each old key stays as legacy_uuid, and the map stays in snowkey.map.",
+		long: `Each old key stays as legacy_uuid, and the map stays too.
+
+On MySQL and MariaDB it drops the original tables, and moves those of <name>_bigint into
+their places. The application carries on through views; point its DSN at <name> again
+before the next schema change.`,
 		example: "--yes", run: (*migrate.Migrator).Finalize,
 		flags: lockFlags | keepFlag | forceFlag | yesFlag,
 	},

@@ -14,9 +14,10 @@ func newMigrateExportCommand() *cobra.Command {
 		Short: "Print the change as one SQL file for your migration tool; changes nothing",
 		Long: `Print the change as one SQL file for your migration tool. The command changes nothing.
 
-On a database with the old schema, empty or filled, the file locks the tables and makes the
-whole change offline. It does nothing where the keys are bigints already, and stops in the
-middle of an online migration. Before prepare, give the flags that you settled on with plan.`,
+On a database with the old schema, empty or filled, the file makes the whole change offline.
+On PostgreSQL it locks the tables; on MySQL and MariaDB, stop the application first. It does
+nothing where the keys are bigints already, and stops in the middle of an online migration.
+Before prepare or start, give the flags that you settled on with plan.`,
 		Example: "  snowkey migrate export > migrations/0042_snowflake_keys.up.sql",
 	}
 	return withMigrator(cmd, decisionFlags, func(m *migrate.Migrator, f *migrateFlags) error {

@@ -43,6 +43,8 @@ type migrateFlags struct {
 	progress         *progressPrinter
 }
 
+const tableForms = "table, or on PostgreSQL schema.table or schema.*"
+
 type migrateFunc func(*migrate.Migrator, *migrateFlags) error
 
 // withMigrator gives cmd its flags, and has it call run.
@@ -77,6 +79,10 @@ func newMigrator(text string, opts migrate.Options) (*migrate.Migrator, error) {
 	if dsn.IsMySQL(text) {
 		return mysqlmigrate.New(text, opts)
 	}
+	if !dsn.IsPostgres(text) {
+		return nil, errors.New("the DSN is not PostgreSQL's, MySQL's or MariaDB's; " +
+			"want postgres://user@host/db or mysql://user@host/db")
+	}
 	// pgx would take the rest of a cut-off password for a database, and name it in its errors.
 	if _, err := dsn.Postgres(text); err != nil {
 		return nil, err
@@ -95,12 +101,12 @@ func (f *migrateFlags) add(flags *pflag.FlagSet, set migrateFlagSet) {
 	}
 	if set&singleFlag != 0 {
 		flags.BoolVar(&o.SingleTransaction, "single-transaction", false,
-			"swap every table at once or not at all, never in pieces")
+			"swap every table at once or not at all, never in pieces (MySQL always does)")
 	}
 	if set&throttleFlag != 0 {
 		flags.Var((*intValue)(&o.RowsPerSecond), "rows-per-second", "throttle the backfill (default no limit)")
 		flags.DurationVar(&o.MaxReplicaLag, "max-replica-lag", 0,
-			"pause the backfill while a replica is this far behind (default no limit)")
+			"pause the backfill while a replica is this far behind (PostgreSQL only; default no limit)")
 	}
 	if set&yesFlag != 0 {
 		flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask first")
@@ -109,9 +115,10 @@ func (f *migrateFlags) add(flags *pflag.FlagSet, set migrateFlagSet) {
 		flags.BoolVar(&o.Force, "force", false, "go on although verification fails or a definition has changed")
 	}
 	if set&retireFlags != 0 {
-		flags.Var((*nameList)(&o.Tables), "tables", "forget only these tables' pairs: table, schema.table or schema.*")
+		flags.Var((*nameList)(&o.Tables), "tables", "forget only these tables' pairs: "+tableForms)
 		flags.Var((*nameList)(&o.Skip), "skip", "forget the pairs of every table but these")
-		flags.BoolVar(&o.Force, "force", false, "go on although the map lacks some UUIDs, or a function may need legacy_uuid")
+		flags.BoolVar(&o.Force, "force", false,
+			"go on although the map lacks some UUIDs, or a function may need legacy_uuid")
 	}
 	if set&purgeFlag != 0 {
 		flags.BoolVar(&f.purge, "purge", false, "also drop the map, so that a second attempt may give other IDs")
@@ -121,7 +128,7 @@ func (f *migrateFlags) add(flags *pflag.FlagSet, set migrateFlagSet) {
 func (f *migrateFlags) addDecisions(flags *pflag.FlagSet, set migrateFlagSet) {
 	o := &f.opts
 	if set&decisionFlags != 0 {
-		flags.Var((*nameList)(&o.Tables), "tables", "migrate only these tables' keys: table, schema.table or schema.*")
+		flags.Var((*nameList)(&o.Tables), "tables", "migrate only these tables' keys: "+tableForms)
 		flags.Var((*nameList)(&o.Skip), "skip", "leave these tables' keys as UUIDs")
 		flags.Var((*nameList)(&o.Refs), "ref", "migrate these columns, whatever their data suggests: table.column")
 		flags.Var((*nameList)(&o.CreatedAt), "created-at",
@@ -136,9 +143,9 @@ func (f *migrateFlags) addDecisions(flags *pflag.FlagSet, set migrateFlagSet) {
 		flags.Var((*nameList)(&o.AcceptFunctions), "accept-function", "these functions use a key and need no change")
 	}
 	if set&(decisionFlags|sqlFlags) != 0 {
-		flags.Var(&sqlFile{text: &o.CutoverSQL}, "cutover-sql", "SQL to run inside the cutover")
+		flags.Var(&sqlFile{text: &o.CutoverSQL}, "cutover-sql", "SQL to run inside the cutover (PostgreSQL only)")
 		flags.Var(&sqlFile{text: &o.RollbackSQL}, "rollback-sql",
-			"SQL that undoes --cutover-sql, to run inside a rollback")
+			"SQL that undoes --cutover-sql, to run inside a rollback (PostgreSQL only)")
 	}
 }
 
@@ -161,10 +168,10 @@ func again(cmd *cobra.Command) string {
 	return advice
 }
 
-// nameList is a flag that can be repeated, or split by commas outside quotes and parentheses.
+// nameList is a flag that can be repeated, or split by commas outside quotes, backticks and parentheses.
 type nameList []string
 
-var listItem = regexp.MustCompile(`(?:"[^"]*"|\([^)]*\)|[^,])+`)
+var listItem = regexp.MustCompile(`(?:"[^"]*"|\x60[^\x60]*\x60|\([^)]*\)|[^,])+`)
 
 func (l *nameList) Set(text string) error {
 	before := len(*l)

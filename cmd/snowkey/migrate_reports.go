@@ -40,7 +40,11 @@ func printStatus(cmd *cobra.Command, m *migrate.Migrator, f *migrateFlags) error
 			status.StepsDone+1, status.Steps, status.Step, status.StepPercent)
 	}
 	if status.RunningPID != 0 {
-		fmt.Fprintf(&b, "Running: backend %d\n", status.RunningPID)
+		session := "backend"
+		if f.mysql {
+			session = "connection"
+		}
+		fmt.Fprintf(&b, "Running: %s %d\n", session, status.RunningPID)
 	}
 	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%sNext: %s.\n", b.String(), status.Next)
 	return err

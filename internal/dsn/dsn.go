@@ -26,8 +26,9 @@ import (
 var (
 	errMalformed = errors.New("the DSN is malformed, or names a file that cannot be read; check its options, and " +
 		"percent-encode any of @ : / ? # % in a URL's password (the DSN is not shown, as it may hold one)")
-	errUnknown = errors.New("the DSN names no known database; want postgres://user:password@host/db, " +
-		"mysql://user:password@host/db or sqlite:path/to/file.db")
+	// The examples have no passwords, because Redact would hide all from the first to the last.
+	errUnknown = errors.New("the DSN names no known database; want postgres://user@host/db, " +
+		"mysql://user@host/db or sqlite:path/to/file.db")
 )
 
 var (
@@ -116,6 +117,9 @@ func Postgres(dsn string) (*pgx.ConnConfig, error) {
 	}
 	return cfg, nil
 }
+
+// IsPostgres reports whether a DSN is PostgreSQL's.
+func IsPostgres(dsn string) bool { return kindOf(dsn) == postgresKind }
 
 // IsMySQL reports whether a DSN is MySQL's or MariaDB's.
 func IsMySQL(dsn string) bool { return kindOf(dsn) == mysqlKind }

@@ -2,16 +2,19 @@
 package cli_test
 
 import (
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
 
+	"github.com/go-sql-driver/mysql"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	// The test cache must see the command's libraries as inputs.
 	_ "github.com/snowkey-go/snowkey/internal/pasted"
 	_ "github.com/snowkey-go/snowkey/lease"
+	_ "github.com/snowkey-go/snowkey/migrate/mysqlmigrate"
 
 	"github.com/snowkey-go/snowkey/internal/dsn"
 	"github.com/snowkey-go/snowkey/internal/testdb"
@@ -46,6 +49,7 @@ func TestScripts(t *testing.T) {
 			"database": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Setenv("DATABASE_URL", databases[args[0]](ts.Value("t").(testing.TB)))
 			},
+			"mysqlenv": mysqlEnv,
 			// readenv NAME FILE sets a variable to the file's text.
 			"readenv": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Setenv(args[0], ts.ReadFile(args[1]))
@@ -59,5 +63,23 @@ func TestScripts(t *testing.T) {
 				ts.Check(err)
 			},
 		},
+	})
+}
+
+// mysqlEnv follows "database mysql". It sets $MYSQL_URL to the DSN's other form, and $MYSQL_HOST and
+// $MYSQL_DATABASE to its parts. It also drops a migration's second database when the script ends.
+func mysqlEnv(ts *testscript.TestScript, _ bool, _ []string) {
+	config, err := mysql.ParseDSN(ts.Getenv("DATABASE_URL"))
+	ts.Check(err)
+	user := url.UserPassword(config.User, config.Passwd)
+	u := url.URL{Scheme: "mysql", User: user, Host: config.Addr, Path: config.DBName}
+	ts.Setenv("MYSQL_URL", u.String())
+	ts.Setenv("MYSQL_HOST", config.Addr)
+	ts.Setenv("MYSQL_DATABASE", config.DBName)
+	db, err := dsn.Open(u.String())
+	ts.Check(err)
+	ts.Defer(func() {
+		_, _ = db.Exec("DROP DATABASE IF EXISTS " + config.DBName + "_bigint")
+		_ = db.Close()
 	})
 }
