@@ -8,7 +8,6 @@ import (
 
 	"github.com/snowkey-go/snowkey/migrate/internal/mysql/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/mysql/conn"
-	"github.com/snowkey-go/snowkey/migrate/internal/mysql/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/mysql/script"
 	"github.com/snowkey-go/snowkey/migrate/internal/mysql/state"
 	"github.com/snowkey-go/snowkey/migrate/internal/mysql/survey"
@@ -137,35 +136,6 @@ func (s *session) copyTable(ctx context.Context, t script.Table) error {
 	return s.conn.Run(ctx, "ANALYZE TABLE "+t.Twin)
 }
 
-// closeCycle adds the foreign keys that the copy could not have. Until now the twins have missed their cascades.
-func (s *session) closeCycle(ctx context.Context, group []script.Table) error {
-	twins, err := catalog.Describe(ctx, s.conn, s.conn.BigintDatabase())
-	if err != nil {
-		return err
-	}
-	for _, t := range group {
-		for _, key := range t.LateKeys() {
-			isSame := func(other model.ForeignKey) bool { return other.Name == key.Name }
-			if twin := twins.Find(t.Name); twin != nil && slices.ContainsFunc(twin.ForeignKeys, isSame) {
-				continue
-			}
-			if err := s.conn.RunLocking(ctx, t.AddForeignKey(key)); err != nil {
-				return err
-			}
-		}
-	}
-	return s.repair(ctx, group)
-}
-
-func (s *session) repair(ctx context.Context, tables []script.Table) error {
-	for _, t := range tables {
-		if err := s.job(ctx).Repair(ctx, t); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // verifyCopy ends Start. Only the old application has written so far, so a twin that differs, as after
 // a TRUNCATE, can be made equal to its original.
 func (s *session) verifyCopy(ctx context.Context, tables []script.Table) error {
@@ -175,7 +145,7 @@ func (s *session) verifyCopy(ctx context.Context, tables []script.Table) error {
 		return err
 	}
 	s.warn("some twins are being repaired:" + run.List(failed.Faults))
-	if err := s.repair(ctx, tables); err != nil {
+	if err := s.job(ctx).Repair(ctx, tables...); err != nil {
 		return err
 	}
 	return s.verifyOnce(ctx)

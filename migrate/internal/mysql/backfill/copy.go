@@ -24,21 +24,31 @@ const (
 
 // Copy gives every row of a table a twin. The original must have its triggers, so that a row that has a
 // twin keeps it. Each pass lists the rows that have none, which also lets a killed command carry on.
-func (j Job) Copy(ctx context.Context, t script.Table) error { return j.repeat(ctx, t, false) }
+func (j Job) Copy(ctx context.Context, t script.Table) error { return j.repeat(ctx, false, t) }
 
-// Repair is Copy for a twin that may have missed cascades. It also corrects and deletes rows.
-func (j Job) Repair(ctx context.Context, t script.Table) error { return j.repeat(ctx, t, true) }
+// Repair is Copy for twins that may have missed cascades. It also corrects and deletes rows. A stale row
+// in one of them can spoil another, so it ends only once a pass over them all has found nothing.
+func (j Job) Repair(ctx context.Context, tables ...script.Table) error {
+	return j.repeat(ctx, true, tables...)
+}
 
-func (j Job) repeat(ctx context.Context, t script.Table, exact bool) error {
+func (j Job) repeat(ctx context.Context, exact bool, tables ...script.Table) error {
 	// This keeps the twin's triggers silent.
 	if err := j.Conn.Run(ctx, "SET @snowkey_copying = TRUE"); err != nil {
 		return err
 	}
 	fewest, wait := int64(math.MaxInt64), j.Conn.NewWait()
 	for isFirst := true; ; isFirst = false {
-		rows, err := j.pass(ctx, t, exact, isFirst)
-		if err != nil || rows == 0 {
-			return err
+		var rows int64
+		for _, t := range tables {
+			found, err := j.pass(ctx, t, exact, isFirst)
+			if err != nil {
+				return err
+			}
+			rows += found
+		}
+		if rows == 0 {
+			return nil
 		}
 		// Rows that a writer holds are passed over. That may go on for as long as any other wait.
 		if rows < fewest {

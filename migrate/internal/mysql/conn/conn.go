@@ -200,6 +200,10 @@ const (
 	NeedsPrivilege  = 1227
 	Interrupted     = 1317
 	InvalidView     = 1356
+	// These three say that a foreign key may not cascade into a column that a check or another column uses.
+	CannotAddForeignKey   = 1215
+	CascadeIntoExpression = 1901
+	CascadeIntoCheck      = 3823
 	// These three say that an ALTER TABLE cannot be done in the way that was asked for.
 	NotSupported       = 1845
 	NotSupportedReason = 1846

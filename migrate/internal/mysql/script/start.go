@@ -49,19 +49,13 @@ func copyGroup(group []Table) []Step {
 		sql := append([]string{"LOCK TABLES " + t.Original + " WRITE"}, t.originalTriggers()...)
 		steps = append(steps, t.step("triggers", "add the triggers of", Together, sql...))
 	}
-	var lateKeys []string
 	for _, t := range group {
 		steps = append(steps, t.step("copy", "copy", Copy, t.queueMissing(), t.copyQueued("first", "last")))
-		for _, key := range t.LateKeys() {
-			lateKeys = append(lateKeys, t.AddForeignKey(key))
-		}
 	}
-	if len(lateKeys) == 0 {
-		return steps
+	if group[0].InCycle() {
+		steps = append(steps, closeCycle(group))
 	}
-	closing := group[0].step("close", "add the foreign keys of the cycle through", Close, lateKeys...)
-	closing.Tables = group
-	return append(steps, closing)
+	return steps
 }
 
 func (w *Writer) createMap() []string {

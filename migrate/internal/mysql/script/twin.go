@@ -61,28 +61,18 @@ func alter(table string, changes []string) []string {
 	return []string{"ALTER TABLE " + table + "\n  " + strings.Join(changes, ",\n  ")}
 }
 
-// addConstraints returns the statement that gives a twin its checks, and the foreign keys that are not late.
+// addConstraints returns the statement that gives a twin its checks, and the foreign keys that are not postponed.
 func (t Table) addConstraints() []string {
 	var changes []string
 	for _, check := range t.Checks {
 		changes = append(changes, "ADD "+check.Definition)
 	}
 	for _, key := range t.ForeignKeys {
-		if !key.Late {
+		if !t.isPostponed(key) {
 			changes = append(changes, "ADD "+t.foreignKey(key))
 		}
 	}
 	return alter(t.Twin, changes)
-}
-
-// LateKeys returns the foreign keys that the twin gets only after the copy.
-func (t Table) LateKeys() []model.ForeignKey {
-	return model.Filter(t.ForeignKeys, func(key model.ForeignKey) bool { return key.Late })
-}
-
-// AddForeignKey returns the statement that gives the twin a foreign key, without checking its rows.
-func (t Table) AddForeignKey(key model.ForeignKey) string {
-	return "ALTER TABLE " + t.Twin + " ADD " + t.foreignKey(key)
 }
 
 func (t Table) foreignKey(key model.ForeignKey) string {

@@ -5,6 +5,11 @@
   {{- range .Migrating}}
   DECLARE snowkey_old_{{.Serial}}, snowkey_new_{{.Serial}} bigint;
   {{- end}}
+  {{- if .InCycle}}
+  -- Until its cycle is closed the twin may hold stale rows. A write that collides with one is left to the repair.
+  DECLARE CONTINUE HANDLER FOR 1062, 1451, 1452, 1761, 1762
+    IF snowkey_phase <> 'starting' THEN RESIGNAL; END IF;
+  {{- end}}
   IF {{.ToOriginal}} <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> {{literal .Database}} THEN LEAVE body; END IF;
