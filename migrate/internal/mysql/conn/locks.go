@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/run"
@@ -14,6 +15,8 @@ const (
 	// pollTime is how long MariaDB is asked for a lock without queueing, which disturbs nobody.
 	// A table that is never idle can only be had by queueing.
 	pollTime = time.Second
+	// giveWayTime limits the wait for the statements that a lock has held up. A slow one needs no more.
+	giveWayTime = 200 * time.Millisecond
 	// frozenSeconds is how soon the server takes the locks back from a command that has stopped responding.
 	frozenSeconds = 10
 )
@@ -34,6 +37,9 @@ func (c *Conn) RunLocking(ctx context.Context, statements ...string) error {
 	for wait := c.NewWait(); ; {
 		polls := c.MariaDB && wait.Elapsed() < min(pollTime, c.LockWait/2)
 		err := c.attempt(ctx, statements, polls)
+		if err == nil {
+			return c.giveWay(ctx)
+		}
 		if !HasNumber(err, LockWaitTimeout, Deadlock, Interrupted) {
 			return err
 		}
@@ -45,6 +51,22 @@ func (c *Conn) RunLocking(ctx context.Context, statements ...string) error {
 			return err
 		}
 	}
+}
+
+// giveWay lets the prepared statements finish that were held up. The server prepares one again when its
+// tables have changed, but fails it if further changes get in first three times running.
+func (c *Conn) giveWay(ctx context.Context) error {
+	query := "SELECT p.id FROM information_schema.processlist p WHERE p.command = 'Execute' AND " + c.isApplication()
+	running, err := c.Texts(ctx, query)
+	for began := time.Now(); err == nil && len(running) > 0 && time.Since(began) < giveWayTime; {
+		if err := run.Sleep(ctx, 2*time.Millisecond); err != nil {
+			return err
+		}
+		var still []string
+		still, err = c.Texts(ctx, query)
+		running = slices.DeleteFunc(running, func(id string) bool { return !slices.Contains(still, id) })
+	}
+	return err
 }
 
 // attempt runs the statements once, and leaves no lock behind.

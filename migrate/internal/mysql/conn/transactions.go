@@ -19,11 +19,16 @@ type blocker struct {
 	description string
 }
 
-// fromTransactions selects the open transactions of the other sessions in the two databases.
-func (c *Conn) fromTransactions() string {
-	return fmt.Sprintf(" FROM information_schema.innodb_trx t "+
-		"JOIN information_schema.processlist p ON p.id = t.trx_mysql_thread_id WHERE p.id <> %d AND p.db IN (%s, %s)",
+// isApplication returns the test that p, a row of the process list, is another session in one of the two databases.
+func (c *Conn) isApplication() string {
+	return fmt.Sprintf("p.id <> %d AND p.db IN (%s, %s)",
 		c.id, model.Literal(c.Database), model.Literal(c.BigintDatabase()))
+}
+
+// fromTransactions selects the open transactions of those sessions.
+func (c *Conn) fromTransactions() string {
+	return " FROM information_schema.innodb_trx t " +
+		"JOIN information_schema.processlist p ON p.id = t.trx_mysql_thread_id WHERE " + c.isApplication()
 }
 
 // oldestTransaction returns the oldest transaction that has been open for at least so long. The
