@@ -1,6 +1,7 @@
 // Package migrate moves a live PostgreSQL database, version 15 to 18, from UUID keys to Snowflake
 // keys. It needs the tables' owner, and no superuser or extension. The command "snowkey migrate"
-// is a thin layer over it.
+// is a thin layer over it. For MySQL and MariaDB, package mysqlmigrate returns a [Migrator] with the
+// same steps, and says how they work there.
 //
 // # Why no row is lost
 //

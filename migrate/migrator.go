@@ -13,12 +13,14 @@ import (
 
 // Migrator migrates one database. Each method opens a connection of its own, and can be called
 // again to carry on after any failure. A step that is already finished does nothing.
+//
+// The methods' comments describe PostgreSQL. Package mysqlmigrate says what differs on MySQL.
 type Migrator run.Handle
 
 func (m *Migrator) backend() run.Backend { return (*run.Handle)(m).Backend() }
 
-// New returns a Migrator for the database at dsn, which must not be behind a pooler in transaction
-// mode. It does not connect.
+// New returns a Migrator for the PostgreSQL database at dsn, which must not be behind a pooler in
+// transaction mode. It does not connect.
 func New(dsn string, opts Options) (*Migrator, error) {
 	config, err := pgx.ParseConfig(dsn)
 	if err != nil {

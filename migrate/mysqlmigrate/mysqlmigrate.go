@@ -2,13 +2,20 @@
 // 10.11 or later, from UUID keys to Snowflake keys. Its steps are those of package migrate. It is a
 // package of its own so that a program for PostgreSQL links no MySQL driver.
 //
+// # The steps
+//
+// Prepare only stores the decisions, and can be left out. After Start, the new application can use the
+// database <name>_bigint, while the old one goes on as before. Cutover refuses the old one's writes.
+// Finalize drops its tables, moves the new ones into their places, and leaves views of them behind.
+// A database can be migrated only once. A Plan has no Sizes, and a PID is a connection's ID.
+//
 // # Why no row is lost
 //
 // Each table with a migrating column gets a twin with bigint columns, in the database <name>_bigint.
 // Triggers mirror every write into the other shape, within the writer's own transaction, and the
 // twins have the same foreign keys, so they cascade alike. Old rows are copied under a lock on each
-// row. Until Finalize the originals gain triggers and nothing else, so Rollback converts nothing. Both
-// first compare every row of the two shapes, in one snapshot.
+// row. Until Finalize the originals gain triggers and nothing else, so Rollback converts nothing. Those
+// two first compare every row of the two shapes, in one snapshot.
 //
 // # Why no ID repeats
 //

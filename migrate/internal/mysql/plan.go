@@ -35,7 +35,8 @@ func (s *session) plan(ctx context.Context) (*run.Plan, error) {
 	}
 	plan := &run.Plan{
 		Phase: s.Phase, Layout: found.Plan.Bits.Layout, Samples: found.Evidence,
-		ExtraBytes: found.Bytes + found.Keys*pairBytes, Blockers: found.Blockers, Warnings: found.Warnings, Flags: found.Flags,
+		ExtraBytes: found.Bytes + found.Keys*pairBytes,
+		Blockers:   found.Blockers, Warnings: found.Warnings, Flags: found.Flags,
 		RowsBeforeEpoch: found.BeforeEpoch, SuggestedLayout: run.EarlierLayout(found.Plan.Bits.Layout, found.Earliest),
 	}
 	for _, t := range found.Plan.Tables {

@@ -58,7 +58,8 @@ func (s *session) describe(ctx context.Context, status *run.Status) error {
 		}
 	}
 	if s.Phase == run.Finalized && len(twins) > 0 {
-		status.Next += fmt.Sprintf("; before the next schema change, point the application's DSN at %s and drop the database %s",
+		status.Next += fmt.Sprintf("; before the next schema change, "+
+			"point the application's DSN at %s and drop the database %s",
 			s.conn.Database, s.conn.BigintDatabase())
 	}
 	return s.countSteps(status)
@@ -102,7 +103,8 @@ func (s *session) next() string {
 		return `when nothing reads the old tables and you will not go back, run "snowkey migrate finalize"; ` +
 			`until then "snowkey migrate rollback" works`
 	case run.Finalizing:
-		return fmt.Sprintf(`run "snowkey migrate finalize" to carry on; until it has ended, %s holds the only copy of some rows`,
+		return fmt.Sprintf(`run "snowkey migrate finalize" to carry on; `+
+			`until it has ended, %s holds the only copy of some rows`,
 			s.conn.BigintDatabase())
 	case run.Finalized:
 		if s.Finished[state.Retired] {

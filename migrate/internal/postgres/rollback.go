@@ -65,7 +65,8 @@ func (s *session) checkBeforeRollback(ctx context.Context) error {
 
 func (s *session) purge(ctx context.Context) error {
 	if s.EverFinalized {
-		return fmt.Errorf("%w: the map cannot be purged, because a finalized migration's tables rely on it", run.ErrWrongPhase)
+		return fmt.Errorf("%w: the map cannot be purged, because a finalized migration's tables rely on it",
+			run.ErrWrongPhase)
 	}
 	if s.Plan == nil {
 		return nil

@@ -185,5 +185,6 @@ func refuseChanges(changes []string, to model.Shape) error {
 		advice = "drop what is new and run the command again; " +
 			"undo the other changes too, or pass --force to get the original definitions"
 	}
-	return fmt.Errorf("%w, and the swap would lose that: %s; %s", run.ErrSchemaChanged, strings.Join(changes, "; "), advice)
+	return fmt.Errorf("%w, and the swap would lose that: %s; %s",
+		run.ErrSchemaChanged, strings.Join(changes, "; "), advice)
 }

@@ -48,7 +48,8 @@ func (f *file) when(condition string, statements ...string) {
 }
 
 func (f *file) whenText(condition, text string) {
-	f.always("SET @snowkey_sql = IF("+condition+", "+text+", 'DO 0')", "PREPARE snowkey FROM @snowkey_sql", "EXECUTE snowkey")
+	f.always("SET @snowkey_sql = IF("+condition+", "+text+", 'DO 0')",
+		"PREPARE snowkey FROM @snowkey_sql", "EXECUTE snowkey")
 }
 
 // refuse stops the file if a condition and then a test hold. Plain SQL cannot raise an error either,

@@ -3,7 +3,6 @@ package survey
 import (
 	"context"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/mysql/catalog"
@@ -28,7 +27,6 @@ var (
 	quotedName = regexp.MustCompile("`(?:[^`]|``)*`")
 	// tableFeatures are what CREATE TABLE ... LIKE loses, or what was never tried with the triggers.
 	tableFeatures = regexp.MustCompile(`PARTITION BY|SYSTEM VERSIONING|DATA DIRECTORY|PERIOD FOR|SECONDARY_ENGINE`)
-	checkPart     = regexp.MustCompile(`^CONSTRAINT (` + quotedName.String() + `) CHECK `)
 )
 
 // checkDefinitions reads the tables' definitions, and refuses what a twin could not have.
@@ -80,6 +78,8 @@ func (s *survey) checkColumn(c *column, definition string) {
 		s.block(generatedColumn, c.String(), "is a generated column", leaveOut(c)...)
 	case used != nil && c.Generated:
 		s.block(generatedColumn, c.String(), "is generated from "+used.String())
+	case strings.Contains(c.Extra, "stored") && usedIn(c.table, definition, (*column).isTimestamp) != nil:
+		s.block(generatedColumn, c.String(), "is stored from a timestamp, so a copy in another time zone could differ")
 	case used != nil || c.migrates && strings.Contains(definition, " CHECK ("):
 		s.block(failsOnBigint, "the default or the check of "+c.String(), "uses a migrating column")
 	case c.migrates:
@@ -89,6 +89,7 @@ func (s *survey) checkColumn(c *column, definition string) {
 
 var (
 	defaultValue = regexp.MustCompile(` DEFAULT (` + quotedText.String() + `|\S+)`)
+	makesUUID    = regexp.MustCompile(`(?i) DEFAULT .*(uuid\w*|sys_guid)\(`)
 	blankDefault = regexp.MustCompile(`^('(\\0|[0-]|)*'|0x0+|x'0+')$`)
 )
 
@@ -107,7 +108,7 @@ func (s *survey) bigintDefinition(c *column, definition string) string {
 		if len(c.planned().Blanks) > 0 {
 			bigint += " DEFAULT 0"
 		}
-	case c.isKey && strings.Contains(strings.ToLower(definition[strings.Index(definition, " DEFAULT "):]), "uuid"):
+	case c.isKey && makesUUID.MatchString(definition):
 		s.warn(keyDefault, c.String(), "loses its default, because no default can make a Snowflake ID")
 	default:
 		s.block(columnDefault, c.String(), "has the default "+match[1]+", which has no bigint counterpart")
@@ -117,80 +118,16 @@ func (s *survey) bigintDefinition(c *column, definition string) string {
 
 // keyUsedIn returns a migrating column that some SQL names, or nil.
 func keyUsedIn(t *table, sql string) *column {
-	names := quotedName.FindAllString(quotedText.ReplaceAllString(sql, ""), -1)
-	for _, c := range t.columns {
-		if c.migrates && slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, model.Ident(c.Name)) }) {
+	return usedIn(t, sql, func(c *column) bool { return c.migrates })
+}
+
+func usedIn(t *table, sql string, match func(*column) bool) *column {
+	for _, name := range quotedName.FindAllString(quotedText.ReplaceAllString(sql, ""), -1) {
+		if c := t.column(unquote(name)); c != nil && match(c) {
 			return c
 		}
 	}
 	return nil
 }
 
-func (s *survey) checkIndexOrConstraint(t *table, part string) {
-	bare := comment.ReplaceAllString(part, "")
-	name := quotedName.FindString(bare)
-	if match := checkPart.FindStringSubmatch(part); match != nil {
-		if used := keyUsedIn(t, withoutHarmlessTests(t, part[len(match[0]):])); used != nil {
-			s.block(failsOnBigint, "check "+name+" on "+t.Name, "looks at the value of "+used.String())
-		}
-		if !s.conn.MariaDB {
-			t.planned.Checks = append(t.planned.Checks, model.Check{Name: unquote(name), Definition: part})
-		}
-		return
-	}
-	if strings.HasPrefix(part, "CONSTRAINT ") {
-		return
-	}
-	if slices.ContainsFunc(t.ForeignKeys, func(key model.ForeignKey) bool {
-		return strings.HasPrefix(part, "KEY "+name+" ("+strings.ReplaceAll(model.Idents(key.Columns), "`, `", "`,`")+")")
-	}) {
-		t.planned.KeyIndexes = append(t.planned.KeyIndexes, unquote(name))
-	}
-	if strings.HasPrefix(part, "PRIMARY KEY") {
-		name = "PRIMARY"
-	}
-	// What is left of an index on whole columns is its name.
-	columns := strings.Replace(bare, name+" (", "(", 1)
-	if !strings.HasPrefix(part, "FULLTEXT") {
-		columns = withoutWholeColumns(columns)
-	}
-	if used := keyUsedIn(t, columns); used != nil {
-		s.block(failsOnBigint, "index "+name+" on "+t.Name, "is built on the text of "+used.String())
-	}
-}
-
-func unquote(name string) string { return strings.ReplaceAll(name[1:len(name)-1], "``", "`") }
-
-var indexToken = regexp.MustCompile(quotedName.String() + `\(?|` + quotedText.String() + `|[()]`)
-
-// withoutWholeColumns leaves the columns that an index has only a prefix of, or uses in an expression.
-func withoutWholeColumns(index string) string {
-	depth := 0
-	return indexToken.ReplaceAllStringFunc(index, func(token string) string {
-		switch {
-		case strings.HasSuffix(token, "("):
-			depth++
-		case token == ")":
-			depth--
-		case depth == 1:
-			return ""
-		}
-		return token
-	})
-}
-
-var (
-	nullTest   = regexp.MustCompile(`(^|\(|and |or )` + quotedName.String() + ` is (not )?null`)
-	comparison = regexp.MustCompile(`(` + quotedName.String() + `) (?:=|<>|<=>) (` + quotedName.String() + `)`)
-)
-
-// withoutHarmlessTests takes out of a check what means the same for IDs as for UUIDs.
-func withoutHarmlessTests(t *table, check string) string {
-	return comparison.ReplaceAllStringFunc(nullTest.ReplaceAllString(check, "$1"), func(test string) string {
-		sides := comparison.FindStringSubmatch(test)
-		if keyUsedIn(t, sides[1]) != nil && keyUsedIn(t, sides[2]) != nil {
-			return ""
-		}
-		return test
-	})
-}
+func (c *column) isTimestamp() bool { return c.class() == model.Timestamp }

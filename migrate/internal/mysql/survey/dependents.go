@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	userTrigger    = kind{"user_trigger", "Drop it, and create it again after finalize; or move its work into the application."}
+	userTrigger    = kind{"user_trigger", "Drop it, and create it again after finalize."}
 	viewOnTable    = kind{"view_on_table", "Drop it, and create it again after finalize."}
 	programOnTable = kind{"function_unclear", "Drop it until finalize. Or accept it, if it needs no change " +
 		"and writes to no migrating table between the cutover and finalize."}

@@ -62,7 +62,8 @@ func (s *survey) checkByteOrder(ctx context.Context, c *column) error {
 	const enough = 20
 	var rows, standard, swapped int
 	query := fmt.Sprintf("SELECT COUNT(*), COUNT(DISTINCT SUBSTR(k, 13, 1)), COUNT(DISTINCT LEFT(k, 1)) FROM ("+
-		"(SELECT HEX(%[1]s) AS k%[2]s ORDER BY %[1]s LIMIT 500) UNION ALL (SELECT HEX(%[1]s)%[2]s ORDER BY %[1]s DESC LIMIT 500)"+
+		"(SELECT HEX(%[1]s) AS k%[2]s ORDER BY %[1]s LIMIT 500) UNION ALL "+
+		"(SELECT HEX(%[1]s)%[2]s ORDER BY %[1]s DESC LIMIT 500)"+
 		") sample", c.sql(), c.table.from())
 	if err := s.conn.Scan(ctx, query, &rows, &standard, &swapped); err != nil {
 		return err

@@ -23,7 +23,8 @@ func (s *survey) checkLayout(ctx context.Context) error {
 }
 
 func notLeased(leased []string) string {
-	return "is not that of the leases in this database, so its IDs could equal theirs: they use " + strings.Join(leased, " and ")
+	return "is not that of the leases in this database, so its IDs could equal theirs: they use " +
+		strings.Join(leased, " and ")
 }
 
 // otherLayouts returns the layouts of the leases, unless the plan's is among them.

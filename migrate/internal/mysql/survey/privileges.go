@@ -22,7 +22,8 @@ var databasePrivileges = []string{
 
 // grantLine matches what is granted to an account, or revoked from it, on one database or on all.
 // It passes over a role's lines on MariaDB, where a trigger has none of its definer's roles.
-var grantLine = regexp.MustCompile(`^(GRANT|REVOKE) (.+?) ON (\*|` + quotedName.String() + `)\.\* (?:TO|FROM) (?:PUBLIC|.*@)`)
+var grantLine = regexp.MustCompile(
+	`^(GRANT|REVOKE) (.+?) ON (\*|` + quotedName.String() + `)\.\* (?:TO|FROM) (?:PUBLIC|.*@)`)
 
 func (s *survey) checkPrivileges(ctx context.Context) error {
 	grants, err := s.conn.Texts(ctx, "SHOW GRANTS")
@@ -39,8 +40,9 @@ func (s *survey) checkPrivileges(ctx context.Context) error {
 		s.block(missingPrivilege, "the account",
 			"lacks PROCESS on *.*, to see open transactions, and foreign keys from other databases")
 	}
-	if s.needsSuper && !holds(grants, "SUPER", "") {
-		s.block(serverSetting, "log_bin_trust_function_creators=OFF",
+	const trust = "log_bin_trust_function_creators"
+	if s.settings["log_bin"] == "ON" && s.settings[trust] != "ON" && !holds(grants, "SUPER", "") {
+		s.refuseSetting(trust,
 			"lets only an account with SUPER create triggers: set it ON, or connect as such an account")
 	}
 	return nil

@@ -14,7 +14,7 @@ var (
 	unclearReference = kind{"unclear_reference", "Say whether it is a reference."}
 	emptyReference   = kind{"empty_reference", "Say whether it is a reference."}
 	emptyColumn      = kind{"empty_column", "If it is meant for keys, name it."}
-	keysInJSON       = kind{"keys_in_json", "Have the application look them up by legacy_uuid, or rewrite them from the map."}
+	keysInJSON       = kind{"keys_in_json", "Look them up by legacy_uuid, or rewrite them from the map."}
 	mixedParents     = kind{"mixed_parents", "Migrate both or neither."}
 	keptReference    = kind{"kept_reference", "Keep that key too, or drop the foreign key."}
 	forcedReference  = kind{"forced_reference", "Migrate that key too, or drop the foreign key."}

@@ -67,6 +67,9 @@ func (t *table) linkKey(key model.ForeignKey, parent *table) {
 	}
 	for i, name := range key.Columns {
 		c := t.column(name)
+		if c == nil {
+			continue // It was dropped while the catalog was read.
+		}
 		if parent == nil || parent.column(key.ParentColumns[i]) == nil {
 			c.hasOutsideParent = true
 		} else if referred := parent.column(key.ParentColumns[i]); referred != c {
@@ -94,8 +97,8 @@ func (c *column) isNative() bool { return c.Base == "uuid" }
 func (c *column) isBinary() bool { return strings.HasSuffix(c.Base, "binary") && c.Length == 16 }
 
 func (c *column) isText() bool {
-	isString := strings.HasSuffix(c.Base, "char") || strings.HasSuffix(c.Base, "binary") || strings.HasSuffix(c.Base, "text")
-	return isString && !c.isBinary()
+	is := func(family string) bool { return strings.HasSuffix(c.Base, family) }
+	return is("char") || is("text") || is("binary") && !c.isBinary()
 }
 
 // canHoldUUID is true for 32 characters too, so that keys without hyphens are found, and refused by name.

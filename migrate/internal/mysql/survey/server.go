@@ -19,53 +19,54 @@ var (
 	longName      = kind{"long_schema_name", "Move the tables to a database with a name of at most 57 characters."}
 )
 
+func (s *survey) refuseSetting(name, problem string) {
+	s.block(serverSetting, name+"="+s.settings[name], problem)
+}
+
 // checkServer refuses the settings under which the two shapes, or a replica's, could come to differ.
-func (s *survey) checkServer(ctx context.Context) error {
-	if !s.checkVersion() {
-		return nil
-	}
-	settings, err := catalog.Settings(ctx, s.conn)
-	if err != nil {
+func (s *survey) checkServer(ctx context.Context) (err error) {
+	if s.settings, err = catalog.Settings(ctx, s.conn); err != nil {
 		return fmt.Errorf("read the server's settings: %w", err)
 	}
-	refuse := func(name, problem string) {
-		s.block(serverSetting, name+"="+settings[name], problem)
-	}
-	if settings["read_only"] != "OFF" {
-		refuse("read_only", "suggests a replica: connect to the primary")
-	}
-	if settings["log_bin"] == "ON" && settings["binlog_format"] != "ROW" {
-		refuse("binlog_format", "would let a replica's triggers make other IDs: set it to ROW")
-	}
-	if settings["innodb_native_foreign_keys"] == "OFF" {
-		refuse("innodb_native_foreign_keys", "makes REPLACE and UPDATE IGNORE cascade wrongly: start the server with it ON")
-	}
-	if settings["innodb_snapshot_isolation"] == "ON" {
-		refuse("innodb_snapshot_isolation", "would fail transactions that read newer pairs of the map: set it OFF")
-	}
-	if settings["wsrep_on"] == "ON" {
-		refuse("wsrep_on", "means Galera, whose nodes do not share the locks on which the triggers rely")
-	}
-	if settings["group_replication_group_name"] != "" {
-		refuse("group_replication_group_name", "means Group Replication, with which the migration has never been tried")
-	}
-	if s.purpose == Online && slices.ContainsFunc(s.Plan.Tables, func(t *model.Table) bool { return t.Counter() != nil }) {
-		isOdd := func(name string) bool {
-			n, _ := strconv.Atoi(settings[name])
-			return n%2 == 1
-		}
-		if isOdd("auto_increment_increment") {
-			refuse("auto_increment_increment", "would give both applications the same AUTO_INCREMENT numbers: set it to 2")
-		}
-		if !isOdd("auto_increment_offset") {
-			refuse("auto_increment_offset", "would give the old application the new one's even numbers: set it to 1")
+	for _, unsafe := range []struct{ name, value, problem string }{
+		{"read_only", "ON", "suggests a replica: connect to the primary"},
+		{"innodb_native_foreign_keys", "OFF", "makes REPLACE and UPDATE IGNORE cascade wrongly: start the server with it ON"},
+		{"innodb_snapshot_isolation", "ON", "would fail transactions that read newer pairs of the map: set it OFF"},
+		{"wsrep_on", "ON", "means Galera, whose nodes do not share the locks on which the triggers rely"},
+	} {
+		if s.settings[unsafe.name] == unsafe.value {
+			s.refuseSetting(unsafe.name, unsafe.problem)
 		}
 	}
-	if settings["log_bin"] != "ON" {
+	if s.settings["group_replication_group_name"] != "" {
+		s.refuseSetting("group_replication_group_name", "means Group Replication, with which the migration was never tried")
+	}
+	if s.settings["log_bin"] != "ON" {
 		return nil
 	}
-	s.needsSuper = settings["log_bin_trust_function_creators"] != "ON"
+	if s.settings["binlog_format"] != "ROW" {
+		s.refuseSetting("binlog_format", "would let a replica's triggers make other IDs: set it to ROW")
+	}
 	return s.checkBinaryLog(ctx)
+}
+
+// checkCounters makes sure that the old application takes only odd numbers. The triggers see to the new one.
+func (s *survey) checkCounters(context.Context) error {
+	hasCounter := func(t *model.Table) bool { return t.Counter() != nil }
+	if s.purpose != Online || !slices.ContainsFunc(s.Plan.Tables, hasCounter) {
+		return nil
+	}
+	isOdd := func(name string) bool {
+		n, _ := strconv.Atoi(s.settings[name])
+		return n%2 == 1
+	}
+	if isOdd("auto_increment_increment") {
+		s.refuseSetting("auto_increment_increment", "would give both applications the same numbers: set it to 2")
+	}
+	if !isOdd("auto_increment_offset") {
+		s.refuseSetting("auto_increment_offset", "would give the old application the new one's even numbers: set it to 1")
+	}
+	return nil
 }
 
 func (s *survey) checkVersion() (ok bool) {
@@ -105,7 +106,8 @@ func (s *survey) checkBinaryLog(ctx context.Context) error {
 	return nil
 }
 
-// checkBigintDatabase refuses to build in a database that holds anything. An empty one may have been made for the purpose.
+// checkBigintDatabase refuses to build in a database that holds anything.
+// An empty one may have been made for the purpose.
 func (s *survey) checkBigintDatabase(ctx context.Context) error {
 	name := s.conn.BigintDatabase()
 	if utf8.RuneCountInString(name) > 64 {

@@ -47,8 +47,8 @@ type survey struct {
 	choices choices
 	// nilIsKey is set if some row has the nil UUID as its key, which then is no blank.
 	nilIsKey bool
-	// needsSuper is set where the binary log lets only an account with SUPER create triggers.
-	needsSuper bool
+	// settings are the server's global variables.
+	settings map[string]string
 }
 
 func newSurvey(ctx context.Context, c *conn.Conn, plan *model.Plan) (*survey, error) {
@@ -59,6 +59,8 @@ func newSurvey(ctx context.Context, c *conn.Conn, plan *model.Plan) (*survey, er
 	return &survey{Result: Result{Plan: plan}, conn: c, tables: link(found)}, nil
 }
 
+type check func(context.Context) error
+
 // Run makes a plan from the database as it is now.
 func Run(ctx context.Context, c *conn.Conn, given run.Choices, bits run.Bits, purpose Purpose) (*Result, error) {
 	s, err := newSurvey(ctx, c, &model.Plan{Choices: given, Bits: bits})
@@ -66,15 +68,19 @@ func Run(ctx context.Context, c *conn.Conn, given run.Choices, bits run.Bits, pu
 		return nil, err
 	}
 	s.purpose = purpose
+	if !s.checkVersion() {
+		return &s.Result, nil
+	}
 	if s.choices, err = resolve(given, s.tables); err != nil {
 		return nil, err
 	}
-	checks := []func(context.Context) error{
+	checks := []check{
 		s.findKeys, s.findReferences, s.followForeignKeys, s.collect, s.checkValues, s.checkDefinitions,
 		s.checkDependents, s.checkLayout, s.countEarlyRows,
 	}
 	if purpose != Export {
-		checks = append(checks, s.checkOrphans, s.checkServer, s.checkPrivileges, s.checkBigintDatabase)
+		checks = slices.Concat([]check{s.checkServer, s.checkPrivileges}, checks,
+			[]check{s.checkOrphans, s.checkCounters, s.checkBigintDatabase})
 	}
 	for _, check := range checks {
 		if err := check(ctx); err != nil {

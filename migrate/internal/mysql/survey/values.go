@@ -17,7 +17,7 @@ var (
 	mixedCase        = kind{"mixed_case", "Bring the rows to one letter case, or leave the column as it is."}
 	blankReferences  = kind{"blank_references", "Set them to NULL first, if you prefer."}
 	textReference    = kind{"text_reference", "Keep it, if it takes other values."}
-	brokenConstraint = kind{"broken_constraint", "Correct or delete those rows. They came in while foreign keys were not checked."}
+	brokenConstraint = kind{"broken_constraint", "Correct or delete those rows."}
 )
 
 // values says what a column holds.
@@ -59,7 +59,11 @@ func (s *survey) readValues(ctx context.Context, t *table) error {
 			continue
 		}
 		anyRow(value+" = ''", &c.values.hasEmpty)
-		results = append(results, fmt.Sprintf("MIN(IF(%s OR %s = '', NULL, LEFT(CAST(%[2]s AS char), 60)))", u.IsUUID(value), value))
+		shown := "LEFT(CAST(" + value + " AS char), 60)"
+		if c.Collation == "" {
+			shown = "HEX(LEFT(" + value + ", 40))"
+		}
+		results = append(results, fmt.Sprintf("MIN(IF(%s OR %s = '', NULL, %s))", u.IsUUID(value), value, shown))
 		dest = append(dest, &c.values.other)
 		if c.isText() {
 			anyRow(model.HasCapitals(value), &c.values.hasCapitals)
@@ -110,7 +114,8 @@ func (s *survey) judgeValues(c *column) {
 	case c.isText() && (c.Length < uuidLength || isPadded):
 		s.block(columnType, c.String(), "has the type "+c.Type+", which does not fit a UUID's usual text", leaveOut(c)...)
 	case v.other.Valid:
-		s.block(notUUIDs, c.String(), fmt.Sprintf("holds values that are not UUIDs, such as %q", v.other.String), leaveOut(c)...)
+		problem := fmt.Sprintf("holds values that are not UUIDs, such as %q", v.other.String)
+		s.block(notUUIDs, c.String(), problem, leaveOut(c)...)
 	case v.hasEmpty && !slices.Contains(u.Blanks, model.Empty):
 		s.block(notUUIDs, c.String(), "holds an empty string, which is not a UUID", leaveOut(c)...)
 	case v.hasCapitals && v.hasSmallLetters && c.table.planned.HasOneCase(c.table.planned.Column(c.Name)):
