@@ -77,6 +77,7 @@ linters:
           allow:
             - $gostd
             - github.com/snowkey-go/snowkey/bridge/internal/
+            - github.com/snowkey-go/snowkey/internal/convention$
             - github.com/snowkey-go/snowkey/internal/pool$
             - github.com/snowkey-go/snowkey/opaque$
             - github.com/snowkey-go/snowkey/sqltype$

@@ -24,7 +24,7 @@ TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/snowkey-tools
 tool   = $(TOOLS)/$(subst @,/,$(1))
 
 .DELETE_ON_ERROR:
-.PHONY: test databases ent-clients check fmt vet lint tidy generate generated docs outside api api-baseline tools bench bench-migrate bench-bridge
+.PHONY: test databases ent-clients check fmt vet lint tidy generate generated docs outside api api-baseline tools bench bench-migrate bench-mysql bench-bridge
 
 # Naming only the packages with tests keeps generated ones out of the output.
 test: databases ent-clients
@@ -78,6 +78,9 @@ bench-bridge:
 
 bench-migrate:
 	go test ./internal/integration/migrate -run '^$$' -bench . -benchtime 1x -timeout 1h
+
+bench-mysql:
+	go test ./internal/integration/mysqlmigrate -run '^$$' -bench . -benchtime 1x -timeout 1h
 
 api:
 	go run ./internal/api

@@ -47,6 +47,9 @@ func TestImportsBringOnlyWhatTheyNeed(t *testing.T) {
 				}
 			}
 			compiled := w.run("go", "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}}{{end}}{{end}}", ".")
+			if strings.Contains(compiled, "go-sql-driver") {
+				t.Error("it compiles the MySQL driver")
+			}
 			if others := strings.Fields(strings.ReplaceAll(compiled, module, "")); tc.alone && len(others) > 0 {
 				t.Errorf("it compiles %v", others)
 			}

@@ -17,7 +17,7 @@ func TestBuildsWithoutCgo(t *testing.T) {
 			goos, goarch, _ := strings.Cut(target, "/")
 			workspace{t: t, dir: root}.with("CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch).run("go", "build", unoptimized,
 				"./sqltype", "./opaque", "./bridge", "./core", "./lease",
-				"./gormplugin", "./entmixin", "./migrate", "./cmd/snowkey")
+				"./gormplugin", "./entmixin", "./migrate/...", "./cmd/snowkey")
 		})
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/snowkey-go/snowkey/internal/convention"
 	"github.com/snowkey-go/snowkey/sqltype"
 )
 
@@ -15,9 +16,9 @@ import (
 type mysql struct{}
 
 const (
-	mapByUUID  = "snowkey_map_by_uuid"
-	mapByID    = "snowkey_map_by_id"
-	stateTable = "snowkey_migration"
+	mapByUUID  = convention.MapByUUID
+	mapByID    = convention.MapByID
+	stateTable = convention.StateTable
 )
 
 // The row with the ID 0 brings the map's state along, from the same snapshot.

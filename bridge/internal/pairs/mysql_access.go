@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/snowkey-go/snowkey/internal/convention"
 )
 
 const (
-	bigintSuffix = "_bigint"
-
 	// An account sees only the tables on which it has some right.
 	selectVisible = "SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE() " +
 		"AND table_name IN ('" + mapByUUID + "', '" + mapByID + "', '" + stateTable + "')"
@@ -79,7 +79,7 @@ func checkUnseen(ctx context.Context, conn *sql.Conn, visible []string) (access,
 // The column alone proves nothing, because the ORMs add it to a new database too.
 func looksMigrated(ctx context.Context, conn *sql.Conn) (bool, error) {
 	database, _, err := whoAndWhere(ctx, conn)
-	if err != nil || strings.HasSuffix(database, bigintSuffix) {
+	if err != nil || strings.HasSuffix(database, convention.BigintSuffix) {
 		return true, err
 	}
 	tables, err := texts(ctx, conn, selectWithLegacy)
@@ -102,7 +102,7 @@ func withAdvice(ctx context.Context, conn *sql.Conn, cause error) error {
 		return cause
 	}
 	var grants []string
-	for _, database := range slices.Compact([]string{strings.TrimSuffix(database, bigintSuffix), database}) {
+	for _, database := range slices.Compact([]string{strings.TrimSuffix(database, convention.BigintSuffix), database}) {
 		for _, table := range []string{mapByUUID, mapByID, stateTable} {
 			grants = append(grants, fmt.Sprintf("GRANT SELECT ON %s.%s TO %s", quote(database), table, account))
 		}
