@@ -247,8 +247,13 @@ func (db *database) doWith(opts migrate.Options, steps ...step) {
 	}
 }
 
-// fails returns the error of a step that must fail with a message that holds the given text.
-func (db *database) fails(opts migrate.Options, s step, message string) error {
+func (db *database) fails(opts migrate.Options, s step, message string) {
+	db.t.Helper()
+	_ = db.failure(opts, s, message)
+}
+
+// failure returns the error of a step that must fail with a message that holds the given text.
+func (db *database) failure(opts migrate.Options, s step, message string) error {
 	db.t.Helper()
 	err := s(db.migrator(opts), context.Background())
 	if err == nil || !strings.Contains(err.Error(), message) {
@@ -298,7 +303,8 @@ func sameLines(t testing.TB, what string, got, want []string) {
 		}
 	}
 	if len(extra)+len(missing) > 0 {
-		t.Errorf("%s\nhas too many:\n  %s\nand lacks:\n  %s", what, strings.Join(extra, "\n  "), strings.Join(missing, "\n  "))
+		t.Errorf("%s\nhas too many:\n  %s\nand lacks:\n  %s",
+			what, strings.Join(extra, "\n  "), strings.Join(missing, "\n  "))
 	}
 }
 

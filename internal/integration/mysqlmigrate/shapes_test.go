@@ -10,8 +10,8 @@ import (
 
 // shopRows shows all that the shop holds, with names in place of keys, and so reads alike in both shapes.
 const shopRows = `
-	SELECT CONCAT_WS(' ', 'user', u.name, m.name, u.country, CAST(u.balance AS double), u.shout, u.created_at, u.updated_at)
-		FROM users u LEFT JOIN users m ON m.id = u.manager_id
+	SELECT CONCAT_WS(' ', 'user', u.name, m.name, u.country, CAST(u.balance AS double), u.shout,
+		u.created_at, u.updated_at) FROM users u LEFT JOIN users m ON m.id = u.manager_id
 	UNION ALL SELECT CONCAT_WS(' ', 'order', o.name, u.name, o.details, o.created_at)
 		FROM orders o JOIN users u ON u.id = o.user_id
 	UNION ALL SELECT CONCAT_WS(' ', 'watcher', u.name, o.name, n)
