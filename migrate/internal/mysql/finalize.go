@@ -32,7 +32,7 @@ func (s *session) finalize(ctx context.Context) error {
 	return s.setPhase(ctx, run.Finalized)
 }
 
-// beginFinalize passes the point of no return: from here on the originals miss the new application's writes.
+// beginFinalize passes the point of no return: from here on the originals may miss the new application's writes.
 func (s *session) beginFinalize(ctx context.Context) error {
 	if !s.opts.Force {
 		if err := s.checkBeforeLeaving(ctx); err != nil {

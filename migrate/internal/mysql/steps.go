@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/mysql/backfill"
+	"github.com/snowkey-go/snowkey/migrate/internal/mysql/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/mysql/conn"
+	"github.com/snowkey-go/snowkey/migrate/internal/mysql/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/mysql/script"
 	"github.com/snowkey-go/snowkey/migrate/internal/mysql/state"
 	"github.com/snowkey-go/snowkey/migrate/internal/run"
@@ -57,6 +59,8 @@ func (s *session) runStep(ctx context.Context, step script.Step) error {
 		return s.closeCycle(ctx, step.Tables)
 	case script.Verify:
 		return s.verifyCopy(ctx, step.Tables)
+	case script.Detach:
+		return s.detach(ctx, step.Tables)
 	case script.Drop:
 		return s.dropOriginal(ctx, step)
 	case script.Move:
@@ -66,6 +70,25 @@ func (s *session) runStep(ctx context.Context, step script.Step) error {
 	default:
 		return s.runEach(ctx, step.SQL...)
 	}
+}
+
+// detach drops the foreign keys that the twins still have in a rollback, and otherwise those of the originals.
+func (s *session) detach(ctx context.Context, tables []script.Table) error {
+	database := s.conn.Database
+	if s.Phase == run.RollingBack {
+		database = s.conn.BigintDatabase()
+	}
+	described, err := catalog.Describe(ctx, s.conn, database)
+	if err != nil {
+		return err
+	}
+	var drops []string
+	for _, t := range tables {
+		if found := described.Find(t.Name); found != nil {
+			drops = append(drops, script.DropForeignKeys(model.Ident(database, t.Name), found.ForeignKeys)...)
+		}
+	}
+	return s.runEach(ctx, drops...)
 }
 
 // runEach runs statements of which each waits for its own locks.

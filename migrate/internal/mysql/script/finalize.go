@@ -11,7 +11,7 @@ const StandInColumn = "snowkey_stand_in"
 
 // Finalize returns the steps that put the twins in the originals' places.
 func (w *Writer) Finalize() []Step {
-	var steps []Step
+	steps := w.detach("drop the foreign keys of the originals", func(t Table) string { return t.Original })
 	tables := w.tables(w.Plan.Tables)
 	for _, t := range tables {
 		_, names := t.TriggerNames()
@@ -71,9 +71,9 @@ func (t Table) move() []string {
 	}
 }
 
-// Rollback returns the steps that take the twins away. By then the phase has turned the triggers off.
+// Rollback returns the steps that take the twins away. By then the phase has closed those to the new application.
 func (w *Writer) Rollback() []Step {
-	var steps []Step
+	steps := w.detach("drop the foreign keys of the twins", func(t Table) string { return t.Twin })
 	tables := w.tables(w.Plan.Tables)
 	for _, t := range tables {
 		names, _ := t.TriggerNames()

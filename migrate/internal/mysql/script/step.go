@@ -35,6 +35,8 @@ const (
 	Close
 	// Verify compares the two shapes.
 	Verify
+	// Detach drops the foreign keys of the shape that is about to go.
+	Detach
 	// Drop drops an original.
 	Drop
 	// Move puts a twin in its original's place, and a view in the twin's.

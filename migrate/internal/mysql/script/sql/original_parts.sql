@@ -1,21 +1,22 @@
 {{- /* These are the parts that the original's triggers share. */}}
 
+{{- /* These are the errors of unique indexes and of foreign keys. */}}
+{{define "collisions"}}1062, 1451, 1452, 1761, 1762{{end}}
+
 {{define "original begin"}}
   DECLARE snowkey_phase varbinary(20);
   {{- range .Migrating}}
   DECLARE snowkey_old_{{.Serial}}, snowkey_new_{{.Serial}} bigint;
   {{- end}}
-  {{- if .InCycle}}
-  -- Until its cycle is closed the twin may hold stale rows. A write that collides with one is left to the repair.
-  DECLARE CONTINUE HANDLER FOR 1062, 1451, 1452, 1761, 1762
-    IF snowkey_phase <> 'starting' THEN RESIGNAL; END IF;
-  {{- end}}
+  -- A twin may hold stale rows while it is taken apart, or until its cycle is repaired. They must not fail a write.
+  DECLARE CONTINUE HANDLER FOR {{template "collisions"}}
+    IF snowkey_phase NOT IN ('rolling_back'{{if .InCycle}}, 'starting'{{end}}) THEN RESIGNAL; END IF;
   IF {{.ToOriginal}} <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> {{literal .Database}} THEN LEAVE body; END IF;
   SELECT value INTO snowkey_phase FROM {{.State}} WHERE name = 'phase' LOCK IN SHARE MODE;
-  IF snowkey_phase IN ('rolling_back', 'rolled_back') THEN LEAVE body; END IF;
-  IF snowkey_phase IN ('starting', 'started') IS NOT TRUE THEN
+  IF snowkey_phase = 'rolled_back' THEN LEAVE body; END IF;
+  IF snowkey_phase IN ('starting', 'started', 'rolling_back') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with UUID keys are closed to writes since the cutover';
   END IF;
 {{- end}}

@@ -6,16 +6,23 @@
   {{- range .Migrating}}
   DECLARE snowkey_old_{{.Serial}}, snowkey_new_{{.Serial}} {{.UUIDs.Type}};
   {{- end}}
+{{- end}}
+
+{{define "unless mirrored"}}
   IF @snowkey_copying OR {{.ToTwin}} <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
 {{- end}}
 
 {{define "twin begin"}}
   DECLARE snowkey_phase varbinary(20);
   {{- template "twin variables" .}}
+  -- An original may hold stale rows while it is taken apart. They must not fail a write.
+  DECLARE CONTINUE HANDLER FOR {{template "collisions"}}
+    IF snowkey_phase <> 'finalizing' THEN RESIGNAL; END IF;
+  {{- template "unless mirrored" .}}
   IF DATABASE() <> {{literal .BigintDatabase}} THEN LEAVE body; END IF;
   SELECT value INTO snowkey_phase FROM {{.State}} WHERE name = 'phase' LOCK IN SHARE MODE;
-  IF snowkey_phase IN ('finalizing', 'finalized') THEN LEAVE body; END IF;
-  IF snowkey_phase IN ('started', 'cut_over') IS NOT TRUE THEN
+  IF snowkey_phase = 'finalized' THEN LEAVE body; END IF;
+  IF snowkey_phase IN ('started', 'cut_over', 'finalizing') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with bigint keys are closed to writes until start has ended';
   END IF;
 {{- end}}
