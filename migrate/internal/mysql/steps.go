@@ -45,6 +45,8 @@ func (s *session) runStep(ctx context.Context, step script.Step) error {
 	switch step.Kind {
 	case script.Together:
 		return s.conn.RunLocking(ctx, step.SQL...)
+	case script.Long:
+		return s.conn.RunLong(ctx, step.SQL...)
 	case script.PassThrough:
 		return s.publishViews(ctx)
 	case script.Seed:

@@ -34,8 +34,17 @@ func (c *Conn) usualTimeouts() string { return timeouts(seconds(c.LockWait), 1, 
 // RunLocking runs statements that hold the application up while they wait for a lock. An attempt
 // that has waited for LockTimeout is given up, and all the statements are tried again.
 func (c *Conn) RunLocking(ctx context.Context, statements ...string) error {
+	return c.runLocking(ctx, statements, c.MariaDB)
+}
+
+// RunLong is RunLocking for statements that need a lock after much work, which a poll that failed would waste.
+func (c *Conn) RunLong(ctx context.Context, statements ...string) error {
+	return c.runLocking(ctx, statements, false)
+}
+
+func (c *Conn) runLocking(ctx context.Context, statements []string, mayPoll bool) error {
 	for wait := c.NewWait(); ; {
-		polls := c.MariaDB && wait.Elapsed() < min(pollTime, c.LockWait/2)
+		polls := mayPoll && wait.Elapsed() < min(pollTime, c.LockWait/2)
 		err := c.attempt(ctx, statements, polls)
 		if err == nil {
 			return c.giveWay(ctx)

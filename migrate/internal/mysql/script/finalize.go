@@ -20,7 +20,7 @@ func (w *Writer) Finalize() []Step {
 	}
 	for _, t := range tables {
 		if key := t.Key(); key != nil && key.UUIDs.Cascades {
-			steps = append(steps, t.step("legacy", "bring legacy_uuid up to date in", Statements, t.renewLegacy()))
+			steps = append(steps, t.step("legacy", "bring legacy_uuid up to date in", Long, t.renewLegacy()...))
 		}
 	}
 	// All the originals go first, because a twin's foreign keys have the same names as theirs.
@@ -34,8 +34,8 @@ func (w *Writer) Finalize() []Step {
 	return append(steps, Step{Name: "unprocedure", Title: "drop the map's procedures", SQL: w.DropProcedures()})
 }
 
-// renewLegacy corrects the rows whose keys a foreign key has changed.
-func (t Table) renewLegacy() string {
+// renewLegacy corrects the rows whose keys a foreign key has changed. Only then can their index be unique.
+func (t Table) renewLegacy() []string {
 	key := t.Key()
 	text := model.TextOfBytes("m.uuid")
 	// A timestamp that is not set would move.
@@ -45,8 +45,13 @@ func (t Table) renewLegacy() string {
 			row = append(row, assignment{model.Ident(c.Name), c.In("t")})
 		}
 	}
-	return fmt.Sprintf("UPDATE %s t STRAIGHT_JOIN %s m ON m.id = %s SET %s\nWHERE %s <> m.uuid",
+	renew := fmt.Sprintf("UPDATE %s t LEFT JOIN %s m ON m.id = %s SET %s\nWHERE NOT %s <=> m.uuid",
 		t.Twin, t.ByID(), key.In("t"), set("t.", row), model.Plain.Bytes("t."+model.LegacyColumn))
+	if len(t.PrimaryKey) > 1 {
+		return []string{renew}
+	}
+	return []string{renew, fmt.Sprintf("ALTER TABLE %s DROP INDEX %s, ADD UNIQUE KEY %[2]s (%s)",
+		t.Twin, model.Ident(legacyIndex(t.Name)), model.LegacyColumn)}
 }
 
 // move returns the statements that move a twin. A view can only be made on a table that exists, so an

@@ -8,7 +8,7 @@ type Step struct {
 	Kind        Kind
 	// Tables are those that it works on.
 	Tables []Table
-	// SQL is run for the kinds Statements and Together. For the others it only shows what they do.
+	// SQL is run for the kinds Statements, Long and Together. For the others it only shows what they do.
 	SQL []string
 }
 
@@ -19,6 +19,8 @@ type Kind int
 const (
 	// Statements are run one by one, and each may wait briefly for its locks.
 	Statements Kind = iota
+	// Long are statements that read a whole table.
+	Long
 	// Together are statements that are run under one lock.
 	Together
 	// PassThrough gives the new application a view of each table that has no twin.

@@ -29,9 +29,9 @@ func (t Table) createTwin() []string {
 		changes = append(changes, "MODIFY "+model.Ident(c.Name)+" "+c.UUIDs.Bigint)
 	}
 	if t.HasLegacy() {
-		// A key that is only a part of the primary key may repeat.
+		// A key that is only a part of the primary key may repeat. So may one that a cascade leaves out of date.
 		index := "UNIQUE KEY"
-		if len(t.PrimaryKey) > 1 {
+		if len(t.PrimaryKey) > 1 || t.Key().UUIDs.Cascades && !t.isExport() {
 			index = "KEY"
 		}
 		changes = append(changes, "ADD COLUMN "+model.LegacyColumn+" varchar(36) NULL",
