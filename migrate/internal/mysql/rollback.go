@@ -82,7 +82,8 @@ func (s *session) purge(ctx context.Context) error {
 	}
 	w := s.script()
 	// The state goes last, since it holds the layout of any pairs that are left.
-	if err := s.runEach(ctx, "DROP TABLE IF EXISTS "+w.ByID()+", "+w.ByUUID(), "DROP TABLE IF EXISTS "+w.State()); err != nil {
+	err := s.runEach(ctx, "DROP TABLE IF EXISTS "+w.ByID()+", "+w.ByUUID(), "DROP TABLE IF EXISTS "+w.State())
+	if err != nil {
 		return stepError("purge the map", err)
 	}
 	return nil

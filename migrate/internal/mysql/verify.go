@@ -14,7 +14,8 @@ import (
 const rowsOutOfStep = "rows_out_of_step"
 
 // startAgain is the way out of any fault. It loses nothing that the original holds.
-const startAgain = `If the original is right, run "snowkey migrate rollback --force" and start again, which keeps every ID.`
+const startAgain = `If the original is right, run "snowkey migrate rollback --force" and start again, ` +
+	"which keeps every ID."
 
 // Verify compares every row of the two shapes, and changes nothing. If it finds faults, it returns a
 // *run.VerifyError as well.
@@ -75,7 +76,7 @@ func (s *session) compareTable(ctx context.Context, t script.Table, result *run.
 		return err
 	}
 	result.Rows += originals
-	if mirrored == originals && mirrored == twins {
+	if max(originals, twins) == mirrored {
 		return nil
 	}
 	problem := fmt.Sprintf("has %d rows and its twin %d, of which %d are the same", originals, twins, mirrored)
@@ -147,7 +148,8 @@ func (s *session) checkFingerprints(ctx context.Context) error {
 func (s *session) checkFingerprint(ctx context.Context, database, table, want string) error {
 	definition, err := catalog.Define(ctx, s.conn, database, table)
 	if conn.HasNumber(err, conn.NoSuchTable, conn.NoSuchDatabase) || err == nil && definition.Fingerprint() != want {
-		return fmt.Errorf("%w: %s.%s has been changed or dropped. Undo that. %s", run.ErrSchemaChanged, database, table, startAgain)
+		return fmt.Errorf("%w: %s.%s has been changed or dropped. Undo that. %s",
+			run.ErrSchemaChanged, database, table, startAgain)
 	}
 	return err
 }

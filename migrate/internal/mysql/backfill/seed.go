@@ -93,7 +93,8 @@ func hexOrNull(value []byte) string {
 	return fmt.Sprintf("X'%x'", value)
 }
 
-// completePairs fills the map's second half. A UUID that got several IDs, as the key of several tables, keeps the first.
+// completePairs fills the map's second half. A UUID that got several IDs, as the key of several tables,
+// keeps the first.
 func (s *seeder) completePairs(ctx context.Context) error {
 	insert := s.newBatch("INSERT INTO "+s.script.ByUUID()+" (uuid, id) VALUES ", "")
 	remove := s.newBatch("DELETE FROM "+s.script.ByID()+" WHERE id IN (", ")")

@@ -43,7 +43,8 @@ func (w *Writer) UnpairedReferences() string {
 	if references == "" {
 		return ""
 	}
-	return "SELECT uuid, NULL, MIN(micros) AS earliest FROM (\n" + references + "\n) loose GROUP BY uuid ORDER BY earliest, uuid"
+	return "SELECT uuid, NULL, MIN(micros) AS earliest FROM (\n" + references +
+		"\n) loose GROUP BY uuid ORDER BY earliest, uuid"
 }
 
 // HalfPairs returns a query for the pairs that the map has by ID only, in the order of their UUIDs.

@@ -60,7 +60,8 @@ func copyGroup(group []Table) []Step {
 
 func (w *Writer) createMap() []string {
 	return []string{
-		"CREATE TABLE IF NOT EXISTS " + w.ByUUID() + " (uuid binary(16) NOT NULL PRIMARY KEY, id bigint NOT NULL) ENGINE=InnoDB",
+		"CREATE TABLE IF NOT EXISTS " + w.ByUUID() +
+			" (uuid binary(16) NOT NULL PRIMARY KEY, id bigint NOT NULL) ENGINE=InnoDB",
 		"CREATE TABLE IF NOT EXISTS " + w.ByID() +
 			" (id bigint NOT NULL PRIMARY KEY, uuid binary(16) NOT NULL, spelling varbinary(36)) ENGINE=InnoDB",
 		strings.Replace(state.NewMapSQL, "REPLACE", "INSERT IGNORE", 1),
