@@ -1,0 +1,29 @@
+package conformance_test
+
+import "testing"
+
+// A cascade fires no trigger on MySQL, so the row that it moves keeps the legacy_uuid of its former key for a while.
+func TestKeyThatACascadeFreedCanBeUsedAgain(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, open opener) {
+		s := &schema{}
+		users := s.add("users").withID(migrating)
+		profiles := s.add("profiles").under("user", users, owned)
+		db := newDatabase(t, open, setup{schema: s, rows: 1})
+		w, user := db.idle, db.idle.record[users][0]
+		db.do(prepare, start)
+		for _, app := range []shape{oldShape, newShape} {
+			deploy(app, w)
+			tx := &transaction{writer: w, after: w.record.clone()}
+			tx.rekey(users, user)
+			user = touched(user.with([]string{"tag"}, w.newTag()))
+			profile := touched(w.record[profiles][0].with([]string{"tag", "user_id"}, w.newTag(), user["id"]))
+			tx.after.put(users, user.tag(), user)
+			tx.after.put(profiles, profile.tag(), profile)
+			tx.run(insertOf(users, user), insertOf(profiles, profile))
+			check(t, w.commit(tx))
+		}
+		db.do(cutover, finalize)
+		db.learn()
+		db.checkRows(newShape)
+	})
+}
