@@ -31,7 +31,7 @@ type database struct {
 	t       *testing.T
 	options migrate.Options
 	writers []*writer
-	// idle never writes again after its first rows.
+	// idle never writes again after its first rows, so the others can refer to those.
 	idle      *writer
 	generator *core.Generator
 	tally     tally
@@ -55,9 +55,12 @@ func newDatabase(t *testing.T, open opener, s setup) *database {
 			app: a, apps: map[shape]*app{oldShape: a}, record: record{},
 		}
 		check(t, w.fill())
-		db.writers = append(db.writers, w)
+		if i == 0 {
+			db.idle = w
+		} else {
+			db.writers = append(db.writers, w)
+		}
 	}
-	db.idle, db.writers = db.writers[0], db.writers[1:]
 	return db
 }
 

@@ -36,7 +36,7 @@ func (r row) with(columns []string, values ...any) row {
 	return changed
 }
 
-// record is what one writer has committed. No other writer touches its rows, or refers to them.
+// record is what one writer has committed. No other writer changes its rows.
 type record map[*table][]row
 
 func (rec record) clone() record {

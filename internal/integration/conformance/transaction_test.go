@@ -82,6 +82,11 @@ func (tx *transaction) newRow(t *table) row {
 
 func (tx *transaction) withParent(r row, l *link) row {
 	parents := filter(tx.after[l.parent], func(parent row) bool { return parent["id"] != unread{} })
+	// Where that cannot collide with another writer's row, the parent may be one that all of them refer to.
+	if !l.unique && !slices.Contains(l.child.primary, l.columns[0]) && tx.idle != nil {
+		common := tx.idle.record[l.parent]
+		parents = append(parents, common[:min(len(common), 2)]...)
+	}
 	switch {
 	case l.nullable && (len(parents) == 0 || tx.random.IntN(3) == 0):
 		return r.with(l.columns)

@@ -133,7 +133,12 @@ func (w *writer) learn(m pairs) error {
 		if found.uuid == uuid.Nil || found.id == 0 || k.id != 0 && k.id != found.id {
 			return fmt.Errorf("the map has %v for the key %v", found, *k)
 		}
-		*k = found
+		// Other writers may be reading the half that is known.
+		if k.id == 0 {
+			k.id = found.id
+		} else if k.uuid == uuid.Nil {
+			k.uuid = found.uuid
+		}
 	}
 	return nil
 }

@@ -6,8 +6,9 @@ body: BEGIN
   DECLARE CONTINUE HANDLER FOR 1062 SET taken = TRUE;
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
   -- Every read takes a lock. A plain one would miss newer pairs, and fix the application's snapshot early.
+  -- Without the alias the lock would be exclusive, because the procedure also writes to the table.
   IF expected THEN
-    SELECT id INTO result FROM {{.ByUUID}} WHERE uuid = wanted LOCK IN SHARE MODE;
+    SELECT id INTO result FROM {{.ByUUID}} known WHERE uuid = wanted LOCK IN SHARE MODE;
     IF result IS NOT NULL THEN LEAVE body; END IF;
   END IF;
   -- The clock stands still within a statement, so the session remembers how far it has run ahead.
@@ -17,7 +18,7 @@ body: BEGIN
   SET result = {{.Slots.IDSQL "slot"}};
   INSERT INTO {{.ByUUID}} (uuid, id) VALUES (wanted, result);
   IF taken THEN
-    SELECT id INTO result FROM {{.ByUUID}} WHERE uuid = wanted LOCK IN SHARE MODE;
+    SELECT id INTO result FROM {{.ByUUID}} known WHERE uuid = wanted LOCK IN SHARE MODE;
     IF spelt IS NOT NULL THEN UPDATE {{.ByID}} SET spelling = spelt WHERE id = result; END IF;
     LEAVE body;
   END IF;
