@@ -26,8 +26,9 @@ func pick[T any](random *rand.Rand, items ...T) T { return items[random.IntN(len
 type operation func(tx *transaction, t *table, r row) bool
 
 var operations = []operation{
-	(*transaction).add, (*transaction).add, (*transaction).add, (*transaction).update, (*transaction).relink,
-	(*transaction).rekey, (*transaction).upsert, (*transaction).ignore, (*transaction).replace, (*transaction).remove,
+	(*transaction).add, (*transaction).add, (*transaction).add, (*transaction).remove,
+	(*transaction).update, (*transaction).updateQuietly, (*transaction).relink, (*transaction).rekey,
+	(*transaction).upsert, (*transaction).ignore, (*transaction).replace,
 }
 
 // invent returns a transaction of up to three random operations.
@@ -145,6 +146,14 @@ func (tx *transaction) set(t *table, r row, columns []string, values ...any) boo
 // update sometimes changes nothing, for which MariaDB fires the triggers all the same.
 func (tx *transaction) update(t *table, r row) bool {
 	return tx.set(t, r, []string{"n"}, r["n"].(int64)+tx.random.Int64N(4))
+}
+
+// updateQuietly keeps MySQL from moving the timestamp, in the other shape too.
+func (tx *transaction) updateQuietly(t *table, r row) bool {
+	tx.after.put(t, r.tag(), touched(r.with([]string{"n"}, r["n"].(int64)+1)))
+	return tx.run(statement{
+		"UPDATE " + t.name + " SET n = n + 1, updated_at = updated_at" + whereRow(t), r.values(t.primary),
+	})
 }
 
 func (tx *transaction) relink(t *table, r row) bool {
