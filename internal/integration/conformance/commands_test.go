@@ -75,7 +75,7 @@ func TestCommandsInEachPhase(t *testing.T) {
 
 func TestReportsAgreeAndIDsFollowCreation(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, open opener) {
-		db := newDatabase(t, open, setup{schema: shop(), rows: 30})
+		db := newDatabase(t, open, setup{schema: shop(), seed: 3, rows: 30})
 		db.do(start)
 		db.learn()
 		db.checkRows(newShape)

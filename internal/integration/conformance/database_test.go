@@ -193,7 +193,7 @@ func (db *database) write(transactions int) {
 }
 
 // pause leaves the processor to others for a moment.
-func pause() { time.Sleep(rand.N(8 * time.Millisecond)) }
+func pause() { time.Sleep(rand.N(16 * time.Millisecond)) }
 
 // keepWriting has all the writers work at once, until the function that it returns is called.
 func (db *database) keepWriting() (stop func()) {

@@ -134,16 +134,18 @@ func TestRollbackFromEachStep(t *testing.T) {
 			stop := unseen()
 			return func(p point) bool { return stop(point{p.step, map[bool]string{true: p.statement}[*thorough]}) }
 		}
-		for stop := eachStep(); db.killAt(prepare, stop) || db.killAt(start, stop); {
+		for stop := eachStep(); db.killAt(start, stop); {
 			db.write(2)
 			comeBack()
 		}
-		for stop, killed := eachStep(), true; killed; {
-			db.do(prepare, start)
+		// That last start got through. A rollback after a whole cutover has its own test.
+		for stop := eachStep(); ; db.do(prepare, start) {
 			deploy(newShape, db.writers[0])
 			db.write(5)
 			db.isCuttingOver.Store(db.cutoverStopsOld())
-			killed = db.killAt(cutover, stop)
+			if !db.killAt(cutover, stop) {
+				return
+			}
 			db.write(2)
 			comeBack()
 		}

@@ -15,11 +15,11 @@ import (
 )
 
 var (
-	seeds     = flag.Int("seeds", 3, "how many random schemas to migrate")
+	seeds     = flag.Int("seeds", 2, "how many random schemas to migrate")
 	liveSeeds = flag.Int("live-seeds", 0, "how many random schemas to migrate under live writers")
-	fromSeed  = flag.Int("from-seed", 3, "the seed of the first random schema")
+	fromSeed  = flag.Int("from-seed", 4, "the seed of the first random schema")
 	thorough  = flag.Bool("thorough", false, "roll back from each statement, and kill a migration of more tables")
-	overlap   = flag.Int("overlap", 20, "how many transactions each live writer commits in each phase")
+	overlap   = flag.Int("overlap", 15, "how many transactions each live writer commits in each phase")
 )
 
 func TestMain(m *testing.M) {

@@ -62,7 +62,9 @@ func (rec record) keys() []*key {
 }
 
 func (rec record) find(t *table, columns []string, values []any) []row {
-	return filter(rec[t], func(r row) bool { return slices.Equal(r.values(columns), values) })
+	return filter(rec[t], func(r row) bool {
+		return slices.EqualFunc(columns, values, func(name string, value any) bool { return r[name] == value })
+	})
 }
 
 // collides reports whether another row has one of a row's unique values.

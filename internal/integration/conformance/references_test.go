@@ -11,7 +11,7 @@ func TestChildrenOfOneParentDoNotWaitForEachOther(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, open opener) {
 		db := newDatabase(t, open, setup{schema: staff(), writerCount: 4, rows: 1})
 		users := db.schema.tables[1]
-		db.do(prepare, start)
+		db.do(start)
 		deploy(newShape, db.idle, db.writers[0], db.writers[1])
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
@@ -34,7 +34,7 @@ func TestKeyThatACascadeFreedCanBeUsedAgain(t *testing.T) {
 		profiles := s.add("profiles").under("user", users, owned)
 		db := newDatabase(t, open, setup{schema: s, rows: 1})
 		w, user := db.idle, db.idle.record[users][0]
-		db.do(prepare, start)
+		db.do(start)
 		for _, app := range []shape{oldShape, newShape} {
 			deploy(app, w)
 			tx := &transaction{writer: w, after: w.record.clone()}

@@ -149,7 +149,8 @@ func (w *writer) become(s shape) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.stopIfFailed()
-	check(w.t, w.learn(w.pairs()))
+	m := w.pairs()
+	check(w.t, errors.Join(w.idle.learn(m), w.learn(m)))
 	if w.apps[s] == nil {
 		w.apps[s] = w.connectApp(s)
 	}
