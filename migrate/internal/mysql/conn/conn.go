@@ -200,6 +200,7 @@ const (
 	NeedsPrivilege  = 1227
 	Interrupted     = 1317
 	InvalidView     = 1356
+	CannotConvert   = 3854
 	// These three say that a foreign key may not cascade into a column that a check or another column uses.
 	CannotAddForeignKey   = 1215
 	CascadeIntoExpression = 1901

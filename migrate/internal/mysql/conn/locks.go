@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/run"
@@ -65,17 +66,28 @@ func (c *Conn) runLocking(ctx context.Context, statements []string, mayPoll bool
 // giveWay lets the prepared statements finish that were held up. The server prepares one again when its
 // tables have changed, but fails it if further changes get in first three times running.
 func (c *Conn) giveWay(ctx context.Context) error {
-	query := "SELECT p.id FROM information_schema.processlist p WHERE p.command = 'Execute' AND " + c.isApplication()
-	running, err := c.Texts(ctx, query)
+	running, err := c.executing(ctx)
 	for began := time.Now(); err == nil && len(running) > 0 && time.Since(began) < giveWayTime; {
 		if err := run.Sleep(ctx, 2*time.Millisecond); err != nil {
 			return err
 		}
-		var still []string
-		still, err = c.Texts(ctx, query)
-		running = slices.DeleteFunc(running, func(id string) bool { return !slices.Contains(still, id) })
+		var still []int64
+		still, err = c.executing(ctx)
+		running = slices.DeleteFunc(running, func(id int64) bool { return !slices.Contains(still, id) })
 	}
 	return err
+}
+
+// executing returns the application's sessions that are in a prepared statement.
+func (c *Conn) executing(ctx context.Context) ([]int64, error) {
+	sessions, err := c.applications(ctx)
+	var ids []int64
+	for _, p := range sessions {
+		if p.command.String == "Execute" {
+			ids = append(ids, p.id)
+		}
+	}
+	return ids, err
 }
 
 // attempt runs the statements once, and leaves no lock behind.
@@ -111,8 +123,10 @@ func withoutLockFailure(err error) error {
 // watch interrupts the connection's statement if it is found waiting for a lock after LockTimeout.
 // The function that it returns ends the watch, and reports whether it did interrupt.
 func (c *Conn) watch(ctx context.Context) (stop func() bool) {
-	isWaiting := fmt.Sprintf("SELECT COUNT(*) FROM information_schema.processlist "+
-		"WHERE id = %d AND (state LIKE 'Waiting for%%lock%%' OR info LIKE '%%FOR UPDATE')", c.id)
+	isWaiting := func(p process) bool {
+		forTable := strings.HasPrefix(p.state.String, "Waiting for") && strings.Contains(p.state.String, "lock")
+		return p.id == c.id && (forTable || strings.HasSuffix(p.query.String, "FOR UPDATE"))
+	}
 	done, result := make(chan struct{}), make(chan bool)
 	go func() {
 		interrupted := false
@@ -125,8 +139,7 @@ func (c *Conn) watch(ctx context.Context) (stop func() bool) {
 				return
 			case <-ticker.C:
 			}
-			var waiting bool
-			if err := c.pool.QueryRowContext(ctx, isWaiting).Scan(&waiting); err == nil && waiting {
+			if all, err := processes(ctx, c.pool); err == nil && slices.ContainsFunc(all, isWaiting) {
 				interrupted = true
 				_, _ = c.pool.ExecContext(ctx, fmt.Sprint("KILL QUERY ", c.id))
 			}
