@@ -102,6 +102,12 @@ func TestATimestampInTheHourThatComesTwice(t *testing.T) {
 		c.exec("SET timestamp = 1750002600; INSERT INTO things (id, n, at) VALUES (" + key + ", 0, NOW())")
 		c.exec("SET timestamp = DEFAULT")
 	}
+	// A write that fails in the mirror must leave the session in its own zone.
+	old.exec("SET innodb_lock_wait_timeout = 1")
+	app.exec("BEGIN; SELECT * FROM things FOR UPDATE")
+	old.refused("UPDATE things SET n = 9", "Lock wait timeout")
+	app.exec("ROLLBACK")
+	old.want("SELECT @@time_zone", db.name)
 	db.do(verify)
 	app.want("SELECT UNIX_TIMESTAMP(at) FROM things WHERE n = 2 ORDER BY 1", "1749999000, 1750002600")
 }

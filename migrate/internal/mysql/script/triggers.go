@@ -146,14 +146,23 @@ func set(table string, row []assignment) string {
 
 // InsertTwin returns the statement that adds a row of the original to the twin.
 func (t Table) InsertTwin(row string) string {
-	return insert(t.Twin, append(t.row(row), t.legacy(row)...))
+	return t.insert(t.Twin, append(t.row(row), t.legacy(row)...))
 }
 
 // InsertOriginal returns the statement that adds a row of the twin to the original.
-func (t Table) InsertOriginal(row string) string { return insert(t.Original, t.row(row)) }
+func (t Table) InsertOriginal(row string) string { return t.insert(t.Original, t.row(row)) }
 
-func insert(table string, row []assignment) string {
-	return fmt.Sprintf("INSERT INTO %s (%s)\n      VALUES (%s)", table, columnsOf(row), valuesOf(row))
+func (t Table) insert(table string, row []assignment) string {
+	return fmt.Sprintf("INSERT %sINTO %s (%s)\n      VALUES (%s)", t.InUTC(), table, columnsOf(row), valuesOf(row))
+}
+
+// InUTC returns the hint, if one is needed, that runs a statement in UTC. MySQL copies a timestamp by way of
+// the session's local time, and so would move one from the hour that comes twice when the clocks go back.
+func (t Table) InUTC() string {
+	if t.MariaDB || !slices.ContainsFunc(t.Columns, func(c *model.Column) bool { return c.Class == model.Timestamp }) {
+		return ""
+	}
+	return "/*+ SET_VAR(time_zone = '+00:00') */ "
 }
 
 // PutTwin is InsertTwin for a twin that is still being filled. It overwrites a row that is in the way,

@@ -3,6 +3,6 @@ body: BEGIN
   {{- template "original begin" .}}
   {{- template "find in twin" .}}
   SET {{.ToTwin}} = UTC_TIMESTAMP(6);
-  DELETE FROM {{.Twin}} WHERE {{.IsOldRow}};
+  DELETE {{.InUTC}}FROM {{.Twin}} WHERE {{.IsOldRow}};
   SET {{.ToTwin}} = NULL;
 END

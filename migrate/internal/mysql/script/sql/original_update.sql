@@ -9,7 +9,7 @@ body: BEGIN
   END IF;
   {{- end}}
   SET {{.ToTwin}} = UTC_TIMESTAMP(6);
-  UPDATE {{.Twin}} SET {{.TwinChanges}}
+  UPDATE {{.InUTC}}{{.Twin}} SET {{.TwinChanges}}
     WHERE {{.IsOldRow}};
   SET {{.ToTwin}} = NULL;
 END

@@ -3,6 +3,6 @@ body: BEGIN
   {{- template "twin begin" .}}
   {{- range .KeyValues "OLD"}}{{template "to UUID" .}}{{end}}
   SET {{.ToOriginal}} = UTC_TIMESTAMP(6);
-  DELETE FROM {{.Original}} WHERE {{.IsOldRow}};
+  DELETE {{.InUTC}}FROM {{.Original}} WHERE {{.IsOldRow}};
   SET {{.ToOriginal}} = NULL;
 END

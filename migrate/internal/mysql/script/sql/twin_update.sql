@@ -9,7 +9,7 @@ body: BEGIN
   END IF;
   {{- end}}
   SET {{.ToOriginal}} = UTC_TIMESTAMP(6);
-  UPDATE {{.Original}} SET {{.OriginalChanges}}
+  UPDATE {{.InUTC}}{{.Original}} SET {{.OriginalChanges}}
     WHERE {{.IsOldRow}};
   SET {{.ToOriginal}} = NULL;
 END
