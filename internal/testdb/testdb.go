@@ -57,10 +57,6 @@ func MySQL(tb testing.TB) string {
 	return sharedMySQL.database(tb)
 }
 
-// ConfigureMySQL gives settings, each of the form "name=value", to the server behind MySQL. Call it
-// from TestMain. A server that SNOWKEY_TEST_MYSQL names must have them already.
-func ConfigureMySQL(settings ...string) { sharedMySQL.settings = settings }
-
 // SQLite returns the DSN of a new SQLite file in the form that
 // modernc.org/sqlite reads, with foreign keys on and a busy timeout.
 func SQLite(tb testing.TB) string {
@@ -71,8 +67,7 @@ func SQLite(tb testing.TB) string {
 
 // shared is the one server of its kind that a test binary uses.
 type shared struct {
-	engine   engine
-	settings []string
+	engine engine
 
 	once   sync.Once
 	dsn    string
@@ -84,7 +79,7 @@ func (s *shared) open() {
 	if s.dsn = os.Getenv(s.engine.env); s.dsn != "" {
 		return
 	}
-	if s.server, s.err = startServer(s.engine, order{settings: s.settings}); s.err == nil {
+	if s.server, s.err = startServer(s.engine, order{}); s.err == nil {
 		s.dsn = s.server.dsn
 	}
 }

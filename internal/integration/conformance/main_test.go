@@ -22,10 +22,7 @@ var (
 	overlap   = flag.Int("overlap", 15, "how many transactions each live writer commits in each phase")
 )
 
-func TestMain(m *testing.M) {
-	testdb.ConfigureMySQL("auto-increment-increment=2")
-	testdb.Main(m)
-}
+func TestMain(m *testing.M) { testdb.Main(m) }
 
 // opener makes an empty database. Where UUIDs can be stored in several ways, the variant chooses one.
 type opener func(t *testing.T, variant int) backend

@@ -132,7 +132,7 @@ func (m *mysqlDatabase) migratorAt(config *mysql.Config, opts migrate.Options) *
 func (m *mysqlDatabase) connect(s shape) *sql.DB {
 	config := m.app.Clone()
 	if s == newShape {
-		config.DBName, config.Params = m.name+"_bigint", map[string]string{"auto_increment_offset": "2"}
+		config.DBName = m.name + "_bigint"
 	}
 	return openPool(m.t, "mysql", config.FormatDSN())
 }

@@ -111,3 +111,42 @@ func TestATimestampInTheHourThatComesTwice(t *testing.T) {
 	db.do(verify)
 	app.want("SELECT UNIX_TIMESTAMP(at) FROM things WHERE n = 2 ORDER BY 1", "1749999000, 1750002600")
 }
+
+// Once the originals are gone, nothing may keep a twin from moving.
+func TestTablesThatAreHardToStandInFor(t *testing.T) {
+	t.Parallel()
+	var wide strings.Builder
+	for i := range 45 {
+		fmt.Fprintf(&wide, ", v%[1]d varchar(50) AS (JSON_UNQUOTE(JSON_EXTRACT(j, '$.k%[1]d')))", i)
+	}
+	long := strings.Repeat("long", 16)
+	db := newDatabase(t, sqlText(`CREATE TABLE other (n int PRIMARY KEY, CONSTRAINT orders_chk_1 CHECK (n > 0));
+		CREATE TABLE `+long+` (id {key} PRIMARY KEY);
+		CREATE TABLE orders (id {key} PRIMARY KEY, h int INVISIBLE DEFAULT 1, n int DEFAULT (h + 1), j json`+wide.String()+`);
+		INSERT INTO orders (id, j) VALUES ({key of 'a'}, '{"k44": "last"}')`))
+	db.do(runAll)
+	app := db.newApp()
+	app.exec("INSERT INTO " + long + " (id) VALUES (1000); INSERT INTO orders (id) VALUES (1000)")
+	app.want("SELECT n, v44 FROM orders ORDER BY id", "2 NULL, 2 last")
+	app.want("SELECT data_type FROM information_schema.columns "+
+		"WHERE table_schema = DATABASE() AND table_name = 'orders' AND column_name = 'id'", "bigint")
+}
+
+func TestAForeignKeyToAnIndexThatIsNotUnique(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, sqlText("SET @a = 0 /*!80400 , restrict_fk_on_non_standard_key = 0 */;"+justUsers+`
+		ALTER TABLE users ADD KEY (name);
+		CREATE TABLE notes (n int PRIMARY KEY, name varchar(9), FOREIGN KEY (name) REFERENCES users (name))`))
+	db.do(runAll)
+	db.refused("INSERT INTO notes VALUES (1, 'nobody')", "foreign key constraint fails")
+}
+
+func TestASessionThatSelectsNoRows(t *testing.T) {
+	t.Parallel()
+	db := newShop(t)
+	db.do(start)
+	for _, c := range []*client{db.oldApp(), db.newApp()} {
+		c.exec("SET sql_select_limit = 0; UPDATE orders SET name = CONCAT(name, '!'); INSERT INTO events (name) VALUES ('x')")
+	}
+	db.bothShapesAgree()
+}

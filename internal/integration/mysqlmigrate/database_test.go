@@ -23,10 +23,7 @@ import (
 	"github.com/snowkey-go/snowkey/migrate/mysqlmigrate"
 )
 
-func TestMain(m *testing.M) {
-	testdb.ConfigureMySQL("auto-increment-increment=2")
-	testdb.Main(m)
-}
+func TestMain(m *testing.M) { testdb.Main(m) }
 
 func check(t testing.TB, err error) {
 	t.Helper()
@@ -191,9 +188,7 @@ func (db *database) oldDSN() string {
 }
 
 func (db *database) newDSN() string {
-	return with(db.t, db.oldDSN(), func(c *mysql.Config) {
-		c.DBName, c.Params = db.name+"_bigint", map[string]string{"auto_increment_offset": "2"}
-	})
+	return with(db.t, db.oldDSN(), func(c *mysql.Config) { c.DBName = db.name + "_bigint" })
 }
 
 func (db *database) oldApp() *client { return connect(db.t, db.oldDSN()) }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/uuid"
+
 	"github.com/snowkey-go/snowkey/migrate"
 )
 
@@ -97,14 +99,28 @@ func TestAnExportCanBeStoppedAfterAnyChange(t *testing.T) {
 
 func TestAnExportRefusesADatabaseThatDiffers(t *testing.T) {
 	t.Parallel()
-	db := newShop(t)
+	db := newShop(t, "DELETE FROM events WHERE subject IS NULL")
 	file := db.export(migrate.Options{})
+	remakeKey := func(action string) string {
+		return "ALTER TABLE users DROP FOREIGN KEY has_manager; ALTER TABLE users ADD CONSTRAINT has_manager " +
+			"FOREIGN KEY (manager_id) REFERENCES users (id) ON DELETE " + action
+	}
 	for _, c := range []struct{ change, undo, message string }{
 		{"ALTER TABLE users ADD extra int", "ALTER TABLE users DROP extra", "users has other columns"},
 		{"CREATE TABLE notes (n int PRIMARY KEY, u char(36), FOREIGN KEY (u) REFERENCES users (id))", "DROP TABLE notes",
 			"users has other foreign keys"},
 		{"CREATE TRIGGER t BEFORE INSERT ON orders FOR EACH ROW SET @a = 1", "DROP TRIGGER t", "orders has a trigger"},
 		{"INSERT INTO events VALUES (50, 'abcd', 'bad')", "DELETE FROM events WHERE n = 50", "events.subject holds values"},
+		{"ALTER TABLE events MODIFY subject char(36) NOT NULL", "ALTER TABLE events MODIFY subject char(36)",
+			"events has other columns"},
+		{remakeKey("CASCADE"), remakeKey("SET NULL"), "users has other foreign keys"},
+		{"ALTER TABLE users RENAME INDEX has_manager TO boss", "ALTER TABLE users RENAME INDEX boss TO has_manager",
+			"users has other checks or indexes"},
+		{sqlText("SET foreign_key_checks = 0; UPDATE users SET manager_id = {key of 'gone'} WHERE name = 'ada'"),
+			"UPDATE users SET manager_id = NULL WHERE name = 'ada'", "users.manager_id refers to rows that do not exist"},
+		{"INSERT INTO users (id, name) VALUES ('" + uuid.Nil.String() + "', 'system')",
+			"DELETE FROM users WHERE name = 'system'",
+			"users has a key that is all zeros"},
 		{"RENAME TABLE events TO happenings", "RENAME TABLE happenings TO events", "missing or are bigints already"},
 	} {
 		db.exec(c.change)

@@ -136,3 +136,38 @@ func TestAKeyThatACascadeChangesEndsWithItsLastUUID(t *testing.T) {
 	db.do(cutover, finalize)
 	db.want("SELECT legacy_uuid, at FROM profiles", keyOf("ada2").String()+" 2025-01-01 00:00:00")
 }
+
+func TestANilKeyThatComesAfterThePlan(t *testing.T) {
+	t.Parallel()
+	db := newShop(t)
+	db.do(start)
+	db.oldApp().exec(`SET @nil = '00000000-0000-0000-0000-000000000000';
+		INSERT INTO users (id, name) VALUES (@nil, 'system'); INSERT INTO events (subject, name) VALUES (@nil, 'booted')`)
+	if got := faults(db.failure(migrate.Options{}, cutover, "")); got != "late_nil_key" {
+		t.Error(got)
+	}
+	db.doWith(migrate.Options{Force: true}, rollback)
+	db.do(start)
+	db.bothShapesAgree()
+}
+
+func TestTheMapFollowsAKeysLetterCase(t *testing.T) {
+	t.Parallel()
+	const capitalized = "SELECT COUNT(spelling) FROM snowkey_map_by_id"
+	for name, finish := range map[string]func(*database){
+		"online":   func(db *database) { db.do(start) },
+		"exported": func(db *database) { db.exec(db.export(migrate.Options{})) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			db := newDatabase(t, sqlText(justUsers+"UPDATE users SET id = UPPER(id)"))
+			db.do(start)
+			db.oldApp().exec("UPDATE users SET id = LOWER(id) WHERE name = 'ada'")
+			db.want(capitalized, "1")
+			db.do(rollback)
+			db.exec("UPDATE users SET id = LOWER(id)")
+			finish(db)
+			db.want(capitalized, "0")
+		})
+	}
+}

@@ -16,11 +16,8 @@ func TestWithABinaryLogAndAReplica(t *testing.T) {
 	pair := testdb.StartMySQLPair(t)
 	db := onServer(t, pair.Primary, sqlText(file(t, "shop.sql")))
 	const safe = "SET GLOBAL binlog_format = 'ROW', GLOBAL log_bin_trust_function_creators = ON, " +
-		"GLOBAL read_only = OFF, GLOBAL auto_increment_increment = 2, GLOBAL auto_increment_offset = 1"
-	for _, unsafe := range []string{
-		"binlog_format=MIXED", "log_bin_trust_function_creators=OFF", "read_only=ON",
-		"auto_increment_increment=1", "auto_increment_offset=2",
-	} {
+		"GLOBAL read_only = OFF"
+	for _, unsafe := range []string{"binlog_format=MIXED", "log_bin_trust_function_creators=OFF", "read_only=ON"} {
 		db.exec(safe + "; SET GLOBAL " + unsafe)
 		if said := db.isBlocked(migrate.Options{}, "server_setting"); !strings.Contains(said, unsafe) {
 			t.Error(said)
@@ -66,14 +63,11 @@ func TestSettingsThatNeedARestart(t *testing.T) {
 	sameLines(t, "the blockers", got, want)
 }
 
-func TestAWindowNeedsNoSecondSeriesOfNumbers(t *testing.T) {
+func TestACrashWhileOnlyTheTwinsHoldTheRows(t *testing.T) {
 	t.Parallel()
 	server := testdb.StartMySQL(t)
 	db := onServer(t, server, sqlText(file(t, "shop.sql")))
 	before := db.lines(shopRows)
-	db.isBlocked(migrate.Options{}, "server_setting")
-
-	// The server also crashes at the worst moment, when only the twins hold the rows.
 	crash := db.at("move the twin of orders", server.Restart)
 	db.exec("SET GLOBAL innodb_flush_log_at_trx_commit = 1")
 	db.fails(crash, runAll, "move the twin of orders")

@@ -219,24 +219,6 @@ func TestAKeyThatCannotBeMirroredIsRefused(t *testing.T) {
 	db.want("SELECT COUNT(*) FROM snowkey_map_by_id", "1")
 }
 
-func TestTheTwoCountersNeverGiveTheSameNumber(t *testing.T) {
-	t.Parallel()
-	db := newShop(t)
-	db.do(start)
-	old, app := db.oldApp().impatient(), db.newApp().impatient()
-	for range 3 {
-		old.exec("INSERT INTO events (name) VALUES ('old'), ('old')")
-		app.exec("INSERT INTO events (name) VALUES ('new'), ('new')")
-		app.want("SELECT name FROM events WHERE n = LAST_INSERT_ID()", "new")
-	}
-	db.want("SELECT DISTINCT name, n % 2 FROM events WHERE name IN ('old', 'new') ORDER BY 1", "new 0, old 1")
-	app.exec("SET auto_increment_offset = 1")
-	app.refused("INSERT INTO events (name) VALUES ('odd')", "auto_increment_offset=2")
-	db.do(cutover)
-	app.exec("INSERT INTO events (name) VALUES ('odd')")
-	db.bothShapesAgree()
-}
-
 func TestATransactionThatReadsAndThenWritesWhileItsTableIsWanted(t *testing.T) {
 	t.Parallel()
 	db := newShop(t)

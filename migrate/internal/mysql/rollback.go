@@ -7,6 +7,7 @@ import (
 
 	"github.com/snowkey-go/snowkey/migrate/internal/mysql/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/mysql/model"
+	"github.com/snowkey-go/snowkey/migrate/internal/mysql/script"
 	"github.com/snowkey-go/snowkey/migrate/internal/run"
 )
 
@@ -60,7 +61,7 @@ func (s *session) dropBigintDatabase(ctx context.Context) error {
 	for _, t := range twins {
 		if t.IsView() {
 			drops = append(drops, "DROP VIEW IF EXISTS "+w.Beside(t.Name))
-		} else {
+		} else if t.Name != script.TurnsTable {
 			others = append(others, t.Name)
 		}
 	}
@@ -73,7 +74,7 @@ func (s *session) dropBigintDatabase(ctx context.Context) error {
 		return s.runEach(ctx, append(drops, "DROP DATABASE IF EXISTS "+model.Ident(database))...)
 	}
 	s.warn(fmt.Sprintf("the database %s stays, because it holds %s", database, strings.Join(others, ", ")))
-	return s.runEach(ctx, append(drops, w.DropProcedures()...)...)
+	return s.runEach(ctx, append(drops, w.DropShared()...)...)
 }
 
 func (s *session) purge(ctx context.Context) error {

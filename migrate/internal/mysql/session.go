@@ -29,8 +29,6 @@ type session struct {
 	conn     *conn.Conn
 	opts     run.Options
 	progress run.Progress
-	// inWindow is set by Run, under which the two applications do not write at once.
-	inWindow bool
 	// verified lets Run, whose commands follow each other at once, read every row only once.
 	verified bool
 }

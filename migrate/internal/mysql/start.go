@@ -24,11 +24,7 @@ func (m *Migrator) Start(ctx context.Context) error { return m.change(ctx, (*ses
 
 // Run does Start, Cutover and Finalize.
 func (m *Migrator) Run(ctx context.Context) error {
-	enterWindow := func(s *session, _ context.Context) error {
-		s.inWindow = true
-		return nil
-	}
-	return m.change(ctx, enterWindow, (*session).start, (*session).cutover, (*session).finalize)
+	return m.change(ctx, (*session).start, (*session).cutover, (*session).finalize)
 }
 
 // begin makes a plan and stores it, unless one is under way.
@@ -39,12 +35,8 @@ func (s *session) begin(ctx context.Context, phase run.Phase) error {
 	if !s.needsSurvey() {
 		return s.checkSameChoices()
 	}
-	purpose := survey.Online
-	if s.inWindow {
-		purpose = survey.Window
-	}
 	s.announce(1, 1, "check the plan")
-	found, err := s.survey(ctx, purpose)
+	found, err := s.survey(ctx, survey.Online)
 	if err != nil {
 		return err
 	}

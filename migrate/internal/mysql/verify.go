@@ -55,6 +55,9 @@ func (s *session) verify(ctx context.Context) (*run.Verification, error) {
 			if err := s.compareTable(ctx, s.script().For(t), result); err != nil {
 				return fmt.Errorf("compare %s with its twin: %w", t.Name, err)
 			}
+			if err := s.checkNilKey(ctx, s.script().For(t), result); err != nil {
+				return err
+			}
 			s.progress.Fraction = float64(i+1) / float64(len(s.Plan.Tables)+1)
 			s.opts.Progress(s.progress)
 		}
@@ -87,6 +90,21 @@ func (s *session) compareTable(ctx context.Context, t script.Table, result *run.
 	result.Faults = append(result.Faults, run.Finding{
 		Code: rowsOutOfStep, Object: t.Name, Problem: problem, Fix: "TRUNCATE is not mirrored. " + startAgain,
 	})
+	return err
+}
+
+func (s *session) checkNilKey(ctx context.Context, t script.Table, result *run.Verification) error {
+	test, found := t.NilKey(t.Original), false
+	if test == "" {
+		return nil
+	}
+	err := s.conn.Scan(ctx, "SELECT "+test, &found)
+	if found {
+		result.Faults = append(result.Faults, run.Finding{
+			Code: "late_nil_key", Object: t.Name, Fix: startAgain,
+			Problem: "has gained a row whose key is all zeros, and references with no foreign key take that for no row",
+		})
+	}
 	return err
 }
 

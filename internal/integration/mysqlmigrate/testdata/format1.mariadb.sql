@@ -56,7 +56,7 @@ CREATE TABLE `snowkey_map_by_id` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci
 -- next
 INSERT INTO `snowkey_map_by_id` VALUES
-('7', X'2A908C2F0F874D5A8B5F1108BC0EE864', NULL),
+('7', X'2BD8A7F2D8194520808855C0EB72788C', NULL),
 ('4190208', X'95E87D11CE1541F8907C41DEF4F175FD', NULL),
 ('132633958813790208', X'B2DE8B8D52414C579B90FB9FD499CD1E', NULL),
 ('143867982647390208', X'9BAB9AB4F8D841248F5A722FFAA517CD', NULL)
@@ -68,7 +68,7 @@ CREATE TABLE `snowkey_map_by_uuid` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci
 -- next
 INSERT INTO `snowkey_map_by_uuid` VALUES
-(X'2A908C2F0F874D5A8B5F1108BC0EE864', '7'),
+(X'2BD8A7F2D8194520808855C0EB72788C', '7'),
 (X'95E87D11CE1541F8907C41DEF4F175FD', '4190208'),
 (X'9BAB9AB4F8D841248F5A722FFAA517CD', '143867982647390208'),
 (X'B2DE8B8D52414C579B90FB9FD499CD1E', '132633958813790208')
@@ -81,7 +81,7 @@ CREATE TABLE `snowkey_migration` (
 -- next
 INSERT INTO `snowkey_migration` VALUES
 ('format', '1'),
-('map', '645667873924289'),
+('map', '140736273620964'),
 ('percent', '0'),
 ('phase', 'started'),
 ('plan', '{"layout":"epoch=2024-01-01,tick=1ms,time=41,node=10,seq=12","tables":[{"name":"users","serial":1,"rows":2,"group":1,"columns":[{"name":"id","serial":1,"class":"other","uuids":{"form":"text","type":"char(36) CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci","collation":"utf8mb4_general_ci","bigint":"bigint NOT NULL","owns":true,"legacy":true}},{"name":"name","serial":2,"class":"other"},{"name":"created_at","serial":3,"class":"datetime"}],"primary_key":["id"],"time_column":"created_at","fingerprint":"f975ef1f40a1d33438d2e42f","twin_fingerprint":"400b00b43ff463802cb7f4dd"},{"name":"posts","serial":2,"rows":1,"group":0,"columns":[{"name":"id","serial":1,"class":"other","uuids":{"form":"text","type":"char(36) CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci","collation":"utf8mb4_general_ci","bigint":"bigint NOT NULL","owns":true,"legacy":true}},{"name":"user_id","serial":2,"class":"other","uuids":{"form":"text","type":"char(36) CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci","collation":"utf8mb4_general_ci","bigint":"bigint NOT NULL"}},{"name":"reply_to","serial":3,"class":"other","uuids":{"form":"text","type":"char(36) CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci","collation":"utf8mb4_general_ci","bigint":"bigint NULL"}},{"name":"title","serial":4,"class":"other"},{"name":"edited_at","serial":5,"class":"timestamp"}],"primary_key":["id"],"foreign_keys":[{"name":"author","columns":["user_id"],"parent":"users","parent_columns":["id"],"on_delete":"CASCADE"},{"name":"thread","columns":["reply_to"],"parent":"posts","parent_columns":["id"],"on_delete":"SET NULL","late":true}],"key_indexes":["author","thread"],"fingerprint":"317930b0d737bb86d6ca1509","twin_fingerprint":"0737bc5e7a3bdabfe52bcd58"}]}'),
@@ -89,9 +89,9 @@ INSERT INTO `snowkey_migration` VALUES
 ('step copy posts', ''),
 ('step copy users', ''),
 ('step create', ''),
-('step procedures', ''),
 ('step seed', ''),
 ('step settle', ''),
+('step shared', ''),
 ('step triggers posts', ''),
 ('step triggers users', ''),
 ('step twin posts', ''),
@@ -107,7 +107,7 @@ CREATE TABLE `users` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci
 -- next
 INSERT INTO `users` VALUES
-('2a908c2f-0f87-4d5a-8b5f-1108bc0ee864', 'cy', NULL),
+('2bd8a7f2-d819-4520-8088-55c0eb72788c', 'cy', NULL),
 ('9bab9ab4-f8d8-4124-8f5a-722ffaa517cd', 'bob', '2025-02-01 00:00:00'),
 ('b2de8b8d-5241-4c57-9b90-fb9fd499cd1e', 'ada', '2025-01-01 00:00:00')
 -- next
@@ -143,6 +143,77 @@ CREATE ALGORITHM=UNDEFINED SQL SECURITY INVOKER VIEW `snowkey_map_by_uuid` AS se
 -- next
 CREATE ALGORITHM=UNDEFINED SQL SECURITY INVOKER VIEW `snowkey_migration` AS select `{database}`.`snowkey_migration`.`name` AS `name`,`{database}`.`snowkey_migration`.`value` AS `value` from `{database}`.`snowkey_migration`
 -- next
+CREATE TABLE `snowkey_turns` (
+  `lane` int(11) NOT NULL,
+  PRIMARY KEY (`lane`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci
+-- next
+INSERT INTO `snowkey_turns` VALUES
+('0'),
+('1'),
+('2'),
+('3'),
+('4'),
+('5'),
+('6'),
+('7'),
+('8'),
+('9'),
+('10'),
+('11'),
+('12'),
+('13'),
+('14'),
+('15'),
+('16'),
+('17'),
+('18'),
+('19'),
+('20'),
+('21'),
+('22'),
+('23'),
+('24'),
+('25'),
+('26'),
+('27'),
+('28'),
+('29'),
+('30'),
+('31'),
+('32'),
+('33'),
+('34'),
+('35'),
+('36'),
+('37'),
+('38'),
+('39'),
+('40'),
+('41'),
+('42'),
+('43'),
+('44'),
+('45'),
+('46'),
+('47'),
+('48'),
+('49'),
+('50'),
+('51'),
+('52'),
+('53'),
+('54'),
+('55'),
+('56'),
+('57'),
+('58'),
+('59'),
+('60'),
+('61'),
+('62'),
+('63')
+-- next
 CREATE TABLE `users` (
   `id` bigint(20) NOT NULL,
   `name` varchar(20) NOT NULL,
@@ -153,7 +224,7 @@ CREATE TABLE `users` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci
 -- next
 INSERT INTO `users` VALUES
-('7', 'cy', NULL, '2a908c2f-0f87-4d5a-8b5f-1108bc0ee864'),
+('7', 'cy', NULL, '2bd8a7f2-d819-4520-8088-55c0eb72788c'),
 ('132633958813790208', 'ada', '2025-01-01 00:00:00', 'b2de8b8d-5241-4c57-9b90-fb9fd499cd1e'),
 ('143867982647390208', 'bob', '2025-02-01 00:00:00', '9bab9ab4-f8d8-4124-8f5a-722ffaa517cd')
 -- next
@@ -169,7 +240,7 @@ body: BEGIN
   IF @snowkey_to_original_1 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> '{database}' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'rolled_back' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('starting', 'started', 'rolling_back') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with UUID keys are closed to writes since the cutover';
@@ -204,7 +275,7 @@ body: BEGIN
   IF @snowkey_to_original_1 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> '{database}' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'rolled_back' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('starting', 'started', 'rolling_back') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with UUID keys are closed to writes since the cutover';
@@ -237,7 +308,7 @@ body: BEGIN
   IF @snowkey_to_original_1 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> '{database}' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'rolled_back' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('starting', 'started', 'rolling_back') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with UUID keys are closed to writes since the cutover';
@@ -287,7 +358,7 @@ body: BEGIN
   IF @snowkey_to_original_2 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> '{database}' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'rolled_back' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('starting', 'started', 'rolling_back') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with UUID keys are closed to writes since the cutover';
@@ -336,7 +407,7 @@ body: BEGIN
   IF @snowkey_to_original_2 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> '{database}' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'rolled_back' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('starting', 'started', 'rolling_back') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with UUID keys are closed to writes since the cutover';
@@ -383,7 +454,7 @@ body: BEGIN
   IF @snowkey_to_original_2 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> '{database}' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'rolled_back' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('starting', 'started', 'rolling_back') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with UUID keys are closed to writes since the cutover';
@@ -463,7 +534,7 @@ body: BEGIN
   -- Every read takes a lock. A plain one would miss newer pairs, and fix the application's snapshot early.
   -- Without the alias the lock would be exclusive, because the procedure also writes to the table.
   IF expected THEN
-    SELECT id INTO result FROM `{database}`.`snowkey_map_by_uuid` known WHERE uuid = wanted LOCK IN SHARE MODE;
+    SELECT id INTO result FROM `{database}`.`snowkey_map_by_uuid` known WHERE uuid = wanted LIMIT 1 LOCK IN SHARE MODE;
     IF result IS NOT NULL THEN LEAVE body; END IF;
   END IF;
   -- The clock stands still within a statement, so the session remembers how far it has run ahead.
@@ -473,8 +544,8 @@ body: BEGIN
   SET result = (slot >> 12 << 22 | 4186112 | (slot & 4095) << 0);
   INSERT INTO `{database}`.`snowkey_map_by_uuid` (uuid, id) VALUES (wanted, result);
   IF taken THEN
-    SELECT id INTO result FROM `{database}`.`snowkey_map_by_uuid` known WHERE uuid = wanted LOCK IN SHARE MODE;
-    IF spelt IS NOT NULL THEN UPDATE `{database}`.`snowkey_map_by_id` SET spelling = spelt WHERE id = result; END IF;
+    SELECT id INTO result FROM `{database}`.`snowkey_map_by_uuid` known WHERE uuid = wanted LIMIT 1 LOCK IN SHARE MODE;
+    IF NOT expected THEN UPDATE `{database}`.`snowkey_map_by_id` SET spelling = spelt WHERE id = result; END IF;
     LEAVE body;
   END IF;
   -- It is this primary key, and not the clock, that keeps an ID from being given twice.
@@ -495,7 +566,7 @@ body: BEGIN
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
   -- Without the alias the lock would be exclusive, because the procedure also writes to the table.
   IF expected THEN
-    SELECT uuid, spelling INTO result, spelt FROM `{database}`.`snowkey_map_by_id` known WHERE id = wanted LOCK IN SHARE MODE;
+    SELECT uuid, spelling INTO result, spelt FROM `{database}`.`snowkey_map_by_id` known WHERE id = wanted LIMIT 1 LOCK IN SHARE MODE;
     IF result IS NOT NULL THEN LEAVE body; END IF;
   END IF;
   -- This is a random UUID of version 4.
@@ -506,7 +577,7 @@ body: BEGIN
     INSERT INTO `{database}`.`snowkey_map_by_id` (id, uuid, spelling) VALUES (wanted, result, spelt);
   END;
   IF taken THEN
-    SELECT uuid, spelling INTO result, spelt FROM `{database}`.`snowkey_map_by_id` known WHERE id = wanted LOCK IN SHARE MODE;
+    SELECT uuid, spelling INTO result, spelt FROM `{database}`.`snowkey_map_by_id` known WHERE id = wanted LIMIT 1 LOCK IN SHARE MODE;
   ELSE
     INSERT INTO `{database}`.`snowkey_map_by_uuid` (uuid, id) VALUES (result, wanted);
   END IF;
@@ -523,7 +594,7 @@ body: BEGIN
     IF snowkey_phase <> 'finalizing' THEN RESIGNAL; END IF;
   IF @snowkey_copying OR @snowkey_to_twin_1 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   IF DATABASE() <> '{database}_bigint' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'finalized' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('started', 'cut_over', 'finalizing') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with bigint keys are closed to writes until start has ended';
@@ -550,7 +621,7 @@ body: BEGIN
     IF snowkey_phase <> 'finalizing' THEN RESIGNAL; END IF;
   IF @snowkey_copying OR @snowkey_to_twin_1 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   IF DATABASE() <> '{database}_bigint' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'finalized' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('started', 'cut_over', 'finalizing') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with bigint keys are closed to writes until start has ended';
@@ -610,7 +681,7 @@ body: BEGIN
     IF snowkey_phase <> 'finalizing' THEN RESIGNAL; END IF;
   IF @snowkey_copying OR @snowkey_to_twin_1 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   IF DATABASE() <> '{database}_bigint' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'finalized' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('started', 'cut_over', 'finalizing') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with bigint keys are closed to writes until start has ended';
@@ -652,7 +723,7 @@ body: BEGIN
     IF snowkey_phase <> 'finalizing' THEN RESIGNAL; END IF;
   IF @snowkey_copying OR @snowkey_to_twin_2 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   IF DATABASE() <> '{database}_bigint' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'finalized' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('started', 'cut_over', 'finalizing') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with bigint keys are closed to writes until start has ended';
@@ -681,7 +752,7 @@ body: BEGIN
     IF snowkey_phase <> 'finalizing' THEN RESIGNAL; END IF;
   IF @snowkey_copying OR @snowkey_to_twin_2 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   IF DATABASE() <> '{database}_bigint' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'finalized' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('started', 'cut_over', 'finalizing') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with bigint keys are closed to writes until start has ended';
@@ -759,7 +830,7 @@ body: BEGIN
     IF snowkey_phase <> 'finalizing' THEN RESIGNAL; END IF;
   IF @snowkey_copying OR @snowkey_to_twin_2 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   IF DATABASE() <> '{database}_bigint' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'finalized' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('started', 'cut_over', 'finalizing') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with bigint keys are closed to writes until start has ended';

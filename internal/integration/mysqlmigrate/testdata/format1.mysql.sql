@@ -56,7 +56,7 @@ CREATE TABLE `snowkey_map_by_id` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_ai_ci
 -- next
 INSERT INTO `snowkey_map_by_id` VALUES
-('7', X'1606276F0F314BC6895EA91739B09D4D', NULL),
+('7', X'A3DA3FDE30024AAD8B6E7E290D506CED', NULL),
 ('4190208', X'95E87D11CE1541F8907C41DEF4F175FD', NULL),
 ('132633958813790208', X'B2DE8B8D52414C579B90FB9FD499CD1E', NULL),
 ('143867982647390208', X'9BAB9AB4F8D841248F5A722FFAA517CD', NULL)
@@ -68,9 +68,9 @@ CREATE TABLE `snowkey_map_by_uuid` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_ai_ci
 -- next
 INSERT INTO `snowkey_map_by_uuid` VALUES
-(X'1606276F0F314BC6895EA91739B09D4D', '7'),
 (X'95E87D11CE1541F8907C41DEF4F175FD', '4190208'),
 (X'9BAB9AB4F8D841248F5A722FFAA517CD', '143867982647390208'),
+(X'A3DA3FDE30024AAD8B6E7E290D506CED', '7'),
 (X'B2DE8B8D52414C579B90FB9FD499CD1E', '132633958813790208')
 -- next
 CREATE TABLE `snowkey_migration` (
@@ -81,7 +81,7 @@ CREATE TABLE `snowkey_migration` (
 -- next
 INSERT INTO `snowkey_migration` VALUES
 ('format', '1'),
-('map', '579769522491628'),
+('map', '262375199480332'),
 ('percent', '0'),
 ('phase', 'started'),
 ('plan', '{"layout":"epoch=2024-01-01,tick=1ms,time=41,node=10,seq=12","tables":[{"name":"users","serial":1,"rows":2,"group":1,"columns":[{"name":"id","serial":1,"class":"other","uuids":{"form":"text","type":"char(36) CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_ai_ci","collation":"utf8mb4_0900_ai_ci","bigint":"bigint NOT NULL","owns":true,"legacy":true}},{"name":"name","serial":2,"class":"other"},{"name":"created_at","serial":3,"class":"datetime"}],"primary_key":["id"],"time_column":"created_at","fingerprint":"a11d1d48d3a2918f5d07a659","twin_fingerprint":"f63317bb0442175f17cd5623"},{"name":"posts","serial":2,"rows":1,"group":0,"columns":[{"name":"id","serial":1,"class":"other","uuids":{"form":"text","type":"char(36) CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_ai_ci","collation":"utf8mb4_0900_ai_ci","bigint":"bigint NOT NULL","owns":true,"legacy":true}},{"name":"user_id","serial":2,"class":"other","uuids":{"form":"text","type":"char(36) CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_ai_ci","collation":"utf8mb4_0900_ai_ci","bigint":"bigint NOT NULL"}},{"name":"reply_to","serial":3,"class":"other","uuids":{"form":"text","type":"char(36) CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_ai_ci","collation":"utf8mb4_0900_ai_ci","bigint":"bigint NULL"}},{"name":"title","serial":4,"class":"other"},{"name":"edited_at","serial":5,"class":"timestamp"}],"primary_key":["id"],"foreign_keys":[{"name":"author","columns":["user_id"],"parent":"users","parent_columns":["id"],"on_delete":"CASCADE"},{"name":"thread","columns":["reply_to"],"parent":"posts","parent_columns":["id"],"on_delete":"SET NULL","late":true}],"key_indexes":["author","thread"],"fingerprint":"d0dae0d6d9adc07046b2ca07","twin_fingerprint":"a36c8533ffc5f5a0cad2ec02"}]}'),
@@ -89,9 +89,9 @@ INSERT INTO `snowkey_migration` VALUES
 ('step copy posts', ''),
 ('step copy users', ''),
 ('step create', ''),
-('step procedures', ''),
 ('step seed', ''),
 ('step settle', ''),
+('step shared', ''),
 ('step triggers posts', ''),
 ('step triggers users', ''),
 ('step twin posts', ''),
@@ -107,8 +107,8 @@ CREATE TABLE `users` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_ai_ci
 -- next
 INSERT INTO `users` VALUES
-('1606276f-0f31-4bc6-895e-a91739b09d4d', 'cy', NULL),
 ('9bab9ab4-f8d8-4124-8f5a-722ffaa517cd', 'bob', '2025-02-01 00:00:00'),
+('a3da3fde-3002-4aad-8b6e-7e290d506ced', 'cy', NULL),
 ('b2de8b8d-5241-4c57-9b90-fb9fd499cd1e', 'ada', '2025-01-01 00:00:00')
 -- next
 USE `{database}_bigint`
@@ -143,6 +143,77 @@ CREATE ALGORITHM=UNDEFINED SQL SECURITY INVOKER VIEW `snowkey_map_by_uuid` AS se
 -- next
 CREATE ALGORITHM=UNDEFINED SQL SECURITY INVOKER VIEW `snowkey_migration` AS select `{database}`.`snowkey_migration`.`name` AS `name`,`{database}`.`snowkey_migration`.`value` AS `value` from `{database}`.`snowkey_migration`
 -- next
+CREATE TABLE `snowkey_turns` (
+  `lane` int NOT NULL,
+  PRIMARY KEY (`lane`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_ai_ci
+-- next
+INSERT INTO `snowkey_turns` VALUES
+('0'),
+('1'),
+('2'),
+('3'),
+('4'),
+('5'),
+('6'),
+('7'),
+('8'),
+('9'),
+('10'),
+('11'),
+('12'),
+('13'),
+('14'),
+('15'),
+('16'),
+('17'),
+('18'),
+('19'),
+('20'),
+('21'),
+('22'),
+('23'),
+('24'),
+('25'),
+('26'),
+('27'),
+('28'),
+('29'),
+('30'),
+('31'),
+('32'),
+('33'),
+('34'),
+('35'),
+('36'),
+('37'),
+('38'),
+('39'),
+('40'),
+('41'),
+('42'),
+('43'),
+('44'),
+('45'),
+('46'),
+('47'),
+('48'),
+('49'),
+('50'),
+('51'),
+('52'),
+('53'),
+('54'),
+('55'),
+('56'),
+('57'),
+('58'),
+('59'),
+('60'),
+('61'),
+('62'),
+('63')
+-- next
 CREATE TABLE `users` (
   `id` bigint NOT NULL,
   `name` varchar(20) NOT NULL,
@@ -153,7 +224,7 @@ CREATE TABLE `users` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_ai_ci
 -- next
 INSERT INTO `users` VALUES
-('7', 'cy', NULL, '1606276f-0f31-4bc6-895e-a91739b09d4d'),
+('7', 'cy', NULL, 'a3da3fde-3002-4aad-8b6e-7e290d506ced'),
 ('132633958813790208', 'ada', '2025-01-01 00:00:00', 'b2de8b8d-5241-4c57-9b90-fb9fd499cd1e'),
 ('143867982647390208', 'bob', '2025-02-01 00:00:00', '9bab9ab4-f8d8-4124-8f5a-722ffaa517cd')
 -- next
@@ -168,7 +239,7 @@ CREATE TRIGGER `snowkey_1_delete` AFTER DELETE ON `users` FOR EACH ROW body: BEG
   IF @snowkey_to_original_1 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> '{database}' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'rolled_back' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('starting', 'started', 'rolling_back') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with UUID keys are closed to writes since the cutover';
@@ -202,7 +273,7 @@ CREATE TRIGGER `snowkey_1_insert` AFTER INSERT ON `users` FOR EACH ROW body: BEG
   IF @snowkey_to_original_1 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> '{database}' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'rolled_back' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('starting', 'started', 'rolling_back') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with UUID keys are closed to writes since the cutover';
@@ -234,7 +305,7 @@ CREATE TRIGGER `snowkey_1_update` AFTER UPDATE ON `users` FOR EACH ROW body: BEG
   IF @snowkey_to_original_1 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> '{database}' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'rolled_back' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('starting', 'started', 'rolling_back') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with UUID keys are closed to writes since the cutover';
@@ -283,7 +354,7 @@ CREATE TRIGGER `snowkey_2_delete` AFTER DELETE ON `posts` FOR EACH ROW body: BEG
   IF @snowkey_to_original_2 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> '{database}' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'rolled_back' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('starting', 'started', 'rolling_back') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with UUID keys are closed to writes since the cutover';
@@ -331,7 +402,7 @@ CREATE TRIGGER `snowkey_2_insert` AFTER INSERT ON `posts` FOR EACH ROW body: BEG
   IF @snowkey_to_original_2 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> '{database}' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'rolled_back' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('starting', 'started', 'rolling_back') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with UUID keys are closed to writes since the cutover';
@@ -377,7 +448,7 @@ CREATE TRIGGER `snowkey_2_update` AFTER UPDATE ON `posts` FOR EACH ROW body: BEG
   IF @snowkey_to_original_2 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> '{database}' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'rolled_back' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('starting', 'started', 'rolling_back') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with UUID keys are closed to writes since the cutover';
@@ -457,7 +528,7 @@ body: BEGIN
   -- Every read takes a lock. A plain one would miss newer pairs, and fix the application's snapshot early.
   -- Without the alias the lock would be exclusive, because the procedure also writes to the table.
   IF expected THEN
-    SELECT id INTO result FROM `{database}`.`snowkey_map_by_uuid` known WHERE uuid = wanted LOCK IN SHARE MODE;
+    SELECT id INTO result FROM `{database}`.`snowkey_map_by_uuid` known WHERE uuid = wanted LIMIT 1 LOCK IN SHARE MODE;
     IF result IS NOT NULL THEN LEAVE body; END IF;
   END IF;
   -- The clock stands still within a statement, so the session remembers how far it has run ahead.
@@ -467,8 +538,8 @@ body: BEGIN
   SET result = (slot >> 12 << 22 | 4186112 | (slot & 4095) << 0);
   INSERT INTO `{database}`.`snowkey_map_by_uuid` (uuid, id) VALUES (wanted, result);
   IF taken THEN
-    SELECT id INTO result FROM `{database}`.`snowkey_map_by_uuid` known WHERE uuid = wanted LOCK IN SHARE MODE;
-    IF spelt IS NOT NULL THEN UPDATE `{database}`.`snowkey_map_by_id` SET spelling = spelt WHERE id = result; END IF;
+    SELECT id INTO result FROM `{database}`.`snowkey_map_by_uuid` known WHERE uuid = wanted LIMIT 1 LOCK IN SHARE MODE;
+    IF NOT expected THEN UPDATE `{database}`.`snowkey_map_by_id` SET spelling = spelt WHERE id = result; END IF;
     LEAVE body;
   END IF;
   -- It is this primary key, and not the clock, that keeps an ID from being given twice.
@@ -489,7 +560,7 @@ body: BEGIN
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
   -- Without the alias the lock would be exclusive, because the procedure also writes to the table.
   IF expected THEN
-    SELECT uuid, spelling INTO result, spelt FROM `{database}`.`snowkey_map_by_id` known WHERE id = wanted LOCK IN SHARE MODE;
+    SELECT uuid, spelling INTO result, spelt FROM `{database}`.`snowkey_map_by_id` known WHERE id = wanted LIMIT 1 LOCK IN SHARE MODE;
     IF result IS NOT NULL THEN LEAVE body; END IF;
   END IF;
   -- This is a random UUID of version 4.
@@ -500,7 +571,7 @@ body: BEGIN
     INSERT INTO `{database}`.`snowkey_map_by_id` (id, uuid, spelling) VALUES (wanted, result, spelt);
   END;
   IF taken THEN
-    SELECT uuid, spelling INTO result, spelt FROM `{database}`.`snowkey_map_by_id` known WHERE id = wanted LOCK IN SHARE MODE;
+    SELECT uuid, spelling INTO result, spelt FROM `{database}`.`snowkey_map_by_id` known WHERE id = wanted LIMIT 1 LOCK IN SHARE MODE;
   ELSE
     INSERT INTO `{database}`.`snowkey_map_by_uuid` (uuid, id) VALUES (result, wanted);
   END IF;
@@ -516,7 +587,7 @@ CREATE TRIGGER `snowkey_1_delete` AFTER DELETE ON `users` FOR EACH ROW body: BEG
     IF snowkey_phase <> 'finalizing' THEN RESIGNAL; END IF;
   IF @snowkey_copying OR @snowkey_to_twin_1 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   IF DATABASE() <> '{database}_bigint' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'finalized' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('started', 'cut_over', 'finalizing') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with bigint keys are closed to writes until start has ended';
@@ -542,7 +613,7 @@ CREATE TRIGGER `snowkey_1_insert` AFTER INSERT ON `users` FOR EACH ROW body: BEG
     IF snowkey_phase <> 'finalizing' THEN RESIGNAL; END IF;
   IF @snowkey_copying OR @snowkey_to_twin_1 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   IF DATABASE() <> '{database}_bigint' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'finalized' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('started', 'cut_over', 'finalizing') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with bigint keys are closed to writes until start has ended';
@@ -599,7 +670,7 @@ CREATE TRIGGER `snowkey_1_update` AFTER UPDATE ON `users` FOR EACH ROW body: BEG
     IF snowkey_phase <> 'finalizing' THEN RESIGNAL; END IF;
   IF @snowkey_copying OR @snowkey_to_twin_1 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   IF DATABASE() <> '{database}_bigint' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'finalized' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('started', 'cut_over', 'finalizing') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with bigint keys are closed to writes until start has ended';
@@ -640,7 +711,7 @@ CREATE TRIGGER `snowkey_2_delete` AFTER DELETE ON `posts` FOR EACH ROW body: BEG
     IF snowkey_phase <> 'finalizing' THEN RESIGNAL; END IF;
   IF @snowkey_copying OR @snowkey_to_twin_2 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   IF DATABASE() <> '{database}_bigint' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'finalized' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('started', 'cut_over', 'finalizing') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with bigint keys are closed to writes until start has ended';
@@ -668,7 +739,7 @@ CREATE TRIGGER `snowkey_2_insert` AFTER INSERT ON `posts` FOR EACH ROW body: BEG
     IF snowkey_phase <> 'finalizing' THEN RESIGNAL; END IF;
   IF @snowkey_copying OR @snowkey_to_twin_2 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   IF DATABASE() <> '{database}_bigint' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'finalized' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('started', 'cut_over', 'finalizing') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with bigint keys are closed to writes until start has ended';
@@ -743,7 +814,7 @@ CREATE TRIGGER `snowkey_2_update` AFTER UPDATE ON `posts` FOR EACH ROW body: BEG
     IF snowkey_phase <> 'finalizing' THEN RESIGNAL; END IF;
   IF @snowkey_copying OR @snowkey_to_twin_2 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   IF DATABASE() <> '{database}_bigint' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `{database}`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'finalized' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('started', 'cut_over', 'finalizing') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with bigint keys are closed to writes until start has ended';

@@ -149,8 +149,8 @@ func (j Job) pairColumn(ctx context.Context, t script.Table, c *model.Column) er
 				return fmt.Errorf("%s.%s has come to hold %q, which is not a UUID like its other values: "+
 					"roll back, correct the row, and start again", t.Name, c.Name, l.text.String)
 			}
-			statements = append(statements, fmt.Sprintf("CALL %s(X'%x', %s, %s, FALSE, @snowkey_id)",
-				t.IDOf(), l.uuid, hexOrNull(l.spelling), cmp.Or(l.born.String, "NULL")))
+			statements = append(statements, fmt.Sprintf("CALL %s(X'%x', %s, %s, %t, @snowkey_id)",
+				t.IDOf(), l.uuid, hexOrNull(l.spelling), cmp.Or(l.born.String, "NULL"), !c.UUIDs.Owns))
 		}
 		if err := j.Conn.RunOnRows(ctx, append(statements, "COMMIT")...); err != nil {
 			return err

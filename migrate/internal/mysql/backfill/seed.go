@@ -38,6 +38,9 @@ func (j Job) Seed(ctx context.Context, w *script.Writer) error {
 	if err := s.completePairs(ctx); err != nil {
 		return err
 	}
+	if err := s.respell(ctx); err != nil {
+		return err
+	}
 	for _, unpaired := range []string{w.UnpairedKeys(), w.UnpairedReferences()} {
 		if unpaired == "" {
 			continue
@@ -60,6 +63,26 @@ type seeder struct {
 	slots       model.Slots
 	throttle    run.Throttle
 	done, total int64
+}
+
+// respell brings the spellings of an earlier attempt up to date.
+func (s *seeder) respell(ctx context.Context) error {
+	var hasPairs bool
+	err := s.Conn.Scan(ctx, "SELECT EXISTS (SELECT 1 FROM "+s.script.ByID()+")", &hasPairs)
+	if err != nil || !hasPairs || s.script.Respelt() == "" {
+		return err
+	}
+	head, tail := s.script.Respell()
+	update := s.newBatch(head+"VALUES ", tail)
+	var id int64
+	var uuid, spelling []byte
+	err = s.Conn.Stream(ctx, s.script.Respelt(), []any{&id, &uuid, &spelling}, func() error {
+		return update.add(ctx, fmt.Sprintf("(%d,X'%x',%s)", id, uuid, hexOrNull(spelling)))
+	})
+	if err != nil {
+		return err
+	}
+	return update.flush(ctx)
 }
 
 // giveIDs gives each row of a query the slot of its time, or the next one that is free.

@@ -88,6 +88,7 @@ func (c *Conn) connect(ctx context.Context) (session, error) {
 			"sql_safe_updates = 0, sql_big_selects = 1, sql_select_limit = 18446744073709551615, sql_quote_show_create = 1, "+
 			fmt.Sprintf("net_write_timeout = %d", patientSeconds)+
 			// Only MySQL runs what is in /*!80000 */, and only MariaDB what is in /*M! */.
+			" /*!80400 , restrict_fk_on_non_standard_key = 0 */"+
 			" /*!80000 , max_execution_time = 0, information_schema_stats_expiry = 0 */ /*M! , max_statement_time = 0 */",
 		"SET SESSION explicit_defaults_for_timestamp = 1",
 		"SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",

@@ -186,3 +186,18 @@ func (u *UUIDs) Comparable(value string) string {
 	charset, _, _ := strings.Cut(u.Collation, "_")
 	return fmt.Sprintf("CONVERT(%s USING %s) COLLATE %s", ascii(value), charset, u.Collation)
 }
+
+// HasOrphans returns the test that a table has rows whose parents under the key do not exist.
+func (key ForeignKey) HasOrphans(table string) string {
+	var filled, same []string
+	for i, name := range key.Columns {
+		filled = append(filled, "o."+Ident(name)+" IS NOT NULL")
+		same = append(same, "p."+Ident(key.ParentColumns[i])+" = o."+Ident(name))
+	}
+	parent := Ident(key.Parent)
+	if key.ParentDatabase != "" {
+		parent = Ident(key.ParentDatabase, key.Parent)
+	}
+	return fmt.Sprintf("EXISTS (SELECT 1 FROM %s o LEFT JOIN %s p ON %s WHERE %s AND p.%s IS NULL)",
+		Ident(table), parent, strings.Join(same, " AND "), strings.Join(filled, " AND "), Ident(key.ParentColumns[0]))
+}

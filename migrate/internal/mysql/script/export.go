@@ -116,33 +116,6 @@ func (f *file) decide(tables []Table) {
 		"this database lacks the tables that the file was exported for")
 }
 
-// checkTable refuses a table of which the copy would lose something.
-func (f *file) checkTable(t Table) {
-	f.comment("Check that table " + fmt.Sprint(t.Serial) + " is as it was when this file was exported.")
-	isTable := "table_name = " + model.Literal(t.Name)
-	names := model.Join(t.Columns, ", ", func(c *model.Column) string { return model.Literal(c.Name) })
-	f.refuse(isFresh, fmt.Sprintf("%s <> %d OR %s > 0", count("columns", "table_schema", isTable), len(t.Columns),
-		count("columns", "table_schema", isTable+" AND column_name NOT IN ("+names+")")),
-		t.Name+" has other columns than the table that the file was exported from")
-	children := 0
-	for _, other := range t.Plan.Tables {
-		children += len(model.Filter(other.ForeignKeys, func(key model.ForeignKey) bool {
-			return key.ParentDatabase == "" && key.Parent == t.Name
-		}))
-	}
-	f.refuse(isFresh, fmt.Sprintf("%s <> %d OR %s <> %d",
-		count("referential_constraints", "constraint_schema", isTable), len(t.ForeignKeys),
-		count("referential_constraints", "unique_constraint_schema", "referenced_"+isTable), children),
-		t.Name+" has other foreign keys than the table that the file was exported from")
-	f.refuse(isFresh, count("triggers", "event_object_schema", "event_object_table = "+model.Literal(t.Name))+" > 0",
-		t.Name+" has a trigger that would be lost: drop it and create it again afterwards")
-	for _, v := range t.Values("o") {
-		f.refuse(isFresh, fmt.Sprintf("EXISTS (SELECT 1 FROM %s o WHERE NOT (%s OR %s))",
-			model.Ident(t.Name), v.IsUUID(v.Source()), v.IsBlank(v.Source())),
-			t.Name+"."+v.Column.Name+" holds values that are not UUIDs")
-	}
-}
-
 func (f *file) setAside(tables []Table) {
 	f.comment("Rename the tables aside, so that nobody can write to them any more.")
 	f.when(isFresh, state.CreateSQL)
@@ -160,6 +133,10 @@ func (f *file) seed() {
 	f.when(isBuilding,
 		fmt.Sprintf("DELETE u FROM %s u LEFT JOIN %s i ON i.id = u.id WHERE i.id IS NULL", f.ByUUID(), f.ByID()),
 		fmt.Sprintf("DELETE i FROM %s i LEFT JOIN %s u ON u.uuid = i.uuid WHERE u.id IS NULL", f.ByID(), f.ByUUID()))
+	if respelt := f.Respelt(); respelt != "" {
+		head, tail := f.Respell()
+		f.when(isBuilding, head+"SELECT * FROM ("+respelt+") respelt"+tail)
+	}
 	for _, unpaired := range []string{f.UnpairedKeys(), f.UnpairedReferences()} {
 		if unpaired == "" {
 			continue

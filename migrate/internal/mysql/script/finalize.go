@@ -31,7 +31,7 @@ func (w *Writer) Finalize() []Step {
 	for _, t := range tables {
 		steps = append(steps, t.step("move", "move the twin of", Move, t.move()...))
 	}
-	return append(steps, Step{Name: "unprocedure", Title: "drop the map's procedures", SQL: w.DropProcedures()})
+	return append(steps, Step{Name: "unshare", Title: "drop what the triggers shared", SQL: w.DropShared()})
 }
 
 // renewLegacy corrects the rows whose keys a foreign key has changed. Only then can their index be unique.
@@ -67,9 +67,12 @@ func (t Table) move() []string {
 		names = append(names, model.LegacyColumn)
 	}
 	columns, view := model.Idents(names), fmt.Sprint("snowkey_view_", t.Serial)
+	// The view takes its types from the table that it ends up on. The real ones might not fit into the stand-in.
+	bareColumns := model.Join(names, ", ", func(name string) string { return model.Ident(name) + " tinyint" })
 	return []string{
-		fmt.Sprintf("CREATE TABLE IF NOT EXISTS %s (%s int PRIMARY KEY CHECK (%[2]s IS NULL)) ENGINE=InnoDB "+
-			"SELECT %s FROM %s WHERE FALSE", t.Original, StandInColumn, columns, t.Twin),
+		fmt.Sprintf("CREATE TABLE IF NOT EXISTS %s (%s tinyint PRIMARY KEY, %s, "+
+			"CONSTRAINT %[2]s_%[4]d CHECK (%[2]s IS NULL)) ENGINE=InnoDB",
+			t.Original, StandInColumn, bareColumns, t.Serial),
 		t.View(view, columns, t.Name),
 		"DROP TABLE IF EXISTS " + t.Original,
 		fmt.Sprintf("RENAME TABLE %s TO %s, %s TO %[1]s", t.Twin, t.Original, t.Beside(view)),

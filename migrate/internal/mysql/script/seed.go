@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/mysql/model"
@@ -53,4 +54,38 @@ func (w *Writer) HalfPairs() string {
 	return fmt.Sprintf("SELECT i.uuid, i.id, u.id IS NOT NULL FROM %s i "+
 		"LEFT JOIN %s u FORCE INDEX (PRIMARY) ON u.uuid = i.uuid WHERE NOT u.id <=> i.id ORDER BY i.uuid, i.id",
 		w.ByID(), w.ByUUID())
+}
+
+// Respelt returns a query for the pairs of an earlier attempt whose keys have since changed their letter case.
+// It gives them as the map should hold them, and is empty if no key is text.
+func (w *Writer) Respelt() string {
+	var selects []string
+	for _, t := range w.tables(w.Plan.Tables) {
+		for _, v := range t.Values("o") {
+			if v.Owns && v.Form == model.Text {
+				selects = append(selects, fmt.Sprintf("SELECT i.id, i.uuid, CAST(%s AS binary) AS spelt FROM %s o%s\n"+
+					"  JOIN %s i ON i.id = %s.id WHERE NOT i.spelling <=> CAST(%[1]s AS binary)",
+					v.Spelling(v.Source()), t.Original, t.joinIDs([]*model.Column{v.Column}), w.ByID(), pair(v.Column)))
+			}
+		}
+	}
+	return strings.Join(selects, "\nUNION ALL\n")
+}
+
+// Respell returns the two ends of the statement that stores such pairs.
+func (w *Writer) Respell() (head, tail string) {
+	return "INSERT INTO " + w.ByID() + " (id, uuid, spelling) ", " ON DUPLICATE KEY UPDATE spelling = VALUES(spelling)"
+}
+
+// NilKey returns the test that the table has the nil UUID as a key, although references take that for no row.
+// It is empty if there is nothing to test.
+func (t Table) NilKey(table string) string {
+	isBlank := func(c *model.Column) bool { return slices.Contains(c.UUIDs.Blanks, model.NilUUID) }
+	hasBlanks := func(other *model.Table) bool { return slices.ContainsFunc(other.Migrating(), isBlank) }
+	key := t.Key()
+	if key == nil || !key.UUIDs.Owns || !slices.ContainsFunc(t.Plan.Tables, hasBlanks) {
+		return ""
+	}
+	return fmt.Sprintf("EXISTS (SELECT 1 FROM %s o WHERE %s = %s)",
+		table, key.In("o"), key.UUIDs.BlankValue(model.NilUUID))
 }

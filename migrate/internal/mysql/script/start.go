@@ -22,7 +22,7 @@ func (w *Writer) Start(databaseOptions string) ([]Step, error) {
 	steps := []Step{
 		{Name: "create", Title: "create the map and the database " + w.BigintDatabase(), SQL: create},
 		{Name: "views", Title: "publish views of the tables that do not change", Kind: PassThrough},
-		{Name: "procedures", Title: "create the map's procedures", SQL: slices.Concat(w.DropProcedures(), w.procedures())},
+		{Name: "shared", Title: "create what the triggers share", SQL: w.createShared()},
 	}
 	tables := w.tables(w.Plan.Tables)
 	for _, t := range tables {
@@ -45,7 +45,7 @@ func copyGroup(group []Table) []Step {
 		if t.Counter() != nil {
 			steps = append(steps, t.step("count", "carry over the counter of", Count))
 		}
-		// Without the last trigger, the first two are harmless: they only mirror rows that the copy would.
+		// Without the trigger for inserts, the first two are harmless: they only mirror rows that the copy would.
 		sql := append([]string{"LOCK TABLES " + t.Original + " WRITE"}, t.originalTriggers()...)
 		steps = append(steps, t.step("triggers", "add the triggers of", Together, sql...))
 	}

@@ -17,20 +17,27 @@ var (
 // TriggerName returns the name of the trigger for an event, which is the same in both databases.
 func (t Table) TriggerName(event string) string { return fmt.Sprintf("snowkey_%d_%s", t.Serial, event) }
 
-func (t Table) twinEvents() []string {
-	if t.Key() == nil {
+func (t Table) originalEvents() []string {
+	if t.Counter() == nil {
 		return mirrorEvents
 	}
-	return slices.Concat(mirrorEvents, legacyEvents)
+	return slices.Concat(mirrorEvents, []string{"turn"})
+}
+
+func (t Table) twinEvents() []string {
+	if t.Key() == nil {
+		return t.originalEvents()
+	}
+	return slices.Concat(t.originalEvents(), legacyEvents)
 }
 
 // TriggerNames returns the names of the original's triggers, and of the twin's.
 func (t Table) TriggerNames() (original, twin []string) {
-	return each(mirrorEvents, t.TriggerName), each(t.twinEvents(), t.TriggerName)
+	return each(t.originalEvents(), t.TriggerName), each(t.twinEvents(), t.TriggerName)
 }
 
 func (t Table) originalTriggers() []string {
-	return each(mirrorEvents, func(event string) string { return t.render("original_"+event, t) })
+	return each(t.originalEvents(), func(event string) string { return t.render("original_"+event, t) })
 }
 
 func (t Table) twinTriggers() []string {
@@ -213,9 +220,14 @@ func (w *Writer) UUIDOf() string { return w.Beside("snowkey_uuid_of") }
 // Slots returns the arithmetic of the IDs that the triggers make.
 func (w *Writer) Slots() model.Slots { return model.TriggerSlots(w.Plan.Bits) }
 
-func (w *Writer) procedures() []string { return []string{w.render("id_of", w), w.render("uuid_of", w)} }
+// createShared returns the statements that make what all the triggers use.
+func (w *Writer) createShared() []string {
+	return slices.Concat(w.DropShared(), []string{w.render("id_of", w), w.render("uuid_of", w)}, w.createTurns())
+}
 
-// DropProcedures returns the statements that drop the two.
-func (w *Writer) DropProcedures() []string {
-	return []string{"DROP PROCEDURE IF EXISTS " + w.IDOf(), "DROP PROCEDURE IF EXISTS " + w.UUIDOf()}
+// DropShared returns the statements that drop that.
+func (w *Writer) DropShared() []string {
+	return []string{
+		"DROP PROCEDURE IF EXISTS " + w.IDOf(), "DROP PROCEDURE IF EXISTS " + w.UUIDOf(), "DROP TABLE IF EXISTS " + w.Turns(),
+	}
 }

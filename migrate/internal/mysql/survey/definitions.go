@@ -18,7 +18,8 @@ var (
 	columnDefault   = kind{"column_default", "Drop the default; set a bigint one after finalize."}
 	keyDefault      = kind{"key_default", "Have every insert of the new application give an ID."}
 	failsOnBigint   = kind{"fails_on_bigint", "Drop it, and make a bigint version after finalize."}
-	autoIncrement   = kind{"auto_increment", "Add auto_increment_offset=2 to the new application's DSN."}
+	localTime       = kind{"local_time", "Drop it until finalize: the copy runs in UTC, where its result may differ."}
+	autoIncrement   = kind{"auto_increment", "Keep the transactions that insert there short, and the overlap too."}
 )
 
 var (
@@ -65,7 +66,7 @@ func (s *survey) checkTable(t *table, definition catalog.Definition) {
 	}
 	if counter := t.planned.Counter(); counter != nil && s.purpose == Online {
 		s.warn(autoIncrement, t.Name+"."+counter.Name,
-			"counts in each shape, so until the cutover the new application must take the even numbers")
+			"counts in each shape, so until the cutover one application's inserts wait for the other's transactions")
 	}
 }
 
@@ -73,13 +74,17 @@ func (s *survey) checkTable(t *table, definition catalog.Definition) {
 func (s *survey) checkColumn(c *column, definition string) {
 	remark := comment.FindString(definition)
 	definition = strings.Replace(definition, remark, "", 1)
+	readsZone := usedIn(c.table, definition, (*column).readsAsLocalTime) != nil
+	c.followsZone = c.Generated && readsZone
 	switch used := keyUsedIn(c.table, definition); {
 	case c.migrates && c.Generated:
 		s.block(generatedColumn, c.String(), "is a generated column", leaveOut(c)...)
 	case used != nil && c.Generated:
 		s.block(generatedColumn, c.String(), "is generated from "+used.String())
-	case strings.Contains(c.Extra, "stored") && usedIn(c.table, definition, (*column).isTimestamp) != nil:
-		s.block(generatedColumn, c.String(), "is stored from a timestamp, so a copy in another time zone could differ")
+	case c.followsZone && strings.Contains(c.Extra, "stored"):
+		s.block(localTime, c.String(), "is stored from a timestamp")
+	case readsZone && strings.Contains(definition, " CHECK ("):
+		s.block(localTime, "the check of "+c.String(), "uses a timestamp")
 	case used != nil || c.migrates && strings.Contains(definition, " CHECK ("):
 		s.block(failsOnBigint, "the default or the check of "+c.String(), "uses a migrating column")
 	case c.migrates:
@@ -130,4 +135,5 @@ func usedIn(t *table, sql string, match func(*column) bool) *column {
 	return nil
 }
 
-func (c *column) isTimestamp() bool { return c.class() == model.Timestamp }
+// readsAsLocalTime reports whether an expression on the column can depend on the session's time zone.
+func (c *column) readsAsLocalTime() bool { return c.class() == model.Timestamp || c.followsZone }

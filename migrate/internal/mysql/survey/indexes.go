@@ -1,8 +1,12 @@
 package survey
 
 import (
+	"cmp"
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/mysql/model"
 	"github.com/snowkey-go/snowkey/migrate/internal/run"
@@ -20,11 +24,19 @@ func (s *survey) checkIndexOrConstraint(t *table, part string) {
 }
 
 func (s *survey) checkCheck(t *table, check model.Check, condition string) {
-	if used := keyUsedIn(t, withoutHarmlessTests(t, condition)); used != nil {
-		s.block(failsOnBigint, "check "+check.Name+" on "+t.Name, "looks at the value of "+used.String())
+	object, rest := "check "+check.Name+" on "+t.Name, withoutHarmlessTests(t, condition)
+	if used := keyUsedIn(t, rest); used != nil {
+		s.block(failsOnBigint, object, "looks at the value of "+used.String())
 	}
-	if !s.conn.MariaDB {
-		t.planned.Checks = append(t.planned.Checks, check)
+	if used := usedIn(t, rest, (*column).readsAsLocalTime); used != nil {
+		s.block(localTime, object, "looks at the local time of "+used.String())
+	}
+	if s.conn.MariaDB {
+		return
+	}
+	t.planned.Checks = append(t.planned.Checks, check)
+	if interim := fmt.Sprint(t.Name, "_chk_", len(t.planned.Checks)); utf8.RuneCountInString(interim) > 64 {
+		s.block(tableFeature, object, "cannot be copied, because MySQL would first give it too long a name: "+interim)
 	}
 }
 
@@ -41,11 +53,16 @@ func (s *survey) checkIndex(t *table, index string) {
 	}
 	// The index may have the name of a column.
 	parts := strings.Replace(index, name+" (", "(", 1)
+	generated := usedIn(t, parts, func(c *column) bool { return c.followsZone })
 	if !strings.HasPrefix(index, "FULLTEXT") {
 		parts = withoutWholeColumns(parts)
 	}
 	if used := keyUsedIn(t, parts); used != nil {
 		s.block(failsOnBigint, "index "+name+" on "+t.Name, "is built on the text of "+used.String())
+	}
+	// An entry that was made in one time zone is not found in another, and the index is then corrupt.
+	if used := cmp.Or(generated, usedIn(t, parts, (*column).readsAsLocalTime)); used != nil {
+		s.block(localTime, "index "+name+" on "+t.Name, "is built on the local time of "+used.String())
 	}
 }
 
@@ -71,14 +88,19 @@ func withoutWholeColumns(index string) string {
 
 var (
 	nullTest   = regexp.MustCompile(`(^|\(|and |or )` + quotedName.String() + ` is (not )?null`)
-	comparison = regexp.MustCompile(`(` + quotedName.String() + `) (?:=|<>|<=>) (` + quotedName.String() + `)`)
+	comparison = regexp.MustCompile(`(` + quotedName.String() + `) (=|<>|<=>|[<>]=?) (` + quotedName.String() + `)`)
 )
 
-// withoutHarmlessTests takes out of a check what means the same for IDs as for UUIDs.
+// withoutHarmlessTests takes out of a check what means the same for IDs as for UUIDs, and in every time zone.
 func withoutHarmlessTests(t *table, check string) string {
 	return comparison.ReplaceAllStringFunc(nullTest.ReplaceAllString(check, "$1"), func(test string) string {
-		sides := comparison.FindStringSubmatch(test)
-		if keyUsedIn(t, sides[1]) != nil && keyUsedIn(t, sides[2]) != nil {
+		match := comparison.FindStringSubmatch(test)
+		left, operator, right := t.column(unquote(match[1])), match[2], t.column(unquote(match[3]))
+		if left == nil || right == nil {
+			return test
+		}
+		equalKeys := left.migrates && right.migrates && slices.Contains([]string{"=", "<>", "<=>"}, operator)
+		if equalKeys || left.class() == model.Timestamp && right.class() == model.Timestamp {
 			return ""
 		}
 		return test

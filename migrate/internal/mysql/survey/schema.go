@@ -28,6 +28,8 @@ type column struct {
 	hasOutsideParent bool
 
 	isKey, migrates bool
+	// followsZone is set for a column that is generated from a timestamp.
+	followsZone bool
 	// order is the byte order of a binary column that has no foreign key, once it is known.
 	order model.Form
 	// empty is set if a sample found no value, and values describes them all for a column that migrates.

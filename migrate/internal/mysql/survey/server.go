@@ -4,13 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/snowkey-go/snowkey/migrate/internal/mysql/catalog"
 	"github.com/snowkey-go/snowkey/migrate/internal/mysql/conn"
-	"github.com/snowkey-go/snowkey/migrate/internal/mysql/model"
 )
 
 var (
@@ -48,25 +46,6 @@ func (s *survey) checkServer(ctx context.Context) (err error) {
 		s.refuseSetting("binlog_format", "would let a replica's triggers make other IDs: set it to ROW")
 	}
 	return s.checkBinaryLog(ctx)
-}
-
-// checkCounters makes sure that the old application takes only odd numbers. The triggers see to the new one.
-func (s *survey) checkCounters(context.Context) error {
-	hasCounter := func(t *model.Table) bool { return t.Counter() != nil }
-	if s.purpose != Online || !slices.ContainsFunc(s.Plan.Tables, hasCounter) {
-		return nil
-	}
-	isOdd := func(name string) bool {
-		n, _ := strconv.Atoi(s.settings[name])
-		return n%2 == 1
-	}
-	if isOdd("auto_increment_increment") {
-		s.refuseSetting("auto_increment_increment", "would give both applications the same numbers: set it to 2")
-	}
-	if !isOdd("auto_increment_offset") {
-		s.refuseSetting("auto_increment_offset", "would give the old application the new one's even numbers: set it to 1")
-	}
-	return nil
 }
 
 func (s *survey) checkVersion() (ok bool) {

@@ -17,10 +17,8 @@ type Purpose int
 
 // The purposes.
 const (
-	// Online lets both applications write at once.
+	// Online is the migration that the commands make.
 	Online Purpose = iota
-	// Window is the same steps, with one application at a time.
-	Window
 	// Export is the offline file, which may run on another server.
 	Export
 )
@@ -80,7 +78,7 @@ func Run(ctx context.Context, c *conn.Conn, given run.Choices, bits run.Bits, pu
 	}
 	if purpose != Export {
 		checks = slices.Concat([]check{s.checkServer, s.checkPrivileges}, checks,
-			[]check{s.checkOrphans, s.checkCounters, s.checkBigintDatabase})
+			[]check{s.checkOrphans, s.checkBigintDatabase})
 	}
 	for _, check := range checks {
 		if err := check(ctx); err != nil {

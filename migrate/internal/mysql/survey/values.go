@@ -1,7 +1,6 @@
 package survey
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -131,16 +130,8 @@ func (s *survey) judgeValues(c *column) {
 func (s *survey) checkOrphans(ctx context.Context) error {
 	for _, t := range s.twinned() {
 		for _, key := range t.ForeignKeys {
-			var filled, same []string
-			for i, name := range key.Columns {
-				filled = append(filled, "o."+model.Ident(name)+" IS NOT NULL")
-				same = append(same, "p."+model.Ident(key.ParentColumns[i])+" = o."+model.Ident(name))
-			}
-			parent := model.Ident(cmp.Or(key.ParentDatabase, s.conn.Database), key.Parent)
-			query := fmt.Sprintf("SELECT EXISTS (SELECT 1%s LEFT JOIN %s p ON %s WHERE %s AND p.%s IS NULL)", t.from(),
-				parent, strings.Join(same, " AND "), strings.Join(filled, " AND "), model.Ident(key.ParentColumns[0]))
 			var broken bool
-			if err := s.conn.Scan(ctx, query, &broken); err != nil {
+			if err := s.conn.Scan(ctx, "SELECT "+key.HasOrphans(t.Name), &broken); err != nil {
 				return fmt.Errorf("check the foreign key %s of %s: %w", key.Name, t.Name, err)
 			}
 			if broken {

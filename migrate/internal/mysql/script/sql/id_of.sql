@@ -8,7 +8,7 @@ body: BEGIN
   -- Every read takes a lock. A plain one would miss newer pairs, and fix the application's snapshot early.
   -- Without the alias the lock would be exclusive, because the procedure also writes to the table.
   IF expected THEN
-    SELECT id INTO result FROM {{.ByUUID}} known WHERE uuid = wanted LOCK IN SHARE MODE;
+    SELECT id INTO result FROM {{.ByUUID}} known WHERE uuid = wanted LIMIT 1 LOCK IN SHARE MODE;
     IF result IS NOT NULL THEN LEAVE body; END IF;
   END IF;
   -- The clock stands still within a statement, so the session remembers how far it has run ahead.
@@ -18,8 +18,8 @@ body: BEGIN
   SET result = {{.Slots.IDSQL "slot"}};
   INSERT INTO {{.ByUUID}} (uuid, id) VALUES (wanted, result);
   IF taken THEN
-    SELECT id INTO result FROM {{.ByUUID}} known WHERE uuid = wanted LOCK IN SHARE MODE;
-    IF spelt IS NOT NULL THEN UPDATE {{.ByID}} SET spelling = spelt WHERE id = result; END IF;
+    SELECT id INTO result FROM {{.ByUUID}} known WHERE uuid = wanted LIMIT 1 LOCK IN SHARE MODE;
+    IF NOT expected THEN UPDATE {{.ByID}} SET spelling = spelt WHERE id = result; END IF;
     LEAVE body;
   END IF;
   -- It is this primary key, and not the clock, that keeps an ID from being given twice.

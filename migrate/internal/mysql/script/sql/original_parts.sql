@@ -3,6 +3,11 @@
 {{- /* These are the errors of unique indexes and of foreign keys. */}}
 {{define "collisions"}}1062, 1451, 1452, 1761, 1762{{end}}
 
+{{- /* Without a limit of its own, a SELECT would take the session's sql_select_limit, which may be 0. */}}
+{{define "read phase"}}
+  SELECT value INTO snowkey_phase FROM {{.State}} WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
+{{- end}}
+
 {{define "original begin"}}
   DECLARE snowkey_phase varbinary(20);
   {{- range .Migrating}}
@@ -14,7 +19,7 @@
   IF {{.ToOriginal}} <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> {{literal .Database}} THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM {{.State}} WHERE name = 'phase' LOCK IN SHARE MODE;
+  {{- template "read phase" .}}
   IF snowkey_phase = 'rolled_back' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('starting', 'started', 'rolling_back') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with UUID keys are closed to writes since the cutover';

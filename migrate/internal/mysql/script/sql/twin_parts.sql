@@ -20,7 +20,7 @@
     IF snowkey_phase <> 'finalizing' THEN RESIGNAL; END IF;
   {{- template "unless mirrored" .}}
   IF DATABASE() <> {{literal .BigintDatabase}} THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM {{.State}} WHERE name = 'phase' LOCK IN SHARE MODE;
+  {{- template "read phase" .}}
   IF snowkey_phase = 'finalized' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('started', 'cut_over', 'finalizing') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with bigint keys are closed to writes until start has ended';

@@ -4,7 +4,7 @@ body: BEGIN
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
   -- Without the alias the lock would be exclusive, because the procedure also writes to the table.
   IF expected THEN
-    SELECT uuid, spelling INTO result, spelt FROM {{.ByID}} known WHERE id = wanted LOCK IN SHARE MODE;
+    SELECT uuid, spelling INTO result, spelt FROM {{.ByID}} known WHERE id = wanted LIMIT 1 LOCK IN SHARE MODE;
     IF result IS NOT NULL THEN LEAVE body; END IF;
   END IF;
   -- This is a random UUID of version 4.
@@ -15,7 +15,7 @@ body: BEGIN
     INSERT INTO {{.ByID}} (id, uuid, spelling) VALUES (wanted, result, spelt);
   END;
   IF taken THEN
-    SELECT uuid, spelling INTO result, spelt FROM {{.ByID}} known WHERE id = wanted LOCK IN SHARE MODE;
+    SELECT uuid, spelling INTO result, spelt FROM {{.ByID}} known WHERE id = wanted LIMIT 1 LOCK IN SHARE MODE;
   ELSE
     INSERT INTO {{.ByUUID}} (uuid, id) VALUES (result, wanted);
   END IF;

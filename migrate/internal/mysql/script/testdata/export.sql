@@ -7,10 +7,12 @@
 SET @snowkey_refusal = NULL, @snowkey_sql_mode = @@sql_mode, @snowkey_time_zone = @@time_zone,
   @snowkey_foreign_key_checks = @@foreign_key_checks, @snowkey_safe_updates = @@sql_safe_updates,
   @snowkey_client = @@character_set_client, @snowkey_collation = @@collation_connection,
-  @snowkey_timestamps = @@explicit_defaults_for_timestamp /*!80000 , @snowkey_expiry = @@information_schema_stats_expiry */;
+  @snowkey_timestamps = @@explicit_defaults_for_timestamp /*!80000 , @snowkey_expiry = @@information_schema_stats_expiry */
+  /*!80400 , @snowkey_restrict = @@restrict_fk_on_non_standard_key */;
 SET SESSION sql_mode = 'NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES,NO_ENGINE_SUBSTITUTION', time_zone = '+00:00',
   sql_safe_updates = 0, character_set_client = utf8mb4, character_set_connection = utf8mb4,
-  explicit_defaults_for_timestamp = 1 /*!80000 , information_schema_stats_expiry = 0 */;
+  explicit_defaults_for_timestamp = 1 /*!80000 , information_schema_stats_expiry = 0 */
+  /*!80400 , restrict_fk_on_non_standard_key = 0 */;
 
 -- Find out what is left to do.
 SET @snowkey_sql = IF((SELECT COUNT(*) FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = 'snowkey_migration') > 0, 'SET @snowkey_refusal = IF(EXISTS (SELECT 1 FROM snowkey_migration WHERE name = ''phase'' AND value NOT IN (''prepared'', ''rolled_back'', ''finalized'')), ''snowkey: an online migration is under way in this database: finalize it or roll it back'', NULL)', 'DO 0');
@@ -32,11 +34,21 @@ EXECUTE snowkey;
 SET SESSION sql_mode = COALESCE(@snowkey_refusal, @@sql_mode);
 
 -- Check that table 1 is as it was when this file was exported.
-SET @snowkey_sql = IF(@snowkey_fresh, 'SET @snowkey_refusal = IF((SELECT COUNT(*) FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = ''users'') <> 3 OR (SELECT COUNT(*) FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = ''users'' AND column_name NOT IN (''id'', ''name'', ''created_at'')) > 0, ''snowkey: users has other columns than the table that the file was exported from'', NULL)', 'DO 0');
+SET @snowkey_sql = IF(@snowkey_fresh, 'SET @snowkey_refusal = IF((SELECT COUNT(*) FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = ''users'' AND TRUE) <> 3
+  OR (SELECT COUNT(*) FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = ''users'' AND column_name IN (''id'', ''name'', ''created_at'')) <> 3
+  OR (SELECT COUNT(*) FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = ''users'' AND column_name = ''id'' AND (is_nullable = ''NO'') = true) <> 1
+  OR FALSE, ''snowkey: users has other columns than the table that the file was exported from'', NULL)', 'DO 0');
 PREPARE snowkey FROM @snowkey_sql;
 EXECUTE snowkey;
 SET SESSION sql_mode = COALESCE(@snowkey_refusal, @@sql_mode);
-SET @snowkey_sql = IF(@snowkey_fresh, 'SET @snowkey_refusal = IF((SELECT COUNT(*) FROM information_schema.referential_constraints WHERE constraint_schema = DATABASE() AND table_name = ''users'') <> 0 OR (SELECT COUNT(*) FROM information_schema.referential_constraints WHERE unique_constraint_schema = DATABASE() AND referenced_table_name = ''users'') <> 1, ''snowkey: users has other foreign keys than the table that the file was exported from'', NULL)', 'DO 0');
+SET @snowkey_sql = IF(@snowkey_fresh, 'SET @snowkey_refusal = IF((SELECT COUNT(*) FROM information_schema.referential_constraints WHERE constraint_schema = DATABASE() AND table_name = ''users'' AND TRUE) <> 0
+  OR (SELECT COUNT(*) FROM information_schema.referential_constraints WHERE unique_constraint_schema = DATABASE() AND referenced_table_name = ''users'') <> 1
+  OR FALSE, ''snowkey: users has other foreign keys than the table that the file was exported from'', NULL)', 'DO 0');
+PREPARE snowkey FROM @snowkey_sql;
+EXECUTE snowkey;
+SET SESSION sql_mode = COALESCE(@snowkey_refusal, @@sql_mode);
+SET @snowkey_sql = IF(@snowkey_fresh, 'SET @snowkey_refusal = IF((SELECT COUNT(*) FROM information_schema.table_constraints WHERE table_schema = DATABASE() AND table_name = ''users'' AND constraint_type = ''CHECK'') <> 0
+  OR FALSE, ''snowkey: users has other checks or indexes than the table that the file was exported from'', NULL)', 'DO 0');
 PREPARE snowkey FROM @snowkey_sql;
 EXECUTE snowkey;
 SET SESSION sql_mode = COALESCE(@snowkey_refusal, @@sql_mode);
@@ -50,11 +62,29 @@ EXECUTE snowkey;
 SET SESSION sql_mode = COALESCE(@snowkey_refusal, @@sql_mode);
 
 -- Check that table 2 is as it was when this file was exported.
-SET @snowkey_sql = IF(@snowkey_fresh, 'SET @snowkey_refusal = IF((SELECT COUNT(*) FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = ''posts'') <> 5 OR (SELECT COUNT(*) FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = ''posts'' AND column_name NOT IN (''id'', ''user_id'', ''reply_to'', ''title'', ''edited_at'')) > 0, ''snowkey: posts has other columns than the table that the file was exported from'', NULL)', 'DO 0');
+SET @snowkey_sql = IF(@snowkey_fresh, 'SET @snowkey_refusal = IF((SELECT COUNT(*) FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = ''posts'' AND TRUE) <> 5
+  OR (SELECT COUNT(*) FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = ''posts'' AND column_name IN (''id'', ''user_id'', ''reply_to'', ''title'', ''edited_at'')) <> 5
+  OR (SELECT COUNT(*) FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = ''posts'' AND column_name = ''id'' AND (is_nullable = ''NO'') = true) <> 1
+  OR (SELECT COUNT(*) FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = ''posts'' AND column_name = ''user_id'' AND (is_nullable = ''NO'') = true) <> 1
+  OR (SELECT COUNT(*) FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = ''posts'' AND column_name = ''reply_to'' AND (is_nullable = ''NO'') = false) <> 1
+  OR FALSE, ''snowkey: posts has other columns than the table that the file was exported from'', NULL)', 'DO 0');
 PREPARE snowkey FROM @snowkey_sql;
 EXECUTE snowkey;
 SET SESSION sql_mode = COALESCE(@snowkey_refusal, @@sql_mode);
-SET @snowkey_sql = IF(@snowkey_fresh, 'SET @snowkey_refusal = IF((SELECT COUNT(*) FROM information_schema.referential_constraints WHERE constraint_schema = DATABASE() AND table_name = ''posts'') <> 2 OR (SELECT COUNT(*) FROM information_schema.referential_constraints WHERE unique_constraint_schema = DATABASE() AND referenced_table_name = ''posts'') <> 1, ''snowkey: posts has other foreign keys than the table that the file was exported from'', NULL)', 'DO 0');
+SET @snowkey_sql = IF(@snowkey_fresh, 'SET @snowkey_refusal = IF((SELECT COUNT(*) FROM information_schema.referential_constraints WHERE constraint_schema = DATABASE() AND table_name = ''posts'' AND TRUE) <> 2
+  OR (SELECT COUNT(*) FROM information_schema.referential_constraints WHERE unique_constraint_schema = DATABASE() AND referenced_table_name = ''posts'') <> 1
+  OR (SELECT COUNT(*) FROM information_schema.referential_constraints WHERE constraint_schema = DATABASE() AND table_name = ''posts'' AND constraint_name = ''author'' AND referenced_table_name = ''users'' AND delete_rule = ''CASCADE'' AND update_rule NOT IN (''CASCADE'', ''SET NULL'')) <> 1
+  OR (SELECT COUNT(*) FROM information_schema.key_column_usage WHERE table_schema = DATABASE() AND table_name = ''posts'' AND constraint_name = ''author'' AND referenced_table_name = ''users'' AND column_name IN (''user_id'') AND referenced_column_name IN (''id'')) <> 1
+  OR (SELECT COUNT(*) FROM information_schema.referential_constraints WHERE constraint_schema = DATABASE() AND table_name = ''posts'' AND constraint_name = ''thread'' AND referenced_table_name = ''posts'' AND delete_rule = ''SET NULL'' AND update_rule NOT IN (''CASCADE'', ''SET NULL'')) <> 1
+  OR (SELECT COUNT(*) FROM information_schema.key_column_usage WHERE table_schema = DATABASE() AND table_name = ''posts'' AND constraint_name = ''thread'' AND referenced_table_name = ''posts'' AND column_name IN (''reply_to'') AND referenced_column_name IN (''id'')) <> 1
+  OR FALSE, ''snowkey: posts has other foreign keys than the table that the file was exported from'', NULL)', 'DO 0');
+PREPARE snowkey FROM @snowkey_sql;
+EXECUTE snowkey;
+SET SESSION sql_mode = COALESCE(@snowkey_refusal, @@sql_mode);
+SET @snowkey_sql = IF(@snowkey_fresh, 'SET @snowkey_refusal = IF((SELECT COUNT(*) FROM information_schema.statistics WHERE table_schema = DATABASE() AND table_name = ''posts'' AND seq_in_index = 1 AND index_name = ''author'') <> 1
+  OR (SELECT COUNT(*) FROM information_schema.statistics WHERE table_schema = DATABASE() AND table_name = ''posts'' AND seq_in_index = 1 AND index_name = ''thread'') <> 1
+  OR (SELECT COUNT(*) FROM information_schema.table_constraints WHERE table_schema = DATABASE() AND table_name = ''posts'' AND constraint_type = ''CHECK'') <> 0
+  OR FALSE, ''snowkey: posts has other checks or indexes than the table that the file was exported from'', NULL)', 'DO 0');
 PREPARE snowkey FROM @snowkey_sql;
 EXECUTE snowkey;
 SET SESSION sql_mode = COALESCE(@snowkey_refusal, @@sql_mode);
@@ -71,6 +101,14 @@ PREPARE snowkey FROM @snowkey_sql;
 EXECUTE snowkey;
 SET SESSION sql_mode = COALESCE(@snowkey_refusal, @@sql_mode);
 SET @snowkey_sql = IF(@snowkey_fresh, 'SET @snowkey_refusal = IF(EXISTS (SELECT 1 FROM `posts` o WHERE NOT ((CHAR_LENGTH(o.`reply_to`) = 36 AND CAST(o.`reply_to` AS char CHARACTER SET ascii) LIKE ''________-____-____-____-____________'' AND REPLACE(CAST(o.`reply_to` AS char CHARACTER SET ascii), ''-'', '''') REGEXP ''^[0-9a-fA-F]{32}$'') OR FALSE)), ''snowkey: posts.reply_to holds values that are not UUIDs'', NULL)', 'DO 0');
+PREPARE snowkey FROM @snowkey_sql;
+EXECUTE snowkey;
+SET SESSION sql_mode = COALESCE(@snowkey_refusal, @@sql_mode);
+SET @snowkey_sql = IF(@snowkey_fresh, 'SET @snowkey_refusal = IF(EXISTS (SELECT 1 FROM `posts` o LEFT JOIN `users` p ON p.`id` = o.`user_id` WHERE o.`user_id` IS NOT NULL AND p.`id` IS NULL), ''snowkey: posts.user_id refers to rows that do not exist'', NULL)', 'DO 0');
+PREPARE snowkey FROM @snowkey_sql;
+EXECUTE snowkey;
+SET SESSION sql_mode = COALESCE(@snowkey_refusal, @@sql_mode);
+SET @snowkey_sql = IF(@snowkey_fresh, 'SET @snowkey_refusal = IF(EXISTS (SELECT 1 FROM `posts` o LEFT JOIN `posts` p ON p.`id` = o.`reply_to` WHERE o.`reply_to` IS NOT NULL AND p.`id` IS NULL), ''snowkey: posts.reply_to refers to rows that do not exist'', NULL)', 'DO 0');
 PREPARE snowkey FROM @snowkey_sql;
 EXECUTE snowkey;
 SET SESSION sql_mode = COALESCE(@snowkey_refusal, @@sql_mode);
@@ -104,6 +142,15 @@ SET @snowkey_sql = IF(@snowkey_building, 'DELETE u FROM `snowkey_map_by_uuid` u 
 PREPARE snowkey FROM @snowkey_sql;
 EXECUTE snowkey;
 SET @snowkey_sql = IF(@snowkey_building, 'DELETE i FROM `snowkey_map_by_id` i LEFT JOIN `snowkey_map_by_uuid` u ON u.uuid = i.uuid WHERE u.id IS NULL', 'DO 0');
+PREPARE snowkey FROM @snowkey_sql;
+EXECUTE snowkey;
+SET @snowkey_sql = IF(@snowkey_building, 'INSERT INTO `snowkey_map_by_id` (id, uuid, spelling) SELECT * FROM (SELECT i.id, i.uuid, CAST(IF(CAST(CAST(o.`id` AS char CHARACTER SET ascii) AS binary) <> CAST(LOWER(CAST(o.`id` AS char CHARACTER SET ascii)) AS binary), CAST(o.`id` AS char CHARACTER SET ascii), NULL) AS binary) AS spelt FROM `snowkey_old_1` o
+  LEFT JOIN `snowkey_map_by_uuid` m1 FORCE INDEX (PRIMARY) ON m1.uuid = UNHEX(REPLACE(CAST(o.`id` AS char CHARACTER SET ascii), ''-'', ''''))
+  JOIN `snowkey_map_by_id` i ON i.id = m1.id WHERE NOT i.spelling <=> CAST(IF(CAST(CAST(o.`id` AS char CHARACTER SET ascii) AS binary) <> CAST(LOWER(CAST(o.`id` AS char CHARACTER SET ascii)) AS binary), CAST(o.`id` AS char CHARACTER SET ascii), NULL) AS binary)
+UNION ALL
+SELECT i.id, i.uuid, CAST(IF(CAST(CAST(o.`id` AS char CHARACTER SET ascii) AS binary) <> CAST(LOWER(CAST(o.`id` AS char CHARACTER SET ascii)) AS binary), CAST(o.`id` AS char CHARACTER SET ascii), NULL) AS binary) AS spelt FROM `snowkey_old_2` o
+  LEFT JOIN `snowkey_map_by_uuid` m1 FORCE INDEX (PRIMARY) ON m1.uuid = UNHEX(REPLACE(CAST(o.`id` AS char CHARACTER SET ascii), ''-'', ''''))
+  JOIN `snowkey_map_by_id` i ON i.id = m1.id WHERE NOT i.spelling <=> CAST(IF(CAST(CAST(o.`id` AS char CHARACTER SET ascii) AS binary) <> CAST(LOWER(CAST(o.`id` AS char CHARACTER SET ascii)) AS binary), CAST(o.`id` AS char CHARACTER SET ascii), NULL) AS binary)) respelt ON DUPLICATE KEY UPDATE spelling = VALUES(spelling)', 'DO 0');
 PREPARE snowkey FROM @snowkey_sql;
 EXECUTE snowkey;
 SET @snowkey_sql = IF(@snowkey_building, 'DROP TEMPORARY TABLE IF EXISTS snowkey_seed', 'DO 0');
@@ -227,4 +274,5 @@ DEALLOCATE PREPARE snowkey;
 SET SESSION sql_mode = @snowkey_sql_mode, time_zone = @snowkey_time_zone,
   foreign_key_checks = @snowkey_foreign_key_checks, sql_safe_updates = @snowkey_safe_updates,
   character_set_client = @snowkey_client, collation_connection = @snowkey_collation,
-  explicit_defaults_for_timestamp = @snowkey_timestamps /*!80000 , information_schema_stats_expiry = @snowkey_expiry */;
+  explicit_defaults_for_timestamp = @snowkey_timestamps /*!80000 , information_schema_stats_expiry = @snowkey_expiry */
+  /*!80400 , restrict_fk_on_non_standard_key = @snowkey_restrict */;

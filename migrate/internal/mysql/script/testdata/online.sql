@@ -25,9 +25,10 @@ CREATE DATABASE IF NOT EXISTS `shop_bigint`;
 
 -- start: publish views of the tables that do not change
 
--- start: create the map's procedures
+-- start: create what the triggers share
 DROP PROCEDURE IF EXISTS `shop_bigint`.`snowkey_id_of`;
 DROP PROCEDURE IF EXISTS `shop_bigint`.`snowkey_uuid_of`;
+DROP TABLE IF EXISTS `shop_bigint`.`snowkey_turns`;
 CREATE PROCEDURE `shop_bigint`.`snowkey_id_of`(wanted binary(16), spelt varbinary(36), born bigint, expected bool, OUT result bigint)
 body: BEGIN
   DECLARE taken bool DEFAULT FALSE;
@@ -38,7 +39,7 @@ body: BEGIN
   -- Every read takes a lock. A plain one would miss newer pairs, and fix the application's snapshot early.
   -- Without the alias the lock would be exclusive, because the procedure also writes to the table.
   IF expected THEN
-    SELECT id INTO result FROM `shop`.`snowkey_map_by_uuid` known WHERE uuid = wanted LOCK IN SHARE MODE;
+    SELECT id INTO result FROM `shop`.`snowkey_map_by_uuid` known WHERE uuid = wanted LIMIT 1 LOCK IN SHARE MODE;
     IF result IS NOT NULL THEN LEAVE body; END IF;
   END IF;
   -- The clock stands still within a statement, so the session remembers how far it has run ahead.
@@ -48,8 +49,8 @@ body: BEGIN
   SET result = (slot >> 12 << 22 | 4186112 | (slot & 4095) << 0);
   INSERT INTO `shop`.`snowkey_map_by_uuid` (uuid, id) VALUES (wanted, result);
   IF taken THEN
-    SELECT id INTO result FROM `shop`.`snowkey_map_by_uuid` known WHERE uuid = wanted LOCK IN SHARE MODE;
-    IF spelt IS NOT NULL THEN UPDATE `shop`.`snowkey_map_by_id` SET spelling = spelt WHERE id = result; END IF;
+    SELECT id INTO result FROM `shop`.`snowkey_map_by_uuid` known WHERE uuid = wanted LIMIT 1 LOCK IN SHARE MODE;
+    IF NOT expected THEN UPDATE `shop`.`snowkey_map_by_id` SET spelling = spelt WHERE id = result; END IF;
     LEAVE body;
   END IF;
   -- It is this primary key, and not the clock, that keeps an ID from being given twice.
@@ -69,7 +70,7 @@ body: BEGIN
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
   -- Without the alias the lock would be exclusive, because the procedure also writes to the table.
   IF expected THEN
-    SELECT uuid, spelling INTO result, spelt FROM `shop`.`snowkey_map_by_id` known WHERE id = wanted LOCK IN SHARE MODE;
+    SELECT uuid, spelling INTO result, spelt FROM `shop`.`snowkey_map_by_id` known WHERE id = wanted LIMIT 1 LOCK IN SHARE MODE;
     IF result IS NOT NULL THEN LEAVE body; END IF;
   END IF;
   -- This is a random UUID of version 4.
@@ -80,11 +81,13 @@ body: BEGIN
     INSERT INTO `shop`.`snowkey_map_by_id` (id, uuid, spelling) VALUES (wanted, result, spelt);
   END;
   IF taken THEN
-    SELECT uuid, spelling INTO result, spelt FROM `shop`.`snowkey_map_by_id` known WHERE id = wanted LOCK IN SHARE MODE;
+    SELECT uuid, spelling INTO result, spelt FROM `shop`.`snowkey_map_by_id` known WHERE id = wanted LIMIT 1 LOCK IN SHARE MODE;
   ELSE
     INSERT INTO `shop`.`snowkey_map_by_uuid` (uuid, id) VALUES (result, wanted);
   END IF;
 END;
+CREATE TABLE `shop_bigint`.`snowkey_turns` (lane int NOT NULL PRIMARY KEY) ENGINE=InnoDB;
+INSERT INTO `shop_bigint`.`snowkey_turns` VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9), (10), (11), (12), (13), (14), (15), (16), (17), (18), (19), (20), (21), (22), (23), (24), (25), (26), (27), (28), (29), (30), (31), (32), (33), (34), (35), (36), (37), (38), (39), (40), (41), (42), (43), (44), (45), (46), (47), (48), (49), (50), (51), (52), (53), (54), (55), (56), (57), (58), (59), (60), (61), (62), (63);
 
 -- start: create the twin of users
 DROP TABLE IF EXISTS `shop_bigint`.`users`;
@@ -104,7 +107,7 @@ body: BEGIN
     IF snowkey_phase <> 'finalizing' THEN RESIGNAL; END IF;
   IF @snowkey_copying OR @snowkey_to_twin_1 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   IF DATABASE() <> 'shop_bigint' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'finalized' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('started', 'cut_over', 'finalizing') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with bigint keys are closed to writes until start has ended';
@@ -130,7 +133,7 @@ body: BEGIN
     IF snowkey_phase <> 'finalizing' THEN RESIGNAL; END IF;
   IF @snowkey_copying OR @snowkey_to_twin_1 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   IF DATABASE() <> 'shop_bigint' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'finalized' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('started', 'cut_over', 'finalizing') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with bigint keys are closed to writes until start has ended';
@@ -169,7 +172,7 @@ body: BEGIN
     IF snowkey_phase <> 'finalizing' THEN RESIGNAL; END IF;
   IF @snowkey_copying OR @snowkey_to_twin_1 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   IF DATABASE() <> 'shop_bigint' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'finalized' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('started', 'cut_over', 'finalizing') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with bigint keys are closed to writes until start has ended';
@@ -240,7 +243,7 @@ body: BEGIN
     IF snowkey_phase <> 'finalizing' THEN RESIGNAL; END IF;
   IF @snowkey_copying OR @snowkey_to_twin_2 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   IF DATABASE() <> 'shop_bigint' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'finalized' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('started', 'cut_over', 'finalizing') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with bigint keys are closed to writes until start has ended';
@@ -268,7 +271,7 @@ body: BEGIN
     IF snowkey_phase <> 'finalizing' THEN RESIGNAL; END IF;
   IF @snowkey_copying OR @snowkey_to_twin_2 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   IF DATABASE() <> 'shop_bigint' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'finalized' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('started', 'cut_over', 'finalizing') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with bigint keys are closed to writes until start has ended';
@@ -327,7 +330,7 @@ body: BEGIN
     IF snowkey_phase <> 'finalizing' THEN RESIGNAL; END IF;
   IF @snowkey_copying OR @snowkey_to_twin_2 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   IF DATABASE() <> 'shop_bigint' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'finalized' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('started', 'cut_over', 'finalizing') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with bigint keys are closed to writes until start has ended';
@@ -416,7 +419,7 @@ body: BEGIN
   IF @snowkey_to_original_1 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> 'shop' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'rolled_back' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('starting', 'started', 'rolling_back') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with UUID keys are closed to writes since the cutover';
@@ -450,7 +453,7 @@ body: BEGIN
   IF @snowkey_to_original_1 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> 'shop' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'rolled_back' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('starting', 'started', 'rolling_back') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with UUID keys are closed to writes since the cutover';
@@ -497,7 +500,7 @@ body: BEGIN
   IF @snowkey_to_original_1 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> 'shop' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'rolled_back' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('starting', 'started', 'rolling_back') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with UUID keys are closed to writes since the cutover';
@@ -549,7 +552,7 @@ body: BEGIN
   IF @snowkey_to_original_2 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> 'shop' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'rolled_back' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('starting', 'started', 'rolling_back') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with UUID keys are closed to writes since the cutover';
@@ -597,7 +600,7 @@ body: BEGIN
   IF @snowkey_to_original_2 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> 'shop' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'rolled_back' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('starting', 'started', 'rolling_back') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with UUID keys are closed to writes since the cutover';
@@ -676,7 +679,7 @@ body: BEGIN
   IF @snowkey_to_original_2 <=> UTC_TIMESTAMP(6) THEN LEAVE body; END IF;
   -- A dump that is restored under another name must not write to these twins.
   IF DATABASE() <> 'shop' THEN LEAVE body; END IF;
-  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LOCK IN SHARE MODE;
+  SELECT value INTO snowkey_phase FROM `shop`.`snowkey_migration` WHERE name = 'phase' LIMIT 1 LOCK IN SHARE MODE;
   IF snowkey_phase = 'rolled_back' THEN LEAVE body; END IF;
   IF snowkey_phase IN ('starting', 'started', 'rolling_back') IS NOT TRUE THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'snowkey: the tables with UUID keys are closed to writes since the cutover';
@@ -781,17 +784,18 @@ DROP TABLE IF EXISTS `shop`.`posts`;
 DROP TABLE IF EXISTS `shop`.`users`;
 
 -- finalize: move the twin of users
-CREATE TABLE IF NOT EXISTS `shop`.`users` (snowkey_stand_in int PRIMARY KEY CHECK (snowkey_stand_in IS NULL)) ENGINE=InnoDB SELECT `id`, `name`, `created_at`, `legacy_uuid` FROM `shop_bigint`.`users` WHERE FALSE;
+CREATE TABLE IF NOT EXISTS `shop`.`users` (snowkey_stand_in tinyint PRIMARY KEY, `id` tinyint, `name` tinyint, `created_at` tinyint, `legacy_uuid` tinyint, CONSTRAINT snowkey_stand_in_1 CHECK (snowkey_stand_in IS NULL)) ENGINE=InnoDB;
 CREATE OR REPLACE SQL SECURITY INVOKER VIEW `shop_bigint`.`snowkey_view_1` AS SELECT `id`, `name`, `created_at`, `legacy_uuid` FROM `shop`.`users`;
 DROP TABLE IF EXISTS `shop`.`users`;
 RENAME TABLE `shop_bigint`.`users` TO `shop`.`users`, `shop_bigint`.`snowkey_view_1` TO `shop_bigint`.`users`;
 
 -- finalize: move the twin of posts
-CREATE TABLE IF NOT EXISTS `shop`.`posts` (snowkey_stand_in int PRIMARY KEY CHECK (snowkey_stand_in IS NULL)) ENGINE=InnoDB SELECT `id`, `user_id`, `reply_to`, `title`, `edited_at`, `legacy_uuid` FROM `shop_bigint`.`posts` WHERE FALSE;
+CREATE TABLE IF NOT EXISTS `shop`.`posts` (snowkey_stand_in tinyint PRIMARY KEY, `id` tinyint, `user_id` tinyint, `reply_to` tinyint, `title` tinyint, `edited_at` tinyint, `legacy_uuid` tinyint, CONSTRAINT snowkey_stand_in_2 CHECK (snowkey_stand_in IS NULL)) ENGINE=InnoDB;
 CREATE OR REPLACE SQL SECURITY INVOKER VIEW `shop_bigint`.`snowkey_view_2` AS SELECT `id`, `user_id`, `reply_to`, `title`, `edited_at`, `legacy_uuid` FROM `shop`.`posts`;
 DROP TABLE IF EXISTS `shop`.`posts`;
 RENAME TABLE `shop_bigint`.`posts` TO `shop`.`posts`, `shop_bigint`.`snowkey_view_2` TO `shop_bigint`.`posts`;
 
--- finalize: drop the map's procedures
+-- finalize: drop what the triggers shared
 DROP PROCEDURE IF EXISTS `shop_bigint`.`snowkey_id_of`;
 DROP PROCEDURE IF EXISTS `shop_bigint`.`snowkey_uuid_of`;
+DROP TABLE IF EXISTS `shop_bigint`.`snowkey_turns`;
