@@ -58,3 +58,14 @@ func TestBatchesGetConsecutiveNumbersAndLoseNoRow(t *testing.T) {
 	db.want("SELECT COUNT(*) FROM events WHERE name LIKE '%:%'", fmt.Sprint(4*batches*size))
 	db.bothShapesAgree()
 }
+
+func TestATwinDoesNotGiveOutTheNumbersOfDeletedRows(t *testing.T) {
+	t.Parallel()
+	db := newShop(t)
+	db.doWith(db.at("add the triggers of events", func() {
+		db.exec("INSERT INTO events (n, name) VALUES (50, 'sent'); DELETE FROM events WHERE n = 50")
+	}), start)
+	app := db.newApp()
+	app.exec("INSERT INTO events (name) VALUES ('next')")
+	app.want("SELECT LAST_INSERT_ID()", "51")
+}

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-sql-driver/mysql"
+
 	"github.com/snowkey-go/snowkey/migrate"
 )
 
@@ -124,4 +126,33 @@ func TestADumpWithoutTheTwinsCanBeRolledBack(t *testing.T) {
 	db.doWith(migrate.Options{Force: true}, rollback)
 	sameLines(t, "the schema", db.schema(), before)
 	db.do(start)
+}
+
+func TestStartWaitsForAPreparedTransactionThatHasNoSession(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, sqlText(justUsers))
+	name := "'" + db.name + "'"
+	pool := openPool(t, with(t, db.oldDSN(), func(c *mysql.Config) { c.MultiStatements = true }))
+	_, err := pool.Exec(sqlText("XA START " + name + "; INSERT INTO users VALUES ({key of 'cy'}, 'cy'); " +
+		"XA END " + name + "; XA PREPARE " + name))
+	check(t, errors.Join(err, pool.Close()))
+	t.Cleanup(func() { _ = db.try("XA ROLLBACK " + name) })
+	db.fails(migrate.Options{LockWait: time.Second}, start, "add the triggers of users: gave up")
+	db.exec("XA COMMIT " + name)
+	db.do(runAll)
+	db.want("SELECT COUNT(*) FROM users", "3")
+}
+
+func TestAMapThatIsMadeAgainHasANewVersion(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, sqlText(justUsers))
+	db.do(start, rollback)
+	const version = "SELECT value FROM snowkey_migration WHERE name = 'map'"
+	before := db.text(version)
+	// This is how far a purge gets that is stopped half way.
+	db.exec("DROP TABLE snowkey_map_by_id, snowkey_map_by_uuid")
+	db.do(start)
+	if db.text(version) == before {
+		t.Error("a bridge would keep the pairs that it has cached")
+	}
 }

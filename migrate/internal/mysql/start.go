@@ -112,9 +112,15 @@ func (s *session) publishViews(ctx context.Context) error {
 	return nil
 }
 
+// carryCounterOver comes after the triggers, which from then on move the twin's counter with the original's.
 func (s *session) carryCounterOver(ctx context.Context, t script.Table) error {
-	tables, err := s.ownTables(ctx)
-	if original := tables.Find(t.Name); original != nil {
+	originals, err := s.ownTables(ctx)
+	if err != nil {
+		return err
+	}
+	twins, err := s.twinTables(ctx)
+	original, twin := originals.Find(t.Name), twins.Find(t.Name)
+	if original != nil && twin != nil && twin.NextNumber < original.NextNumber {
 		return s.conn.RunLocking(ctx, t.SetCounter(original.NextNumber))
 	}
 	return err

@@ -56,7 +56,7 @@ CREATE TABLE `snowkey_map_by_id` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci
 -- next
 INSERT INTO `snowkey_map_by_id` VALUES
-('7', X'2BD8A7F2D8194520808855C0EB72788C', NULL),
+('7', X'5C6A468E60654B218F67152CF01C4FEA', NULL),
 ('4190208', X'95E87D11CE1541F8907C41DEF4F175FD', NULL),
 ('132633958813790208', X'B2DE8B8D52414C579B90FB9FD499CD1E', NULL),
 ('143867982647390208', X'9BAB9AB4F8D841248F5A722FFAA517CD', NULL)
@@ -68,7 +68,7 @@ CREATE TABLE `snowkey_map_by_uuid` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci
 -- next
 INSERT INTO `snowkey_map_by_uuid` VALUES
-(X'2BD8A7F2D8194520808855C0EB72788C', '7'),
+(X'5C6A468E60654B218F67152CF01C4FEA', '7'),
 (X'95E87D11CE1541F8907C41DEF4F175FD', '4190208'),
 (X'9BAB9AB4F8D841248F5A722FFAA517CD', '143867982647390208'),
 (X'B2DE8B8D52414C579B90FB9FD499CD1E', '132633958813790208')
@@ -81,7 +81,7 @@ CREATE TABLE `snowkey_migration` (
 -- next
 INSERT INTO `snowkey_migration` VALUES
 ('format', '1'),
-('map', '140736273620964'),
+('map', '170615607100181'),
 ('percent', '0'),
 ('phase', 'started'),
 ('plan', '{"layout":"epoch=2024-01-01,tick=1ms,time=41,node=10,seq=12","tables":[{"name":"users","serial":1,"rows":2,"group":1,"columns":[{"name":"id","serial":1,"class":"other","uuids":{"form":"text","type":"char(36) CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci","collation":"utf8mb4_general_ci","bigint":"bigint NOT NULL","owns":true,"legacy":true}},{"name":"name","serial":2,"class":"other"},{"name":"created_at","serial":3,"class":"datetime"}],"primary_key":["id"],"time_column":"created_at","fingerprint":"f975ef1f40a1d33438d2e42f","twin_fingerprint":"400b00b43ff463802cb7f4dd"},{"name":"posts","serial":2,"rows":1,"group":0,"columns":[{"name":"id","serial":1,"class":"other","uuids":{"form":"text","type":"char(36) CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci","collation":"utf8mb4_general_ci","bigint":"bigint NOT NULL","owns":true,"legacy":true}},{"name":"user_id","serial":2,"class":"other","uuids":{"form":"text","type":"char(36) CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci","collation":"utf8mb4_general_ci","bigint":"bigint NOT NULL"}},{"name":"reply_to","serial":3,"class":"other","uuids":{"form":"text","type":"char(36) CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci","collation":"utf8mb4_general_ci","bigint":"bigint NULL"}},{"name":"title","serial":4,"class":"other"},{"name":"edited_at","serial":5,"class":"timestamp"}],"primary_key":["id"],"foreign_keys":[{"name":"author","columns":["user_id"],"parent":"users","parent_columns":["id"],"on_delete":"CASCADE"},{"name":"thread","columns":["reply_to"],"parent":"posts","parent_columns":["id"],"on_delete":"SET NULL","late":true}],"key_indexes":["author","thread"],"fingerprint":"317930b0d737bb86d6ca1509","twin_fingerprint":"0737bc5e7a3bdabfe52bcd58"}]}'),
@@ -107,7 +107,7 @@ CREATE TABLE `users` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci
 -- next
 INSERT INTO `users` VALUES
-('2bd8a7f2-d819-4520-8088-55c0eb72788c', 'cy', NULL),
+('5c6a468e-6065-4b21-8f67-152cf01c4fea', 'cy', NULL),
 ('9bab9ab4-f8d8-4124-8f5a-722ffaa517cd', 'bob', '2025-02-01 00:00:00'),
 ('b2de8b8d-5241-4c57-9b90-fb9fd499cd1e', 'ada', '2025-01-01 00:00:00')
 -- next
@@ -224,7 +224,7 @@ CREATE TABLE `users` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci
 -- next
 INSERT INTO `users` VALUES
-('7', 'cy', NULL, '2bd8a7f2-d819-4520-8088-55c0eb72788c'),
+('7', 'cy', NULL, '5c6a468e-6065-4b21-8f67-152cf01c4fea'),
 ('132633958813790208', 'ada', '2025-01-01 00:00:00', 'b2de8b8d-5241-4c57-9b90-fb9fd499cd1e'),
 ('143867982647390208', 'bob', '2025-02-01 00:00:00', '9bab9ab4-f8d8-4124-8f5a-722ffaa517cd')
 -- next

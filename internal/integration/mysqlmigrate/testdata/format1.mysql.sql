@@ -56,7 +56,7 @@ CREATE TABLE `snowkey_map_by_id` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_ai_ci
 -- next
 INSERT INTO `snowkey_map_by_id` VALUES
-('7', X'A3DA3FDE30024AAD8B6E7E290D506CED', NULL),
+('7', X'C883A98579214BFB8F7F7EFDA564D561', NULL),
 ('4190208', X'95E87D11CE1541F8907C41DEF4F175FD', NULL),
 ('132633958813790208', X'B2DE8B8D52414C579B90FB9FD499CD1E', NULL),
 ('143867982647390208', X'9BAB9AB4F8D841248F5A722FFAA517CD', NULL)
@@ -70,8 +70,8 @@ CREATE TABLE `snowkey_map_by_uuid` (
 INSERT INTO `snowkey_map_by_uuid` VALUES
 (X'95E87D11CE1541F8907C41DEF4F175FD', '4190208'),
 (X'9BAB9AB4F8D841248F5A722FFAA517CD', '143867982647390208'),
-(X'A3DA3FDE30024AAD8B6E7E290D506CED', '7'),
-(X'B2DE8B8D52414C579B90FB9FD499CD1E', '132633958813790208')
+(X'B2DE8B8D52414C579B90FB9FD499CD1E', '132633958813790208'),
+(X'C883A98579214BFB8F7F7EFDA564D561', '7')
 -- next
 CREATE TABLE `snowkey_migration` (
   `name` varbinary(255) NOT NULL,
@@ -81,7 +81,7 @@ CREATE TABLE `snowkey_migration` (
 -- next
 INSERT INTO `snowkey_migration` VALUES
 ('format', '1'),
-('map', '262375199480332'),
+('map', '153033524894187'),
 ('percent', '0'),
 ('phase', 'started'),
 ('plan', '{"layout":"epoch=2024-01-01,tick=1ms,time=41,node=10,seq=12","tables":[{"name":"users","serial":1,"rows":2,"group":1,"columns":[{"name":"id","serial":1,"class":"other","uuids":{"form":"text","type":"char(36) CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_ai_ci","collation":"utf8mb4_0900_ai_ci","bigint":"bigint NOT NULL","owns":true,"legacy":true}},{"name":"name","serial":2,"class":"other"},{"name":"created_at","serial":3,"class":"datetime"}],"primary_key":["id"],"time_column":"created_at","fingerprint":"a11d1d48d3a2918f5d07a659","twin_fingerprint":"f63317bb0442175f17cd5623"},{"name":"posts","serial":2,"rows":1,"group":0,"columns":[{"name":"id","serial":1,"class":"other","uuids":{"form":"text","type":"char(36) CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_ai_ci","collation":"utf8mb4_0900_ai_ci","bigint":"bigint NOT NULL","owns":true,"legacy":true}},{"name":"user_id","serial":2,"class":"other","uuids":{"form":"text","type":"char(36) CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_ai_ci","collation":"utf8mb4_0900_ai_ci","bigint":"bigint NOT NULL"}},{"name":"reply_to","serial":3,"class":"other","uuids":{"form":"text","type":"char(36) CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_ai_ci","collation":"utf8mb4_0900_ai_ci","bigint":"bigint NULL"}},{"name":"title","serial":4,"class":"other"},{"name":"edited_at","serial":5,"class":"timestamp"}],"primary_key":["id"],"foreign_keys":[{"name":"author","columns":["user_id"],"parent":"users","parent_columns":["id"],"on_delete":"CASCADE"},{"name":"thread","columns":["reply_to"],"parent":"posts","parent_columns":["id"],"on_delete":"SET NULL","late":true}],"key_indexes":["author","thread"],"fingerprint":"d0dae0d6d9adc07046b2ca07","twin_fingerprint":"a36c8533ffc5f5a0cad2ec02"}]}'),
@@ -108,8 +108,8 @@ CREATE TABLE `users` (
 -- next
 INSERT INTO `users` VALUES
 ('9bab9ab4-f8d8-4124-8f5a-722ffaa517cd', 'bob', '2025-02-01 00:00:00'),
-('a3da3fde-3002-4aad-8b6e-7e290d506ced', 'cy', NULL),
-('b2de8b8d-5241-4c57-9b90-fb9fd499cd1e', 'ada', '2025-01-01 00:00:00')
+('b2de8b8d-5241-4c57-9b90-fb9fd499cd1e', 'ada', '2025-01-01 00:00:00'),
+('c883a985-7921-4bfb-8f7f-7efda564d561', 'cy', NULL)
 -- next
 USE `{database}_bigint`
 -- next
@@ -224,7 +224,7 @@ CREATE TABLE `users` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_ai_ci
 -- next
 INSERT INTO `users` VALUES
-('7', 'cy', NULL, 'a3da3fde-3002-4aad-8b6e-7e290d506ced'),
+('7', 'cy', NULL, 'c883a985-7921-4bfb-8f7f-7efda564d561'),
 ('132633958813790208', 'ada', '2025-01-01 00:00:00', 'b2de8b8d-5241-4c57-9b90-fb9fd499cd1e'),
 ('143867982647390208', 'bob', '2025-02-01 00:00:00', '9bab9ab4-f8d8-4124-8f5a-722ffaa517cd')
 -- next

@@ -106,7 +106,8 @@ func (c *Conn) attempt(ctx context.Context, statements []string, polls bool) err
 		// A KILL that came too late for its statement would hit the next one.
 		_ = c.Run(ctx, "DO SLEEP(0)")
 	}
-	if cleanupErr := c.Run(ctx, "ROLLBACK", "UNLOCK TABLES", c.usualTimeouts()); cleanupErr != nil {
+	cleanupErr := c.Run(ctx, "ROLLBACK", "UNLOCK TABLES", "SET autocommit = 1", c.usualTimeouts())
+	if cleanupErr != nil {
 		return errors.Join(withoutLockFailure(err), cleanupErr)
 	}
 	return err

@@ -42,12 +42,12 @@ func (w *Writer) Start(databaseOptions string) ([]Step, error) {
 func copyGroup(group []Table) []Step {
 	var steps []Step
 	for _, t := range group {
+		// Without the trigger for inserts, the first two are harmless: they only mirror rows that the copy would.
+		sql := append(t.lockOriginal(), t.originalTriggers()...)
+		steps = append(steps, t.step("triggers", "add the triggers of", Together, sql...))
 		if t.Counter() != nil {
 			steps = append(steps, t.step("count", "carry over the counter of", Count))
 		}
-		// Without the trigger for inserts, the first two are harmless: they only mirror rows that the copy would.
-		sql := append([]string{"LOCK TABLES " + t.Original + " WRITE"}, t.originalTriggers()...)
-		steps = append(steps, t.step("triggers", "add the triggers of", Together, sql...))
 	}
 	for _, t := range group {
 		steps = append(steps, t.step("copy", "copy", Copy, t.queueMissing(), t.copyQueued("first", "last")))
@@ -58,13 +58,24 @@ func copyGroup(group []Table) []Step {
 	return steps
 }
 
+// lockOriginal returns the statements that wait until every write that no trigger saw has ended.
+func (t Table) lockOriginal() []string {
+	lock := "LOCK TABLES " + t.Original + " WRITE"
+	if !t.MariaDB {
+		return []string{lock}
+	}
+	// A prepared XA transaction with no session holds only InnoDB's locks, which autocommit would not wait for.
+	return []string{"SET autocommit = 0", lock}
+}
+
+// createMap gives the map a new version even if it exists, since a purge that was stopped may have emptied it.
 func (w *Writer) createMap() []string {
 	return []string{
 		"CREATE TABLE IF NOT EXISTS " + w.ByUUID() +
 			" (uuid binary(16) NOT NULL PRIMARY KEY, id bigint NOT NULL) ENGINE=InnoDB",
 		"CREATE TABLE IF NOT EXISTS " + w.ByID() +
 			" (id bigint NOT NULL PRIMARY KEY, uuid binary(16) NOT NULL, spelling varbinary(36)) ENGINE=InnoDB",
-		strings.Replace(state.NewMapSQL, "REPLACE", "INSERT IGNORE", 1),
+		state.NewMapSQL,
 	}
 }
 

@@ -123,7 +123,7 @@ EXECUTE snowkey;
 SET @snowkey_sql = IF(@snowkey_fresh, 'CREATE TABLE IF NOT EXISTS `snowkey_map_by_id` (id bigint NOT NULL PRIMARY KEY, uuid binary(16) NOT NULL, spelling varbinary(36)) ENGINE=InnoDB', 'DO 0');
 PREPARE snowkey FROM @snowkey_sql;
 EXECUTE snowkey;
-SET @snowkey_sql = IF(@snowkey_fresh, 'INSERT IGNORE INTO snowkey_migration VALUES (''map'', FLOOR(1 + RAND() * 1000000000000000) DIV 1)', 'DO 0');
+SET @snowkey_sql = IF(@snowkey_fresh, 'REPLACE INTO snowkey_migration VALUES (''map'', FLOOR(1 + RAND() * 1000000000000000) DIV 1)', 'DO 0');
 PREPARE snowkey FROM @snowkey_sql;
 EXECUTE snowkey;
 SET @snowkey_sql = IF(@snowkey_fresh, 'SET @snowkey_refusal = IF(EXISTS (SELECT 1 FROM `snowkey_migration` WHERE name = ''plan'' AND LOCATE(''"layout":"epoch=2024-01-01,tick=1ms,time=41,node=10,seq=12"'', value) = 0) AND EXISTS (SELECT 1 FROM `snowkey_map_by_id`), ''snowkey: an earlier attempt gave out IDs in another layout: run snowkey migrate rollback --purge'', NULL)', 'DO 0');

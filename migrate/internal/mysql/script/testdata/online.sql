@@ -20,7 +20,7 @@ CREATE TABLE IF NOT EXISTS snowkey_lease_format (version int NOT NULL PRIMARY KE
 INSERT IGNORE INTO snowkey_lease_format (version) VALUES (1);
 CREATE TABLE IF NOT EXISTS `shop`.`snowkey_map_by_uuid` (uuid binary(16) NOT NULL PRIMARY KEY, id bigint NOT NULL) ENGINE=InnoDB;
 CREATE TABLE IF NOT EXISTS `shop`.`snowkey_map_by_id` (id bigint NOT NULL PRIMARY KEY, uuid binary(16) NOT NULL, spelling varbinary(36)) ENGINE=InnoDB;
-INSERT IGNORE INTO snowkey_migration VALUES ('map', FLOOR(1 + RAND() * 1000000000000000) DIV 1);
+REPLACE INTO snowkey_migration VALUES ('map', FLOOR(1 + RAND() * 1000000000000000) DIV 1);
 CREATE DATABASE IF NOT EXISTS `shop_bigint`;
 
 -- start: publish views of the tables that do not change
