@@ -24,12 +24,25 @@ TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/snowkey-tools
 tool   = $(TOOLS)/$(subst @,/,$(1))
 
 .DELETE_ON_ERROR:
-.PHONY: test databases ent-clients check fmt vet lint tidy generate generated docs outside api api-baseline tools bench bench-migrate bench-mysql bench-bridge
+.PHONY: test test-raced test-longest databases ent-clients check fmt vet lint tidy generate generated docs outside api api-baseline tools bench bench-migrate bench-mysql bench-bridge
 
+# The longest suite runs without the race detector, which would make it far longer.
+# The conformance suite takes the same backend through every command with it.
+LONGEST := /internal/integration/migrate$$
+
+# Usage: $(call test_packages,FLAGS FOR GREP,FLAGS FOR GO TEST)
 # Naming only the packages with tests keeps generated ones out of the output.
-test: databases ent-clients
-	$(call each,tested=$$(go list -tags entclients -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' $(PKGS)) && \
-		go test -tags entclients -race -timeout 20m $(TESTFLAGS) $$tested)
+test_packages = $(call each,tested=$$(go list -tags entclients -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' $(PKGS)) && \
+	tested=$$(echo "$$tested" | grep $(1) '$(LONGEST)' || true) && \
+	{ test -z "$$tested" || go test -tags entclients $(2) -timeout 20m $(TESTFLAGS) $$tested; })
+
+test: test-raced test-longest
+
+test-raced: databases ent-clients
+	$(call test_packages,-v,-race)
+
+test-longest: databases ent-clients
+	$(call test_packages,,)
 
 databases:
 	@sh .ci/databases.sh $(if $(filter $(NEIGHBOURS),$(MODULES)),redis)

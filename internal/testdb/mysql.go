@@ -82,7 +82,7 @@ func mysqlRecipe(program, dir string, o order) recipe {
 		setup = slices.Concat([]string{installer}, common,
 			[]string{"--auth-root-authentication-method=normal", "--skip-test-db"})
 	} else {
-		common = append(common, "--innodb-flush-method=nosync", "--innodb-redo-log-capacity=32M")
+		common = append(common, "--innodb-flush-method=nosync", "--innodb-redo-log-capacity=32M", "--performance-schema=OFF")
 		setup = slices.Concat([]string{program}, common, []string{"--initialize-insecure", "--innodb-doublewrite=0"})
 		listen = append(listen, "--loose-mysqlx=OFF") // it would listen on every interface
 	}
